@@ -1,0 +1,192 @@
+//! Every change that can be made to a world from outside, as a value that can be scheduled and recorded.
+
+#[cfg(feature = "image")]
+mod map;
+pub(crate) mod shape;
+pub(crate) mod stamp;
+pub(crate) mod text;
+
+use std::sync::Arc;
+
+use shape::Shape;
+pub use stamp::Stamp;
+
+use crate::{
+    chance::Odds,
+    error::{Error, Result},
+    fields::Place,
+    geometry::{CellPos, CellRect},
+    materials::{MaterialId, Materials, tables::Id},
+    particles::CELL,
+};
+
+/// The size of the view, unless it is given.
+pub(crate) const VIEW: (u32, u32) = (1920, 1080);
+
+/// A material in an edit. Files give names, since the material may be added by an earlier edit.
+#[derive(Clone, Debug)]
+pub(crate) enum Paint {
+    Handle(MaterialId),
+    Name(Arc<str>),
+}
+
+impl Paint {
+    pub fn rank(&self, materials: &Materials) -> Result<Id> {
+        match self {
+            Self::Handle(id) => materials.rank(*id),
+            Self::Name(name) => materials.rank(materials.id(name)?),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Paint { shape: Shape, paint: Paint, chance: Odds, replacing: Option<Paint> },
+    Fill { at: CellPos, paint: Paint },
+    Paste { at: CellPos, stamp: Stamp },
+    Clear(CellRect),
+    Heat { at: CellPos, radius: u32, degrees: f64 },
+    Blast { at: CellPos, radius: u32 },
+    Impulse { at: CellPos, radius: u32, velocity: [i32; 2] },
+    Look(CellRect),
+    Materials(Vec<(String, String)>),
+    Mark,
+    Undo,
+    Redo,
+}
+
+/// A change to a world, for [`World::apply`](crate::World::apply) or
+/// [`World::schedule`](crate::World::schedule).
+///
+/// ```
+/// use grainfall::{CellRect, Edit, Options, World};
+///
+/// let mut world = World::boxed(200, 100, &Options::new())?;
+/// let (sand, steel) = (world.materials().id("sand")?, world.materials().id("steel")?);
+/// world.apply(&Edit::line((20, 60), (120, 80), 1, steel))?;
+/// world.apply(&Edit::circle((50, 20), 15, sand).chance(0.5))?;
+/// world.apply(&Edit::rect(CellRect::new((0, 0), 50, 100), steel).replacing(sand))?;
+/// # Ok::<(), grainfall::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub(crate) action: Action,
+    /// Where a scene file gave it.
+    pub(crate) place: Option<Place>,
+}
+
+impl From<Action> for Edit {
+    fn from(action: Action) -> Self {
+        Self { action, place: None }
+    }
+}
+
+impl Edit {
+    /// The error, with the line of the scene that asked for this edit.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match &self.place {
+            Some(place) => place.error(error),
+            None => error,
+        }
+    }
+
+    fn paint(shape: Shape, material: MaterialId) -> Self {
+        Action::Paint { shape, paint: Paint::Handle(material), chance: Odds::ALWAYS, replacing: None }.into()
+    }
+
+    /// Paints a rectangle.
+    pub fn rect(rect: CellRect, material: MaterialId) -> Self {
+        Self::paint(Shape::Rect(rect), material)
+    }
+
+    /// Paints a disc. The radius is at most 4,096, and 0 is one cell.
+    pub fn circle(at: impl Into<CellPos>, radius: u32, material: MaterialId) -> Self {
+        Self::paint(Shape::disc(at.into(), radius), material)
+    }
+
+    /// Paints a line with round ends and no gaps.
+    pub fn line(from: impl Into<CellPos>, to: impl Into<CellPos>, radius: u32, material: MaterialId) -> Self {
+        Self::paint(Shape::Line { from: from.into(), to: to.into(), radius }, material)
+    }
+
+    /// Makes a rectangle, circle or line paint each cell only with this chance, from 0 to 1.
+    #[must_use]
+    pub fn chance(mut self, probability: f64) -> Self {
+        if let Action::Paint { chance, .. } = &mut self.action {
+            *chance = Odds::new(probability);
+        }
+        self
+    }
+
+    /// Makes a rectangle, circle or line paint only over this material.
+    #[must_use]
+    pub fn replacing(mut self, material: MaterialId) -> Self {
+        if let Action::Paint { replacing, .. } = &mut self.action {
+            *replacing = Some(Paint::Handle(material));
+        }
+        self
+    }
+
+    /// Replaces the connected area of one material around `at`. It is refused if the area is over
+    /// 4096×4096 cells or, in the endless world, is not enclosed within 1,024 cells of `at`.
+    pub fn fill(at: impl Into<CellPos>, material: MaterialId) -> Self {
+        Action::Fill { at: at.into(), paint: Paint::Handle(material) }.into()
+    }
+
+    /// Places a stamp with its top left cell at `at`. Its air leaves what is there.
+    pub fn paste(at: impl Into<CellPos>, stamp: &Stamp) -> Self {
+        Action::Paste { at: at.into(), stamp: stamp.clone() }.into()
+    }
+
+    /// Empties a rectangle of cells and flying particles.
+    pub fn clear(rect: CellRect) -> Self {
+        Action::Clear(rect).into()
+    }
+
+    /// Warms the matter in a disc by `degrees`, or cools it if they are negative.
+    pub fn heat(at: impl Into<CellPos>, radius: u32, degrees: f32) -> Self {
+        let degrees = if degrees.is_nan() { 0.0 } else { degrees.clamp(-100_000.0, 100_000.0).into() };
+        Action::Heat { at: at.into(), radius, degrees }.into()
+    }
+
+    /// An explosion, with a radius of at most 256.
+    pub fn blast(at: impl Into<CellPos>, radius: u32) -> Self {
+        Action::Blast { at: at.into(), radius }.into()
+    }
+
+    /// Throws the powder and liquid in a disc, at up to 24 cells a tick. The radius is at most 256.
+    pub fn impulse(at: impl Into<CellPos>, radius: u32, velocity: (f32, f32)) -> Self {
+        let velocity = [velocity.0, velocity.1].map(|speed| (speed.clamp(-24.0, 24.0) * CELL as f32) as i32);
+        Action::Impulse { at: at.into(), radius, velocity }.into()
+    }
+
+    /// Centres a view of 1920×1080 cells on `at`. An endless world simulates what is near its view.
+    pub fn look(at: impl Into<CellPos>) -> Self {
+        Self::view(CellRect::centred(at, VIEW.0, VIEW.1))
+    }
+
+    /// Like [`look`](Self::look), with any size. Only the middle 4096×2304 cells are simulated.
+    pub fn view(rect: CellRect) -> Self {
+        Action::Look(rect).into()
+    }
+
+    /// Takes over the custom definitions in `materials`. Cells keep their materials by name.
+    pub fn materials(materials: &Materials) -> Self {
+        Action::Materials(materials.custom()).into()
+    }
+
+    /// Starts a step of undo. A world that is never marked keeps no history.
+    pub fn mark() -> Self {
+        Action::Mark.into()
+    }
+
+    /// Puts all matter back as it was at the last mark. The tick does not go back.
+    pub fn undo() -> Self {
+        Action::Undo.into()
+    }
+
+    /// Takes back the last undo.
+    pub fn redo() -> Self {
+        Action::Redo.into()
+    }
+}

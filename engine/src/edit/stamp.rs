@@ -1,0 +1,116 @@
+//! A rectangle of materials and fills that belongs to no world.
+
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    error::{Error, Result},
+    geometry::MAX_SIDE,
+    materials::{Material, Materials, tables::Id},
+};
+
+const MAX_CELLS: u64 = 8192 * 8192;
+
+/// A copy of part of a world, or a material map. It keeps materials, by name, and fills, but no
+/// temperatures or speeds. It has at most 8192×8192 cells, and 16,384 on a side.
+///
+/// Get one from [`World::copy`](crate::World::copy), and place it with [`Edit::paste`](crate::Edit::paste).
+#[derive(Clone)]
+pub struct Stamp(pub(crate) Arc<Sheet>);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Sheet {
+    pub width: u32,
+    pub height: u32,
+    pub names: Vec<String>,
+    /// Row by row: an index into `names`, and a fill. A fill of 0 is air.
+    pub cells: Vec<[u8; 2]>,
+}
+
+impl Sheet {
+    pub fn check_size(width: u32, height: u32) -> Result<()> {
+        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_CELLS {
+            let limit = format!("8192×8192 cells in all, and {MAX_SIDE} on a side");
+            return Err(Error::Invalid(format!("{width}×{height} is past the limit of {limit}")));
+        }
+        Ok(())
+    }
+
+    /// All air. Indices are the handles of `materials`.
+    pub fn new(width: u32, height: u32, materials: &Materials) -> Result<Self> {
+        Self::check_size(width, height)?;
+        let names = materials.iter().map(|material| material.name().to_owned()).collect();
+        Ok(Self { width, height, names, cells: vec![[0; 2]; width as usize * height as usize] })
+    }
+
+    /// Keeps only the names in use, in alphabetical order, so that equal stamps are equal bytes.
+    pub fn finish(mut self) -> Stamp {
+        let mut used = [false; 256];
+        self.cells.iter().for_each(|cell| used[usize::from(cell[0])] = true);
+        let mut kept: Vec<_> = self.names.into_iter().enumerate().filter(|entry| used[entry.0]).collect();
+        kept.sort_by(|a, b| a.1.cmp(&b.1));
+        let mut indices = [0; 256];
+        kept.iter().enumerate().for_each(|(new, entry)| indices[entry.0] = new as u8);
+        self.cells.iter_mut().for_each(|cell| cell[0] = indices[usize::from(cell[0])]);
+        self.names = kept.into_iter().map(|entry| entry.1).collect();
+        Stamp(Arc::new(self))
+    }
+
+    pub fn is_sound(&self) -> bool {
+        Self::check_size(self.width, self.height).is_ok()
+            && !self.cells.is_empty()
+            && self.cells.len() == self.width as usize * self.height as usize
+            && self.cells.iter().all(|cell| usize::from(cell[0]) < self.names.len())
+    }
+
+    pub fn palette<'a>(&self, materials: &'a Materials) -> Result<Vec<&'a Material>> {
+        self.names.iter().map(|name| Ok(&materials[materials.id(name)?])).collect()
+    }
+
+    pub fn ranks(&self, materials: &Materials) -> Result<Vec<Id>> {
+        self.palette(materials)?.iter().map(|material| materials.rank(material.id())).collect()
+    }
+}
+
+impl Stamp {
+    /// Width in cells.
+    pub fn width(&self) -> u32 {
+        self.0.width
+    }
+
+    /// Height in cells.
+    pub fn height(&self) -> u32 {
+        self.0.height
+    }
+
+    /// The name of the material at a column and row; `None` for air, or outside the stamp.
+    pub fn name_at(&self, x: u32, y: u32) -> Option<&str> {
+        let [index, fill] = *self.0.cells.get(y as usize * self.width() as usize + x as usize)?;
+        (x < self.width() && fill > 0).then(|| self.0.names[usize::from(index)].as_str())
+    }
+
+    /// Mirrored left to right.
+    #[must_use]
+    pub fn flipped(&self) -> Self {
+        self.rearranged(self.width(), self.height(), |x, y| (self.width() - 1 - x, y))
+    }
+
+    /// Turned a quarter clockwise.
+    #[must_use]
+    pub fn rotated(&self) -> Self {
+        self.rearranged(self.height(), self.width(), |x, y| (y, self.height() - 1 - x))
+    }
+
+    fn rearranged(&self, width: u32, height: u32, source: impl Fn(u32, u32) -> (u32, u32)) -> Self {
+        let sources = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| source(x, y));
+        let cells = sources.map(|(x, y)| self.0.cells[(y * self.width() + x) as usize]).collect();
+        Self(Arc::new(Sheet { width, height, names: self.0.names.clone(), cells }))
+    }
+}
+
+impl fmt::Debug for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Stamp({}×{} of {:?})", self.width(), self.height(), self.0.names)
+    }
+}

@@ -1,0 +1,291 @@
+//! The simulated chunks, the links between them and the list of those that are awake.
+
+pub(crate) mod cells;
+pub(crate) mod dirty;
+
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
+
+use ahash::AHashMap;
+use cells::{Cells, Grain};
+use dirty::{Changes, DirtyRect};
+use parking_lot::RwLock;
+
+use crate::geometry::{CellPos, ChunkPos};
+
+/// Indices into the nine chunks around and including one, row by row.
+pub(crate) const ABOVE: usize = 1;
+pub(crate) const LEFT: usize = 3;
+pub(crate) const OWN: usize = 4;
+pub(crate) const RIGHT: usize = 5;
+pub(crate) const BELOW: usize = 7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SlotId(u32);
+
+impl SlotId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A chunk in a list. Lists sort by column, so that a worker keeps the same chunks in every stage.
+pub(crate) type Entry = (ChunkPos, SlotId);
+
+pub(crate) struct Chunk {
+    pub cells: Cells,
+    /// Goes up with every change, and never repeats between loads. Drawing, saving and undo compare it.
+    pub version: u64,
+    pub saved_version: u64,
+}
+
+#[repr(align(64))]
+pub(crate) struct Slot {
+    pub pos: ChunkPos,
+    pub around: [Option<SlotId>; 9],
+    /// The rows that this tick simulates.
+    pub rows: u64,
+    pub chunk: RwLock<Chunk>,
+    /// How many cells sank through others here in this tick.
+    pub churn: AtomicU32,
+    next_rows: AtomicU64,
+    next_columns: AtomicU64,
+    running: AtomicBool,
+}
+
+impl Slot {
+    /// What the next tick will simulate.
+    pub fn dirty(&self) -> DirtyRect {
+        DirtyRect { rows: self.next_rows.load(Relaxed), columns: self.next_columns.load(Relaxed) }
+    }
+}
+
+/// Proof that no neighbour of a chunk is running.
+pub(crate) struct Claim<'a>(&'a Slot);
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.0.running.store(false, std::sync::atomic::Ordering::Release);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Grid {
+    slots: Vec<Option<Slot>>,
+    free: Vec<SlotId>,
+    map: AHashMap<ChunkPos, SlotId>,
+    last: Option<Entry>,
+    /// The chunks that this tick simulates, sorted.
+    pub awake: Vec<Entry>,
+    /// The chunks that the next tick will simulate, in no order.
+    pub woken: Vec<Entry>,
+}
+
+impl std::ops::Index<SlotId> for Grid {
+    type Output = Slot;
+
+    #[inline(always)]
+    fn index(&self, id: SlotId) -> &Slot {
+        self.slots[id.index()].as_ref().expect("links and lists only name loaded chunks")
+    }
+}
+
+impl std::ops::IndexMut<SlotId> for Grid {
+    fn index_mut(&mut self, id: SlotId) -> &mut Slot {
+        self.slots[id.index()].as_mut().expect("links and lists only name loaded chunks")
+    }
+}
+
+/// A version that no chunk has had.
+pub(crate) fn fresh_version() -> u64 {
+    static LOADS: AtomicU64 = AtomicU64::new(1);
+    crate::chance::mix(LOADS.fetch_add(1, Relaxed)) >> 1
+}
+
+impl Grid {
+    pub fn len(&self) -> usize {
+        self.map.len()
+    }
+
+    /// One more than the highest slot index.
+    pub fn capacity(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn find(&self, pos: ChunkPos) -> Option<SlotId> {
+        self.map.get(&pos).copied()
+    }
+
+    /// Every chunk, in no particular order.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.slots
+            .iter()
+            .enumerate()
+            .filter_map(|(index, slot)| Some((slot.as_ref()?.pos, SlotId(index as u32))))
+    }
+
+    /// Adds a chunk, asleep.
+    pub fn insert(&mut self, pos: ChunkPos, cells: Cells) -> SlotId {
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            SlotId(self.slots.len() as u32 - 1)
+        });
+        self.map.insert(pos, id);
+        let around =
+            std::array::from_fn(|index| self.find(pos.offset(index as i32 % 3 - 1, index as i32 / 3 - 1)));
+        let version = fresh_version();
+        self.slots[id.index()] = Some(Slot {
+            pos,
+            around,
+            rows: 0,
+            chunk: RwLock::new(Chunk { cells, version, saved_version: version }),
+            churn: 0.into(),
+            next_rows: 0.into(),
+            next_columns: 0.into(),
+            running: false.into(),
+        });
+        self.link(around, Some(id));
+        id
+    }
+
+    /// Takes chunks out, between ticks.
+    pub fn remove(&mut self, ids: &[SlotId]) -> Vec<(ChunkPos, Chunk)> {
+        let mut removed = Vec::with_capacity(ids.len());
+        for &id in ids {
+            self.link(self[id].around, None);
+            let Some(slot) = self.slots[id.index()].take() else { continue };
+            self.map.remove(&slot.pos);
+            self.free.push(id);
+            removed.push((slot.pos, slot.chunk.into_inner()));
+        }
+        self.last = None;
+        self.woken.retain(|entry| self.slots[entry.1.index()].is_some());
+        removed
+    }
+
+    fn link(&mut self, around: [Option<SlotId>; 9], to: Option<SlotId>) {
+        for (index, neighbour) in around.into_iter().enumerate() {
+            if let Some(neighbour) = neighbour {
+                self[neighbour].around[8 - index] = to;
+            }
+        }
+    }
+
+    /// Makes the woken chunks the awake ones.
+    pub fn begin_tick(&mut self) {
+        std::mem::swap(&mut self.awake, &mut self.woken);
+        self.awake.sort_unstable();
+        for index in 0..self.awake.len() {
+            let id = self.awake[index].1;
+            let slot = &mut self[id];
+            slot.rows = std::mem::take(slot.next_rows.get_mut());
+            *slot.next_columns.get_mut() = 0;
+        }
+    }
+
+    /// Puts every chunk to sleep, whatever is in it.
+    pub fn sleep(&mut self) {
+        self.begin_tick();
+        self.end_tick();
+    }
+
+    pub fn end_tick(&mut self) {
+        while let Some((_, id)) = self.awake.pop() {
+            let slot = &mut self[id];
+            (slot.rows, *slot.churn.get_mut()) = (0, 0);
+        }
+    }
+
+    /// Marks a chunk as running. Panics if a neighbour is, which only a broken schedule can cause.
+    pub fn claim(&self, id: SlotId) -> Claim<'_> {
+        let slot = &self[id];
+        let taken = slot.running.swap(true, SeqCst);
+        let claim = Claim(slot);
+        let beside =
+            slot.around.iter().flatten().any(|&other| other != id && self[other].running.load(SeqCst));
+        assert!(!taken && !beside, "neighbouring chunks ran at once, at {:?}", slot.pos);
+        claim
+    }
+
+    /// Adds to a chunk's next dirty rectangle. The one caller that wakes it notes it in `woken`.
+    #[inline]
+    pub fn wake_shared(&self, id: SlotId, dirty: DirtyRect, woken: &mut Vec<Entry>) {
+        if dirty.rows == 0 {
+            return;
+        }
+        let slot = &self[id];
+        let known = slot.dirty();
+        if dirty.rows & !known.rows != 0 && slot.next_rows.fetch_or(dirty.rows, Relaxed) == 0 {
+            woken.push((slot.pos, id));
+        }
+        if dirty.columns & !known.columns != 0 {
+            slot.next_columns.fetch_or(dirty.columns, Relaxed);
+        }
+    }
+
+    pub fn wake_around_shared(&self, id: SlotId, changes: &Changes, woken: &mut Vec<Entry>) {
+        if changes.any() {
+            for (neighbour, dirty) in self[id].around.into_iter().zip(changes.wakes()) {
+                if let Some(neighbour) = neighbour {
+                    self.wake_shared(neighbour, dirty, woken);
+                }
+            }
+        }
+    }
+
+    pub fn wake(&mut self, id: SlotId, dirty: DirtyRect) {
+        let mut woken = std::mem::take(&mut self.woken);
+        self.wake_shared(id, dirty, &mut woken);
+        self.woken = woken;
+    }
+
+    pub fn wake_around(&mut self, id: SlotId, changes: &Changes) {
+        let mut woken = std::mem::take(&mut self.woken);
+        self.wake_around_shared(id, changes, &mut woken);
+        self.woken = woken;
+    }
+
+    /// Wakes all of a chunk and of its neighbours.
+    pub fn wake_whole(&mut self, id: SlotId) {
+        self[id].around.into_iter().flatten().for_each(|other| self.wake(other, DirtyRect::ALL));
+    }
+
+    /// Like `find`, and quick for runs of cells in one chunk.
+    #[inline]
+    pub fn locate(&mut self, pos: CellPos) -> Option<SlotId> {
+        if self.last.is_none_or(|last| last.0 != pos.chunk()) {
+            self.last = Some((pos.chunk(), self.find(pos.chunk())?));
+        }
+        self.last.map(|last| last.1)
+    }
+
+    /// The cell at `pos`; a wall outside the simulated chunks.
+    #[inline]
+    pub fn get(&mut self, pos: CellPos) -> Grain {
+        let (x, y) = pos.local();
+        self.locate(pos).map_or(Grain::WALL, |id| self[id].chunk.get_mut().cells.get(x, y))
+    }
+
+    pub fn set(&mut self, pos: CellPos, grain: Grain) {
+        let Some(id) = self.locate(pos) else { return };
+        let (x, y) = pos.local();
+        let chunk = self[id].chunk.get_mut();
+        chunk.cells.edit().set(x, y, grain);
+        chunk.version += 1;
+        self.touch(pos);
+    }
+
+    /// Wakes the cells around `pos`.
+    pub fn touch(&mut self, pos: CellPos) {
+        let Some(id) = self.locate(pos) else { return };
+        let (x, y) = pos.local();
+        let mut changes = Changes::default();
+        changes.add(y as i32, 1 << x);
+        self.wake_around(id, &changes);
+    }
+
+    /// Bytes held for the chunks.
+    pub fn bytes(&self) -> usize {
+        let cells: usize = self.slots.iter().flatten().map(|slot| slot.chunk.read().cells.bytes()).sum();
+        cells + self.slots.capacity() * size_of::<Option<Slot>>() + self.map.capacity() * size_of::<Entry>()
+    }
+}

@@ -1,0 +1,331 @@
+//! Materials as the rules see them.
+//!
+//! Ids are private and ordered: rising gases, air, heavy gases, liquids, powders, solids, each by density.
+//! A kind is then a range of ids and "heavier than" is one byte compare. The one exception, a powder
+//! lighter than some liquid, is listed in `floaters`.
+
+use std::ops::{BitAnd, BitOr, Index, Sub};
+
+use super::{Kind, MaterialId, colour::SHADES};
+use crate::{chance::Odds, geometry::bits};
+
+pub(crate) type Id = u8;
+
+/// The indestructible wall around a box, and how chunks that are not simulated look to the rules.
+pub(crate) const WALL: Id = 255;
+
+/// A temperature in sixteenths of a degree above -273 °C. In a cell, 0 means "at rest".
+pub(crate) type Heat = u16;
+
+pub(crate) const DEGREE: i32 = 16;
+pub(crate) const AMBIENT: Heat = (20 + 273) * DEGREE as Heat;
+pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -272.0..=3800.0;
+
+pub(crate) fn heat_of(celsius: f64) -> Heat {
+    ((celsius + 273.0) * f64::from(DEGREE)).round() as Heat
+}
+
+pub(crate) fn celsius_of(heat: Heat) -> f32 {
+    f32::from(heat) / DEGREE as f32 - 273.0
+}
+
+pub(crate) fn warmer(heat: Heat, by: i32) -> Heat {
+    (i32::from(heat) + by).clamp(DEGREE, Heat::MAX.into()) as Heat
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct IdSet([u64; 4]);
+
+impl IdSet {
+    #[inline(always)]
+    pub fn insert(&mut self, id: Id) {
+        self.0[usize::from(id >> 6)] |= 1 << (id & 63);
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, id: Id) -> bool {
+        self.0[usize::from(id >> 6)] >> (id & 63) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0 != [0; 4]
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Id> {
+        (0..4).flat_map(move |word| bits(self.0[word]).map(move |bit| (word * 64 + bit) as Id))
+    }
+}
+
+impl FromIterator<Id> for IdSet {
+    fn from_iter<I: IntoIterator<Item = Id>>(ids: I) -> Self {
+        let mut set = Self::default();
+        ids.into_iter().for_each(|id| set.insert(id));
+        set
+    }
+}
+
+macro_rules! set_operator {
+    ($name:ident, $method:ident, |$a:ident, $b:ident| $word:expr) => {
+        impl $name for IdSet {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(std::array::from_fn(|index| {
+                    let ($a, $b) = (self.0[index], other.0[index]);
+                    $word
+                }))
+            }
+        }
+    };
+}
+set_operator!(BitOr, bitor, |a, b| a | b);
+set_operator!(BitAnd, bitand, |a, b| a & b);
+set_operator!(Sub, sub, |a, b| a & !b);
+
+/// A change of phase.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transition {
+    pub at: Heat,
+    pub into: Id,
+    /// Latent heat, as the rise in temperature that it would otherwise have caused.
+    pub latent: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Burning {
+    pub at: Heat,
+    pub heat: Heat,
+    /// Fill used each tick, in 256ths.
+    pub rate: u32,
+    pub needs_air: bool,
+    pub flame: Option<Id>,
+    pub smoke: Option<Id>,
+    pub residue: Option<(Id, Odds)>,
+    /// Above 0 for an explosive.
+    pub blast_radius: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ageing {
+    /// The odds each tick of moving on to the next shade; after the last one the cell decays.
+    pub step: Odds,
+    pub into: Option<(Id, Odds)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Conduction {
+    Always,
+    Pressed,
+    Hot,
+}
+
+/// A reaction, as seen from its first input.
+#[derive(Clone, Debug)]
+pub(crate) struct Reaction {
+    pub partners: IdSet,
+    /// `None` leaves that input as it is.
+    pub outputs: [Option<Id>; 2],
+    pub odds: Odds,
+    pub heats: std::ops::RangeInclusive<Heat>,
+    pub released: i32,
+    /// Where the partner may be: a bit each for above, left, right and below.
+    pub sides: u8,
+    pub measured: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Traits {
+    pub handle: MaterialId,
+    pub kind: Kind,
+    /// In ten-thousandths.
+    pub density: u32,
+    pub fluidity: Odds,
+    /// The steepest slope of a powder, in 256ths of a cell down per cell across.
+    pub slope: u32,
+    /// For a powder, the first liquid that is denser.
+    pub floats_on: Id,
+    /// What it costs a blast to break one cell; 255 cannot be broken.
+    pub hardness: u8,
+    /// What a blast makes of it, if not itself.
+    pub debris: Option<Id>,
+    pub rest: Heat,
+    pub conductivity: u8,
+    /// 255 over the heat capacity.
+    pub warming: u8,
+    pub heated: Option<Transition>,
+    pub cooled: Option<Transition>,
+    pub burning: Option<Burning>,
+    pub ageing: Option<Ageing>,
+    pub igniting: bool,
+    pub conduction: Option<Conduction>,
+    pub pulse: u32,
+    pub spark_heat: i32,
+    pub spark_ignites: bool,
+    pub source: bool,
+    pub reactions: Vec<Reaction>,
+    pub shades: [u32; SHADES],
+    pub opacity: u8,
+    pub glow: u8,
+}
+
+impl Traits {
+    pub fn inert(handle: MaterialId, kind: Kind) -> Self {
+        Self {
+            handle,
+            kind,
+            density: 0,
+            fluidity: Odds::ALWAYS,
+            slope: 256,
+            floats_on: WALL,
+            hardness: 255,
+            debris: None,
+            rest: AMBIENT,
+            conductivity: 0,
+            warming: 0,
+            heated: None,
+            cooled: None,
+            burning: None,
+            ageing: None,
+            igniting: false,
+            conduction: None,
+            pulse: 0,
+            spark_heat: 0,
+            spark_ignites: false,
+            source: false,
+            reactions: Vec::new(),
+            shades: [0; SHADES],
+            opacity: 255,
+            glow: 0,
+        }
+    }
+
+    /// The lowest temperature at which heat changes this material.
+    pub fn upper_limit(&self) -> Heat {
+        let limits = [self.heated.map(|change| change.at), self.burning.map(|burning| burning.at)];
+        limits.into_iter().flatten().min().unwrap_or(Heat::MAX)
+    }
+}
+
+/// The materials that need each rule, so that a job skips the rule when none of them is near.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sets {
+    pub gases: IdSet,
+    pub liquids: IdSet,
+    pub powders: IdSet,
+    pub floaters: IdSet,
+    pub viscous: IdSet,
+    pub steep: IdSet,
+    /// Liquids, and gases that last: whatever forms bodies that level.
+    pub levelling: IdSet,
+    pub ageing: IdSet,
+    pub reactive: IdSet,
+    /// Hotter at rest than the air.
+    pub hot: IdSet,
+    pub igniting: IdSet,
+    pub flammable: IdSet,
+    pub conductors: IdSet,
+    pub batteries: IdSet,
+    pub sources: IdSet,
+    pub glowing: IdSet,
+    /// Whatever needs any rule besides movement, even at ambient temperature and alone.
+    pub lively: IdSet,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tables {
+    pub air: Id,
+    pub first_liquid: Id,
+    pub first_powder: Id,
+    pub first_solid: Id,
+    pub traits: Box<[Traits; 256]>,
+    pub sets: Sets,
+    /// Per id, packed for the heat rule: rest temperature, conductivity, warming.
+    pub thermal: [u32; 256],
+    /// Per id, the temperatures between which nothing happens to it: lower, upper.
+    pub limits: [u32; 256],
+}
+
+impl Tables {
+    pub fn new(air: Id, mut traits: Vec<Traits>) -> Self {
+        let count = traits.len() as Id;
+        let first = |kinds: &[Kind]| {
+            traits.iter().position(|it| kinds.contains(&it.kind)).map_or(count, |id| id as Id)
+        };
+        let first_solid = first(&[Kind::Solid]);
+        let first_powder = first(&[Kind::Powder, Kind::Solid]);
+        let first_liquid = first(&[Kind::Liquid, Kind::Powder, Kind::Solid]);
+        for powder in usize::from(first_powder)..usize::from(first_solid) {
+            let denser = |&liquid: &Id| traits[usize::from(liquid)].density > traits[powder].density;
+            traits[powder].floats_on = (first_liquid..first_powder).find(denser).unwrap_or(WALL);
+        }
+        let set = |test: &dyn Fn(&Traits) -> bool| {
+            (0..count).filter(|&id| test(&traits[usize::from(id)])).collect()
+        };
+        let sets = Sets {
+            gases: set(&|it| it.kind == Kind::Gas),
+            liquids: set(&|it| it.kind == Kind::Liquid),
+            powders: set(&|it| it.kind == Kind::Powder),
+            floaters: set(&|it| it.floats_on != WALL),
+            viscous: set(&|it| it.kind == Kind::Liquid && it.fluidity < Odds::ALWAYS),
+            steep: set(&|it| it.kind == Kind::Powder && it.slope > 256),
+            levelling: set(&|it| it.kind == Kind::Liquid || it.kind == Kind::Gas && it.ageing.is_none()),
+            ageing: set(&|it| it.ageing.is_some()),
+            reactive: set(&|it| !it.reactions.is_empty()),
+            hot: set(&|it| it.rest > AMBIENT),
+            igniting: set(&|it| it.igniting),
+            flammable: set(&|it| it.burning.is_some()),
+            conductors: set(&|it| it.conduction.is_some()),
+            batteries: set(&|it| it.pulse > 0),
+            sources: set(&|it| it.source),
+            glowing: set(&|it| it.glow > 0),
+            lively: set(&|it| {
+                it.ageing.is_some()
+                    || it.rest > AMBIENT
+                    || it.igniting
+                    || it.conduction.is_some()
+                    || it.source
+            }),
+        };
+        traits.resize(256, Traits::inert(MaterialId::AIR, Kind::Solid));
+        let thermal = std::array::from_fn(|id| {
+            let it = &traits[id];
+            u32::from(it.rest) << 16 | u32::from(it.conductivity) << 8 | u32::from(it.warming)
+        });
+        let limits = std::array::from_fn(|id| {
+            u32::from(traits[id].cooled.map_or(0, |change| change.at)) << 16
+                | u32::from(traits[id].upper_limit())
+        });
+        let traits = traits.into_boxed_slice().try_into().expect("resized to 256 above");
+        Self { air, first_liquid, first_powder, first_solid, traits, sets, thermal, limits }
+    }
+
+    pub fn is_liquid(&self, id: Id) -> bool {
+        (self.first_liquid..self.first_powder).contains(&id)
+    }
+
+    /// Liquid or powder.
+    pub fn is_loose(&self, id: Id) -> bool {
+        (self.first_liquid..self.first_solid).contains(&id)
+    }
+
+    /// Air or gas.
+    pub fn is_open(&self, id: Id) -> bool {
+        id < self.first_liquid
+    }
+
+    pub fn is_solid(&self, id: Id) -> bool {
+        id >= self.first_solid
+    }
+}
+
+impl Index<Id> for Tables {
+    type Output = Traits;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &Traits {
+        &self.traits[usize::from(id)]
+    }
+}

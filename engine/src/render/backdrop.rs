@@ -1,0 +1,77 @@
+//! What shows behind the cells: a sky with far hills and stars, and the wall of the caves.
+
+use super::tile::blend;
+use crate::{
+    chance::mix,
+    geometry::{CellPos, bits},
+    terrain::Land,
+};
+
+/// For one column of chunks, the row at which each layer starts.
+pub(super) struct Backdrop {
+    far: [i32; 64],
+    near: [i32; 64],
+    cave: [i32; 64],
+    /// The height of a box.
+    boxed: Option<i32>,
+}
+
+/// A ridge line from 0 to about `height`.
+fn ridge(x: i32, salt: u64, height: i32) -> i32 {
+    let octave = |shift: u32| {
+        let peak = |at: i32| (mix((at as u64) << 8 ^ salt << 4 ^ u64::from(shift)) & 0xff) as i32;
+        let (left, right, along) = (peak(x >> shift), peak((x >> shift) + 1), x & ((1 << shift) - 1));
+        ((left << shift) + (right - left) * along) * height / (256 * 384)
+    };
+    octave(8) + octave(6) + octave(4)
+}
+
+impl Backdrop {
+    pub fn new(land: &Land, left: i32, stride: usize) -> Self {
+        let columns = |row: &dyn Fn(i32) -> i32| std::array::from_fn(|x| row(left.saturating_add(x as i32)));
+        let Some(generator) = &land.generator else {
+            let never = [i32::MAX; 64];
+            return Self { far: never, near: never, cave: never, boxed: Some(land.bounds.height() as i32) };
+        };
+        let mut cave = [0; 64];
+        for (index, cave) in cave.chunks_mut(stride).enumerate() {
+            cave.fill(generator.horizon(land.seed, left.saturating_add((index * stride) as i32)));
+        }
+        Self {
+            far: columns(&|x| -10 - ridge(x, 1, 190)),
+            near: columns(&|x| 30 - ridge(x, 2, 130)),
+            cave,
+            boxed: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, start: CellPos, row: &mut [u32; 64]) {
+        let y = start.y;
+        let share = |from: i32, to: i32| {
+            ((i64::from(y) - i64::from(from)) * 256 / i64::from(to - from)).clamp(0, 256) as u32
+        };
+        if let Some(height) = self.boxed {
+            return row.fill(blend(0x14_1a_2a, 0x2c_34_48, share(0, height)));
+        }
+        let sky = blend(blend(0x05_07_18, 0x4a_86_d4, share(-3000, -500)), 0xc8_e2_f0, share(-500, 60));
+        let (far, near) = (blend(sky, 0x7c_9c_c4, 70), blend(sky, 0x5c_84_a4, 120));
+        let cave = blend(0x2a_24_26, 0x1a_10_14, share(0, 1400));
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let hills = if y >= self.near[x] {
+                near
+            } else if y >= self.far[x] {
+                far
+            } else {
+                sky
+            };
+            *pixel = if y >= self.cave[x] { cave } else { hills };
+        }
+        let roll = mix((start.x as u64) << 32 ^ y as u32 as u64);
+        for x in
+            bits(u64::from(y < -1200 && roll & 15 == 0) << (roll >> 8 & 63)).filter(|&x| y < self.cave[x])
+        {
+            row[x] = blend(sky, 0xff_ff_ff, (256 - share(-2800, -1200)) * (roll >> 16 & 0xff) as u32 / 256);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Puts tiles into the picture, at any zoom.
+
+use std::ops::Range;
+
+use super::{Camera, tile::Tile};
+use crate::geometry::CellPos;
+
+pub(super) struct Frame {
+    pub camera: Camera,
+    pub pixels: Vec<u32>,
+}
+
+/// For each cell of a tile, the part of its height that is empty, in 255ths; and what shows there.
+pub(super) struct Levels<'a> {
+    pub empty: &'a [[u8; 64]; 64],
+    pub behind: &'a Tile,
+}
+
+impl Frame {
+    /// The rows of the picture that a square of `side` pixels at `cell` covers, each with its row in the
+    /// square; and the columns of the square that are in the picture.
+    fn square(
+        &mut self,
+        cell: CellPos,
+        side: usize,
+    ) -> (impl Iterator<Item = (usize, &mut [u32])>, Range<usize>) {
+        let ((left, top), (width, height)) = (self.camera.pixel_of(cell), self.camera.size());
+        let clip = |start: i64, size: u32| {
+            let first = (-start).clamp(0, side as i64);
+            first as usize..(i64::from(size) - start).clamp(first, side as i64) as usize
+        };
+        let (columns, rows) = (clip(left, width), clip(top, height));
+        let (x, count) = (left.clamp(0, width.into()) as usize, columns.len());
+        let lines = self.pixels.chunks_exact_mut(width as usize).skip(top.max(0) as usize);
+        (rows.zip(lines.map(move |line| &mut line[x..x + count])), columns)
+    }
+
+    pub fn fill(&mut self, cell: CellPos, side: usize, colour: u32) {
+        self.square(cell, side).0.for_each(|(_, line)| line.fill(colour));
+    }
+
+    /// Copies a square of pixels that is already at the right scale.
+    pub fn copy(&mut self, origin: CellPos, square: &[u32]) {
+        let side = square.len().isqrt();
+        let (rows, columns) = self.square(origin, side);
+        rows.for_each(|(y, line)| line.copy_from_slice(&square[y * side..][columns.clone()]));
+    }
+
+    pub fn magnify(&mut self, origin: CellPos, tile: &Tile, levels: Option<Levels>) {
+        let zoom = self.camera.zoom().pixels();
+        let (rows, columns) = self.square(origin, 64 * zoom);
+        let mut wide = vec![0; 64 * zoom];
+        let mut widened = usize::MAX;
+        for (row, line) in rows {
+            let y = row / zoom;
+            let levels = levels.as_ref().filter(|levels| levels.empty[y] != [0; 64]);
+            if std::mem::replace(&mut widened, y) != y || levels.is_some() {
+                // The bottom line always shows, however thin the film.
+                let depth = if row % zoom == zoom - 1 { 255 } else { (row % zoom * 255 + 128) / zoom };
+                for (x, cell) in wide.chunks_exact_mut(zoom).enumerate() {
+                    let above_liquid = levels.filter(|levels| depth < usize::from(levels.empty[y][x]));
+                    cell.fill(above_liquid.map_or(tile[y][x], |levels| levels.behind[y][x]));
+                }
+            }
+            line.copy_from_slice(&wide[columns.clone()]);
+        }
+    }
+}
+
+/// The mean colour of each square of `cells` by `cells`, from at most sixteen of its pixels.
+pub(super) fn reduce(tile: &Tile, cells: usize) -> Vec<u32> {
+    let (side, step, samples) = (64 / cells, (cells / 4).max(1), cells.min(4));
+    let mean = |index: usize| {
+        let (mut outer, mut green) = (0, 0);
+        for row in tile[index / side * cells..].iter().step_by(step).take(samples) {
+            for pixel in row[index % side * cells..].iter().step_by(step).take(samples) {
+                (outer, green) = (outer + (pixel & 0xff_00_ff), green + (pixel & 0xff_00));
+            }
+        }
+        let shift = 2 * samples.ilog2();
+        outer >> shift & 0xff_00_ff | green >> shift & 0xff_00
+    };
+    (0..side * side).map(mean).collect()
+}

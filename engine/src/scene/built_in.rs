@@ -1,0 +1,44 @@
+//! The built-in scenes, defined once for the window, the tests and the benchmarks.
+
+const FILES: [(&str, &str); 8] = [
+    ("endless", ""),
+    ("u-tube", include_str!("u-tube.toml")),
+    ("hourglass", include_str!("hourglass.toml")),
+    ("waterfall", include_str!("waterfall.toml")),
+    ("layers", include_str!("layers.toml")),
+    ("volcano", include_str!("volcano.toml")),
+    ("forest-fire", include_str!("forest-fire.toml")),
+    ("circuit", include_str!("circuit.toml")),
+];
+
+const SIZED: [&str; 4] = ["sandfall", "mix", "dam", "settled"];
+
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    FILES.into_iter().map(|file| file.0).chain(SIZED)
+}
+
+pub(super) fn text(name: &str) -> Option<String> {
+    FILES.iter().find(|file| file.0 == name).map(|file| file.1.to_owned()).or_else(|| sized(name))
+}
+
+/// The scenes that the baseline has too.
+fn sized(name: &str) -> Option<String> {
+    let (name, size) = name.split_once('-').unwrap_or((name, "1024"));
+    let (width, height) = size.split_once('x').unwrap_or((size, size));
+    let (width, height) = (i64::from(width.parse::<u32>().ok()?), i64::from(height.parse::<u32>().ok()?));
+    let rect = |top: i64, right: i64, bottom: i64, material: &str, chance: f64| {
+        let corners = format!("from = [0, {top}]\nto = [{}, {}]", right - 1, bottom - 1);
+        format!("[[edit]]\ntool = 'rect'\n{corners}\nmaterial = '{material}'\nchance = {chance}\n")
+    };
+    let edits = match name {
+        "sandfall" => rect(0, width, height / 2, "sand", 0.5),
+        // Each layer covers part of the one before, leaving 25% sand, 25% water, 10% oil and 2% steel.
+        "mix" => [("sand", 25.0 / 63.0), ("water", 25.0 / 88.0), ("oil", 10.0 / 98.0), ("steel", 0.02)]
+            .map(|(material, chance)| rect(0, width, height, material, chance))
+            .concat(),
+        "dam" => rect(0, width / 2, height, "water", 1.0),
+        "settled" => rect(height / 2, width, height, "sand", 1.0),
+        _ => return None,
+    };
+    Some(format!("size = [{width}, {height}]\n{edits}"))
+}

@@ -1,0 +1,135 @@
+//! Scenes: the built-in ones, scene files, material maps and recordings.
+
+mod built_in;
+mod recording;
+
+use std::path::{Path, PathBuf};
+
+use ahash::AHashMap;
+pub use recording::Recording;
+
+use crate::{
+    edit::{Edit, Stamp, text},
+    error::{Error, Result, unknown},
+    fields::{self, Field, normal},
+    geometry::MAX_SIDE,
+    materials::Materials,
+    rules::fall::MAX_FALL,
+    world::{Options, World},
+};
+
+/// A world that was set up from a built-in scene or a file.
+///
+/// ```
+/// use grainfall::{Options, Scene};
+///
+/// let mut world = Scene::open("hourglass", &Options::new())?.world;
+/// world.step()?;
+/// # Ok::<(), grainfall::Error>(())
+/// ```
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The world, with the first tick's edits made and later ones scheduled.
+    pub world: World,
+    /// The tick at which the scene says that it ends, as a recording does.
+    pub end: Option<u64>,
+    /// Lines for the user about colours in maps that were no material's key.
+    pub notes: Vec<String>,
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Scene {
+    /// The names of the built-in scenes. `sandfall`, `mix`, `dam` and `settled` also come in any size, as
+    /// `mix-4096` or `mix-2048x1024`.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        built_in::names()
+    }
+
+    /// Opens a built-in scene by name, a `.toml` scene, a `.png` material map or a `.grainfall` world.
+    pub fn open(scene: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = scene.as_ref();
+        let name = path.to_string_lossy();
+        match extension(path).as_str() {
+            "toml" => Self::from_toml(&name, &fields::read_text(path)?, options),
+            "png" => {
+                let (stamp, note) = read_map(path, &options.materials, options)?;
+                let mut world = World::boxed(stamp.width(), stamp.height(), options)?;
+                world.apply(&Edit::paste((0, 0), &stamp))?;
+                Ok(Self { world, end: None, notes: note.into_iter().collect() })
+            }
+            #[cfg(feature = "storage")]
+            "grainfall" => Ok(Self { world: World::open(path, options)?, end: None, notes: Vec::new() }),
+            _ => match built_in::text(&normal(&name)) {
+                Some(text) => Self::from_toml(&name, &text, options),
+                None => Err(Error::Invalid(format!(
+                    "{} (a scene is a .toml, .png or .grainfall file, or one of: {})",
+                    unknown("scene", &normal(&name), Self::names().map(|name| -> &str { name })),
+                    Self::names().collect::<Vec<_>>().join(", ")
+                ))),
+            },
+        }
+    }
+
+    /// Reads the text of a scene file. `file` names it in errors, and other files are found beside it.
+    pub fn from_toml(file: &str, text: &str, options: &Options) -> Result<Self> {
+        let (top, [tables]) = fields::parse(file, text, ["edit"])?;
+        top.allow(&[&["size", "seed", "max_fall", "base", "end", "edit"]])?;
+        let beside = |field: &Field| Ok::<_, Error>(Path::new(file).with_file_name("").join(field.text()?));
+        let mut options = options.clone();
+        options.seed = options.seed.or(top.whole("seed", i64::MIN..=i64::MAX)?.map(|seed| seed as u64));
+        options.max_fall =
+            options.max_fall.or(top.whole("max_fall", 1..=MAX_FALL.into())?.map(|cells| cells as u8));
+        let size = top.get("size").map(|field| field.pair(1..=MAX_SIDE as i32)).transpose()?;
+        let mut scene = match (top.get("base"), size) {
+            (Some(base), Some(_)) => return Err(base.place.error("give `base` or `size`, not both")),
+            (Some(base), None) => {
+                let path = PathBuf::from(base.text()?);
+                if extension(&path) == "toml" {
+                    return Err(base.expected("a built-in scene, a map or a world"));
+                }
+                let path = if path.extension().is_some() { beside(base)? } else { path };
+                Self::open(path, &options).map_err(|error| base.place.error(error))?
+            }
+            (None, Some((width, height))) => {
+                Self::plain(World::boxed(width as u32, height as u32, &options)?)
+            }
+            (None, None) => Self::plain(World::endless(&options)?),
+        };
+        scene.end = top.whole("end", 0..=i64::MAX)?.map(|tick| tick as u64);
+
+        let mut maps = AHashMap::<PathBuf, Stamp>::new();
+        let mut images = |field: &Field, materials: &Materials| {
+            let path = beside(field)?;
+            if !maps.contains_key(&path) {
+                let (stamp, note) =
+                    read_map(&path, materials, &options).map_err(|error| field.place.error(error))?;
+                scene.notes.extend(note);
+                maps.insert(path.clone(), stamp);
+            }
+            Ok(maps[&path].clone())
+        };
+        for (tick, edit) in text::read_all(&tables, scene.world.materials(), &mut images)? {
+            scene.world.schedule(tick, edit)?;
+        }
+        Ok(scene)
+    }
+
+    fn plain(world: World) -> Self {
+        Self { world, end: None, notes: Vec::new() }
+    }
+}
+
+#[cfg(feature = "image")]
+fn read_map(path: &Path, materials: &Materials, options: &Options) -> Result<(Stamp, Option<String>)> {
+    let keys = options.keys.iter().map(|(colour, name)| Ok((*colour, materials.id(name)?)));
+    Stamp::read_png(path, materials, &keys.collect::<Result<Vec<_>>>()?)
+}
+
+#[cfg(not(feature = "image"))]
+fn read_map(path: &Path, _: &Materials, _: &Options) -> Result<(Stamp, Option<String>)> {
+    Err(Error::file(path, "this program was built without the `image` feature"))
+}

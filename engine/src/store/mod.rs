@@ -1,0 +1,156 @@
+//! Changed chunks that are not simulated, kept by a thread of their own.
+//!
+//! That thread takes its messages in order. A checkpoint therefore holds exactly the chunks that were put
+//! away before it, and a load sees every earlier store, however slow the disk is.
+
+#[cfg(feature = "storage")]
+pub(crate) mod archive;
+pub(crate) mod codec;
+#[cfg(feature = "storage")]
+pub(crate) mod file;
+#[cfg(feature = "storage")]
+pub(crate) mod state;
+
+use std::thread::JoinHandle;
+
+use ahash::AHashMap;
+#[cfg(feature = "storage")]
+pub(crate) use archive::Archive;
+use crossbeam::channel::{Sender, bounded};
+
+use crate::{
+    error::{Error, Result},
+    geometry::ChunkPos,
+    grid::cells::Cells,
+    materials::Materials,
+};
+
+/// Messages that may wait for the thread before the simulation waits for it.
+const BACKLOG: usize = 64;
+
+/// With no disk to spill to, chunks stay in memory, compressed.
+#[cfg(not(feature = "storage"))]
+#[derive(Default)]
+pub(crate) struct Archive(AHashMap<ChunkPos, codec::Packed>);
+
+#[cfg(not(feature = "storage"))]
+impl Archive {
+    fn put(&mut self, pos: ChunkPos, packed: codec::Packed) {
+        self.0.insert(pos, packed);
+    }
+
+    fn get(&self, pos: ChunkPos) -> Result<codec::Packed> {
+        self.0.get(&pos).cloned().ok_or_else(|| codec::damaged(pos))
+    }
+
+    fn visit(&self, visit: &mut dyn FnMut(ChunkPos, &[u8]) -> Result<()>) -> Result<()> {
+        self.0.iter().try_for_each(|(pos, packed)| visit(*pos, packed))
+    }
+}
+
+type Task = Box<dyn FnOnce(&mut Archive) + Send>;
+
+/// The way to the thread.
+#[derive(Clone)]
+pub(crate) struct Clerk(Sender<Task>);
+
+impl Clerk {
+    pub fn tell(&self, task: impl FnOnce(&mut Archive) + Send + 'static) {
+        // If the thread has died, the next question finds out.
+        _ = self.0.send(Box::new(task));
+    }
+
+    pub fn ask<T: Send + 'static>(
+        &self,
+        task: impl FnOnce(&mut Archive) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = bounded(1);
+        self.tell(move |archive| _ = reply.send(task(archive)));
+        answer.recv().map_err(|_| Error::Invalid("the thread that stores chunks has stopped".into()))?
+    }
+
+    pub fn load(&self, pos: ChunkPos, materials: &Materials) -> Result<Cells> {
+        codec::unpack(pos, &self.ask(move |archive| archive.get(pos))?, materials)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Store {
+    /// Which chunks are stored, a bit each, so that new terrain never waits for the disk.
+    index: AHashMap<(i32, i32), u64>,
+    thread: Option<(Clerk, JoinHandle<()>)>,
+}
+
+fn bit(pos: ChunkPos) -> ((i32, i32), u64) {
+    ((pos.x >> 3, pos.y >> 3), 1 << ((pos.y & 7) * 8 + (pos.x & 7)))
+}
+
+impl Store {
+    /// Starts the thread when it is first needed.
+    pub fn clerk(&mut self) -> &Clerk {
+        let start = || {
+            let (tasks, inbox) = bounded::<Task>(BACKLOG);
+            let serve = move || {
+                let mut archive = Archive::default();
+                inbox.iter().for_each(|task| task(&mut archive));
+            };
+            (Clerk(tasks), std::thread::spawn(serve))
+        };
+        &self.thread.get_or_insert_with(start).0
+    }
+
+    /// The clerk to ask for this chunk, if it is stored.
+    pub fn holder(&self, pos: ChunkPos) -> Option<&Clerk> {
+        let (block, bit) = bit(pos);
+        self.index
+            .get(&block)
+            .filter(|&bits| bits & bit != 0)
+            .and(self.thread.as_ref())
+            .map(|thread| &thread.0)
+    }
+
+    pub fn note(&mut self, pos: ChunkPos) {
+        let (block, bit) = bit(pos);
+        *self.index.entry(block).or_default() |= bit;
+    }
+
+    #[cfg(feature = "storage")]
+    pub fn count(&self) -> u64 {
+        self.index.values().map(|bits| u64::from(bits.count_ones())).sum()
+    }
+
+    pub fn put(&mut self, chunks: Vec<(ChunkPos, Cells)>, materials: &Materials) {
+        chunks.iter().for_each(|chunk| self.note(chunk.0));
+        if !chunks.is_empty() {
+            let materials = materials.clone();
+            self.clerk().tell(move |archive| {
+                chunks
+                    .into_iter()
+                    .for_each(|(pos, cells)| archive.put(pos, codec::pack(pos, &cells, &materials)));
+            });
+        }
+    }
+
+    /// The digest of every stored chunk.
+    pub fn digests(&self) -> Result<AHashMap<ChunkPos, u64>> {
+        let Some((clerk, _)) = &self.thread else { return Ok(AHashMap::new()) };
+        clerk.ask(|archive| {
+            let mut digests = AHashMap::new();
+            archive.visit(&mut |pos, packed| {
+                digests.insert(pos, crate::seal::digest_in(packed).ok_or_else(|| codec::damaged(pos))?);
+                Ok(())
+            })?;
+            Ok(digests)
+        })
+    }
+}
+
+impl Drop for Store {
+    /// Lets a checkpoint finish, and releases the file.
+    fn drop(&mut self) {
+        if let Some((clerk, thread)) = self.thread.take() {
+            drop(clerk);
+            _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! What a world holds before anything changes it.
+
+mod earth;
+mod features;
+mod surface;
+
+use std::sync::Arc;
+
+pub(crate) use earth::Earth;
+
+use crate::{
+    chance::{Dice, Purpose},
+    geometry::{CellPos, CellRect, ChunkPos},
+    grid::cells::{Cells, Grain},
+    materials::{MaterialId, Materials},
+};
+
+/// Makes the terrain of an endless world. Give one to [`Options::generator`](crate::Options::generator).
+///
+/// The result must depend only on the seed and the position, because unchanged chunks are not stored but
+/// made again. Terrain that is at rest costs nothing to simulate or to save.
+///
+/// ```
+/// use grainfall::{Generator, NewChunk, Options, World};
+///
+/// struct Plain;
+///
+/// impl Generator for Plain {
+///     fn name(&self) -> &str {
+///         "plain"
+///     }
+///
+///     fn generate(&self, chunk: &mut NewChunk) {
+///         let stone = chunk.materials().id("stone").unwrap();
+///         for pos in chunk.rect().cells().filter(|pos| pos.y >= 0) {
+///             chunk.set(pos, stone);
+///         }
+///     }
+/// }
+///
+/// let world = World::endless(&Options::new().generator(Plain))?;
+/// assert_eq!(world.get((5, 5)).unwrap().material, world.materials().id("stone")?);
+/// # Ok::<(), grainfall::Error>(())
+/// ```
+pub trait Generator: Send + Sync + 'static {
+    /// Stored in world files. A world opens only with a generator of the same name and version.
+    fn name(&self) -> &str;
+
+    /// Raise this whenever the output changes, so that new terrain never meets old.
+    fn version(&self) -> u32 {
+        1
+    }
+
+    /// Fills in a chunk, which starts as air. Called on any thread.
+    fn generate(&self, chunk: &mut NewChunk);
+
+    /// The row in column `x` where the backdrop turns from sky to cave.
+    fn horizon(&self, seed: u64, x: i32) -> i32 {
+        let _ = (seed, x);
+        0
+    }
+}
+
+/// A chunk that a [`Generator`] is filling in.
+pub struct NewChunk<'a> {
+    land: &'a Land,
+    pos: ChunkPos,
+    /// Above 1 for a sketch that is only drawn, from far away: one cell in this many will do.
+    stride: usize,
+    materials: [[MaterialId; 64]; 64],
+}
+
+impl NewChunk<'_> {
+    /// The cells to fill in.
+    pub fn rect(&self) -> CellRect {
+        self.pos.rect()
+    }
+
+    /// The world's seed.
+    pub fn seed(&self) -> u64 {
+        self.land.seed
+    }
+
+    /// The world's materials.
+    pub fn materials(&self) -> &Materials {
+        &self.land.materials
+    }
+
+    /// Sets a cell, if it is in this chunk. Hot and cold materials keep their temperature until disturbed.
+    pub fn set(&mut self, pos: CellPos, material: MaterialId) {
+        if pos.chunk() == self.pos {
+            let (x, y) = pos.local();
+            self.materials[y][x] = material;
+        }
+    }
+}
+
+/// All that is needed to make any chunk as it first was.
+#[derive(Clone)]
+pub(crate) struct Land {
+    /// `None` for a closed box, which starts empty.
+    pub generator: Option<Arc<dyn Generator>>,
+    pub bounds: CellRect,
+    pub seed: u64,
+    pub materials: Materials,
+    /// Shared by every chunk of air.
+    blank: Cells,
+}
+
+impl Land {
+    pub fn new(
+        generator: Option<Arc<dyn Generator>>,
+        bounds: CellRect,
+        seed: u64,
+        materials: Materials,
+    ) -> Self {
+        let blank = Cells::filled(Grain::air(materials.tables()));
+        Self { generator, bounds, seed, materials, blank }
+    }
+
+    pub fn generate(&self, pos: ChunkPos, stride: usize) -> Cells {
+        let mut cells = self.blank.clone();
+        if let Some(generator) = &self.generator {
+            let mut chunk = NewChunk { land: self, pos, stride, materials: [[MaterialId::AIR; 64]; 64] };
+            generator.generate(&mut chunk);
+            if chunk.materials != [[MaterialId::AIR; 64]; 64] {
+                let dice = Dice::new(self.seed, 0, Purpose::Shade);
+                cells = Cells::at_rest(
+                    self.materials.tables(),
+                    &self.materials.ranks(),
+                    &chunk.materials,
+                    |x, y| dice.roll(pos.origin().offset(x, y)),
+                );
+            }
+        }
+        if self.bounds.intersection(pos.rect()) != Some(pos.rect()) {
+            let mut editor = cells.edit();
+            for (x, y) in pos.rect().cells().filter(|&pos| !self.bounds.contains(pos)).map(CellPos::local) {
+                editor.set(x, y, Grain::WALL);
+            }
+        }
+        cells
+    }
+}

@@ -1,0 +1,253 @@
+//! Carries out edits, at once or at their tick.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::World;
+use crate::{
+    blast::{Blasts, MAX_BLAST_RADIUS},
+    chance::{Dice, Odds, Purpose},
+    edit::{Action, Edit, Stamp, shape::Shape},
+    error::{Error, Result},
+    geometry::{CellPos, CellRect, ChunkPos, bits},
+    grid::cells::{Cells, Grain},
+    materials::{
+        MaterialId,
+        tables::{DEGREE, Id, WALL, heat_of, warmer},
+    },
+    rules::Tick,
+    terrain::Land,
+};
+
+impl World {
+    /// Makes an edit now, anywhere in the world. One that is refused changes nothing.
+    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
+        self.act(&edit.action).map_err(|error| edit.blame(error))
+    }
+
+    /// Makes an edit just before `tick` is simulated, or now if that is the next one or past.
+    pub fn schedule(&mut self, tick: u64, edit: Edit) -> Result<()> {
+        if tick <= self.tick {
+            return self.apply(&edit);
+        }
+        if let Action::Paint { shape, .. } = edit.action {
+            shape.check(self.bounds()).map_err(|error| edit.blame(error))?;
+        }
+        self.pending.entry(tick).or_default().push(edit);
+        #[cfg(feature = "storage")]
+        self.saving.forget_edits();
+        Ok(())
+    }
+
+    /// Applies every edit that is due, and returns the first error.
+    pub(super) fn apply_due(&mut self) -> Result<()> {
+        let due = self.pending.remove(&self.tick).unwrap_or_default();
+        let results: Vec<_> = due.iter().map(|edit| self.apply(edit)).collect();
+        results.into_iter().collect()
+    }
+
+    /// Puts a full cell of `material` at `pos`. Outside the world it does nothing.
+    pub fn set(&mut self, pos: impl Into<CellPos>, material: MaterialId) -> Result<()> {
+        let (pos, id) = (pos.into(), self.materials().rank(material)?);
+        let roll = Dice::new(self.seed(), self.tick, Purpose::Paint).roll(pos);
+        self.put(pos, Grain::new(self.materials().tables(), id, roll))
+    }
+
+    /// Exchanges two cells, with their fills, shades and temperatures.
+    pub fn swap(&mut self, a: impl Into<CellPos>, b: impl Into<CellPos>) -> Result<()> {
+        let (a, b) = (a.into(), b.into());
+        let (first, second) = (self.grain(a)?, self.grain(b)?);
+        if first.id == WALL || second.id == WALL {
+            return Err(Error::Invalid("cannot swap with a cell outside the world".into()));
+        }
+        self.put(a, second).and_then(|()| self.put(b, first))
+    }
+
+    /// Empties the box, or the view of an endless world.
+    pub fn clear(&mut self) -> Result<()> {
+        self.apply(&Edit::clear(if self.is_endless() { self.view } else { self.bounds() }))
+    }
+
+    pub(super) fn put(&mut self, pos: CellPos, grain: Grain) -> Result<()> {
+        if !self.bounds().contains(pos) {
+            return Ok(());
+        }
+        let (x, y) = pos.local();
+        self.change_chunk(pos.chunk(), |cells, changes| {
+            cells.edit().set(x, y, grain);
+            changes.add(y as i32, 1 << x);
+        })
+    }
+
+    fn act(&mut self, action: &Action) -> Result<()> {
+        let materials = self.materials().clone();
+        let tables = materials.tables();
+        match *action {
+            Action::Paint { shape, ref paint, chance, ref replacing } => {
+                let only = replacing.as_ref().map(|paint| paint.rank(&materials)).transpose()?;
+                let brush = self.brush(paint.rank(&materials)?, chance);
+                self.cover(
+                    shape,
+                    |pos, old| if only.is_none_or(|id| id == old.id) { brush(pos, old) } else { old },
+                )
+            }
+            Action::Fill { at, ref paint } => self.flood(at, paint.rank(&materials)?),
+            Action::Paste { at, ref stamp } => self.paste(at, stamp),
+            Action::Clear(rect) => {
+                self.cover(Shape::Rect(rect), |_, _| Grain::air(tables))?;
+                self.particles.list.retain(|particle| !rect.contains(particle.pos));
+                Ok(())
+            }
+            Action::Heat { at, radius, degrees } => self.cover(Shape::disc(at, radius), |_, old| {
+                old.with_heat(tables, warmer(old.temperature(tables), (degrees * f64::from(DEGREE)) as i32))
+            }),
+            Action::Blast { at, radius } => {
+                self.shake(at, radius, |blasts| blasts.blast(at, radius, heat_of(1000.0)))
+            }
+            Action::Impulse { at, radius, velocity } => {
+                self.shake(at, radius, |blasts| blasts.impulse(at, radius, velocity))
+            }
+            Action::Look(view) => {
+                self.view = view;
+                self.follow_view(None)
+            }
+            Action::Materials(ref custom) => self.redefine(custom),
+            Action::Mark => {
+                self.mark();
+                Ok(())
+            }
+            Action::Undo => self.travel(true),
+            Action::Redo => self.travel(false),
+        }
+    }
+
+    /// Turns a cell into a new one of material `id`, by chance.
+    pub(super) fn brush(&self, id: Id, chance: Odds) -> impl Fn(CellPos, Grain) -> Grain + use<> {
+        let materials = self.materials().clone();
+        // Each material has its own dice, so that layers of scattered paint are independent.
+        let dice =
+            Dice::new(self.seed(), self.tick, Purpose::Paint).fork(xxh3_64(materials.name_of(id).as_bytes()));
+        move |pos, old| {
+            let roll = dice.roll(pos);
+            if chance.hit(roll) { Grain::new(materials.tables(), id, roll >> 16) } else { old }
+        }
+    }
+
+    fn cover(&mut self, shape: Shape, change: impl Fn(CellPos, Grain) -> Grain) -> Result<()> {
+        let bounds = self.bounds();
+        shape.check(bounds)?;
+        shape
+            .chunks(bounds)
+            .try_for_each(|chunk| self.change_cells(chunk, &shape.mask(chunk, bounds), &change))
+    }
+
+    pub(super) fn change_cells(
+        &mut self,
+        chunk: ChunkPos,
+        mask: &[u64; 64],
+        change: impl Fn(CellPos, Grain) -> Grain,
+    ) -> Result<()> {
+        if *mask == [0; 64] {
+            return Ok(());
+        }
+        self.change_chunk(chunk, |cells, changes| {
+            let before = cells.clone();
+            let changed = |x: usize, y: usize| {
+                let old = before.get(x, y);
+                Some(change(chunk.origin().offset(x as i32, y as i32), old)).filter(|new| *new != old)
+            };
+            // Looking first keeps an untouched chunk's planes shared.
+            if (0..64).any(|y| bits(mask[y]).any(|x| changed(x, y).is_some())) {
+                let mut editor = cells.edit();
+                for (y, &row) in mask.iter().enumerate() {
+                    let written = bits(row)
+                        .filter_map(|x| changed(x, y).map(|new| editor.set(x, y, new)).map(|()| 1 << x));
+                    changes.add(y as i32, written.sum());
+                }
+            }
+        })
+    }
+
+    fn paste(&mut self, at: CellPos, stamp: &Stamp) -> Result<()> {
+        let materials = self.materials().clone();
+        let (tables, ids) = (materials.tables(), stamp.0.ranks(&materials)?);
+        let dice = Dice::new(self.seed(), self.tick, Purpose::Paint);
+        self.cover(Shape::Rect(CellRect::new(at, stamp.width(), stamp.height())), |pos, old| {
+            let [index, fill] =
+                stamp.0.cells[(pos.y - at.y) as usize * stamp.width() as usize + (pos.x - at.x) as usize];
+            let new = Grain::new(tables, ids[usize::from(index)], dice.roll(pos));
+            match fill {
+                0 => old,
+                _ if new.id == tables.air || tables[new.id].source => new,
+                _ => Grain { fill, ..new },
+            }
+        })
+    }
+
+    /// Runs a blast or an impulse, with the chunks in its reach simulated for that moment.
+    fn shake(&mut self, at: CellPos, radius: u32, shake: impl FnOnce(&mut Blasts)) -> Result<()> {
+        if radius > MAX_BLAST_RADIUS {
+            return Err(Error::Invalid(format!(
+                "a radius of {radius} is past the limit of {MAX_BLAST_RADIUS}"
+            )));
+        }
+        let reach = CellRect::new(at, 1, 1).grown(radius as i32);
+        if reach.intersection(self.bounds()).is_none() {
+            return Ok(());
+        }
+        self.follow_view(reach.chunks().any(|pos| self.grid.find(pos).is_none()).then_some(reach))?;
+        let (tables, level, seed) = (self.land.materials.tables(), self.level, self.land.seed);
+        let tick = Tick {
+            tables,
+            level,
+            seed,
+            number: self.tick,
+            max_fall: self.max_fall,
+            wants_events: self.wants_events,
+        };
+        shake(&mut Blasts {
+            tick,
+            grid: &mut self.grid,
+            particles: &mut self.particles.list,
+            events: &mut self.events,
+        });
+        self.follow_view(None)
+    }
+
+    pub(super) fn redefine(&mut self, custom: &[(String, String)]) -> Result<()> {
+        let (old, new) = (self.materials().clone(), self.materials().with_custom(custom)?);
+        if old.custom() == new.custom() {
+            return Ok(());
+        }
+        self.history.close(&self.grid, &old);
+        let ranks = new.ranks();
+        let ids = std::array::from_fn(|id| {
+            if id as Id == WALL { WALL } else { ranks[usize::from(old.tables()[id as Id].handle.0)] }
+        });
+        let renumbered = |grain: Grain| grain.renumbered(&ids, new.tables(), old.tables()[grain.id].source);
+        // Chunks that shared their planes go on sharing them.
+        let mut last: Option<(Cells, Cells)> = None;
+        for (_, id) in self.grid.entries().collect::<Vec<_>>() {
+            let cells = &mut self.grid[id].chunk.get_mut().cells;
+            let same = |(before, _): &(Cells, Cells)| {
+                Arc::ptr_eq(&before.planes, &cells.planes) && before.heat.is_none() && cells.heat.is_none()
+            };
+            let pair = last.take().filter(same).unwrap_or_else(|| {
+                let mut after = Cells::filled(Grain::air(new.tables()));
+                let mut editor = after.edit();
+                (0..64 * 64)
+                    .for_each(|at| editor.set(at % 64, at / 64, renumbered(cells.get(at % 64, at / 64))));
+                (cells.clone(), after)
+            });
+            *cells = last.insert(pair).1.clone();
+        }
+        self.particles.list.iter_mut().for_each(|particle| particle.grain = renumbered(particle.grain));
+        self.land = Land::new(self.land.generator.clone(), self.bounds(), self.seed(), new.clone());
+        self.stream.iter_mut().for_each(|stream| stream.retain(|_| false));
+        self.peeked.get_mut().clear();
+        self.history.rebase(&self.grid);
+        self.wake_all();
+        Ok(())
+    }
+}

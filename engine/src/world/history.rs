@@ -1,0 +1,136 @@
+//! Undo and redo. Paint flows away from where it was put, so a step restores all that changed since.
+//!
+//! The baseline shares every simulated chunk's planes as they were at the last mark, undo or redo, and so
+//! costs memory only where they change. At the next one, those that did change are compressed into the
+//! steps on top of both stacks.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use ahash::AHashMap;
+
+use super::World;
+use crate::{
+    error::Result,
+    geometry::ChunkPos,
+    grid::{Chunk, Grid, cells::Cells},
+    materials::Materials,
+    store::codec::{self, Flock, Packed},
+};
+
+const MAX_STEPS: usize = 200;
+/// Past this, the oldest steps go.
+const MAX_BYTES: usize = 128 << 20;
+
+/// How to get back to one moment.
+#[derive(Default)]
+struct Step {
+    chunks: BTreeMap<ChunkPos, Packed>,
+    particles: Flock,
+    bytes: usize,
+}
+
+impl Step {
+    fn new(particles: Flock) -> Self {
+        Self { chunks: BTreeMap::new(), bytes: particles.bytes(), particles }
+    }
+
+    /// The first version that a step gets of a chunk is the oldest, and is the one to keep.
+    fn keep(&mut self, pos: ChunkPos, pack: impl FnOnce() -> Packed) {
+        self.chunks.entry(pos).or_insert_with(|| {
+            let packed = pack();
+            self.bytes += packed.len();
+            packed
+        });
+    }
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    undo: VecDeque<Step>,
+    redo: VecDeque<Step>,
+    baseline: AHashMap<ChunkPos, (u64, Cells)>,
+}
+
+impl History {
+    fn is_empty(&self) -> bool {
+        self.undo.is_empty() && self.redo.is_empty()
+    }
+
+    pub fn joined(&mut self, pos: ChunkPos, chunk: &Chunk) {
+        if !self.is_empty() {
+            self.baseline.insert(pos, (chunk.version, chunk.cells.clone()));
+        }
+    }
+
+    pub fn left(&mut self, pos: ChunkPos, chunk: &Chunk, materials: &Materials) {
+        if let Some((_, before)) = self.baseline.remove(&pos).filter(|known| known.0 != chunk.version) {
+            self.changed(pos, &before, materials);
+        }
+    }
+
+    pub fn changed(&mut self, pos: ChunkPos, before: &Cells, materials: &Materials) {
+        for step in self.undo.back_mut().into_iter().chain(self.redo.back_mut()) {
+            step.keep(pos, || codec::pack(pos, before, materials));
+        }
+        while self.undo.iter().chain(&self.redo).map(|step| step.bytes).sum::<usize>() > MAX_BYTES {
+            self.undo.pop_front().or_else(|| self.redo.pop_front());
+        }
+    }
+
+    pub fn close(&mut self, grid: &Grid, materials: &Materials) {
+        grid.entries().for_each(|(pos, id)| self.left(pos, &grid[id].chunk.read(), materials));
+    }
+
+    pub fn rebase(&mut self, grid: &Grid) {
+        grid.entries().for_each(|(pos, id)| self.joined(pos, &grid[id].chunk.read()));
+    }
+}
+
+impl World {
+    /// How many steps [`Edit::undo`](crate::Edit::undo) and [`Edit::redo`](crate::Edit::redo) can take.
+    ///
+    /// History holds up to 200 steps in 128 MiB, and is not saved.
+    pub fn history(&self) -> (usize, usize) {
+        (self.history.undo.len(), self.history.redo.len())
+    }
+
+    pub(super) fn mark(&mut self) {
+        let history = &mut self.history;
+        history.redo.clear();
+        history.close(&self.grid, &self.land.materials);
+        if history.undo.len() == MAX_STEPS {
+            history.undo.pop_front();
+        }
+        history.undo.push_back(Step::new(Flock::new(&self.particles.list, &self.land.materials)));
+        history.rebase(&self.grid);
+    }
+
+    pub(super) fn travel(&mut self, back: bool) -> Result<()> {
+        self.history.close(&self.grid, &self.land.materials);
+        // Out of the world's sight, so that restoring is not itself noted as a change.
+        let mut history = std::mem::take(&mut self.history);
+        let History { undo, redo, .. } = &mut history;
+        let (from, to) = if back { (undo, redo) } else { (redo, undo) };
+        let result =
+            from.pop_back().map_or(Ok(()), |step| self.restore(&step).map(|reverse| to.push_back(reverse)));
+        history.rebase(&self.grid);
+        self.history = history;
+        result
+    }
+
+    /// Returns the step that leads back.
+    fn restore(&mut self, step: &Step) -> Result<Step> {
+        let materials = self.materials().clone();
+        let mut reverse = Step::new(Flock::new(&self.particles.list, &materials));
+        self.particles.list = step.particles.particles(&materials)?;
+        for (&pos, packed) in &step.chunks {
+            let old = codec::unpack(pos, packed, &materials)?;
+            self.change_chunk(pos, |cells, changes| {
+                reverse.keep(pos, || codec::pack(pos, cells, &materials));
+                *cells = old;
+                (0..64).for_each(|y| changes.add(y, u64::MAX));
+            })?;
+        }
+        Ok(reverse)
+    }
+}

@@ -1,0 +1,180 @@
+//! Reading a world: cells, totals, copies and what has changed.
+
+use ahash::AHashMap;
+
+use super::World;
+use crate::{
+    edit::{Stamp, shape::Shape, stamp::Sheet},
+    error::Result,
+    geometry::{CellPos, CellRect, ChunkPos},
+    grid::cells::{FULL, Grain},
+    materials::{
+        Kind, MaterialId,
+        tables::{Tables, WALL, celsius_of},
+    },
+};
+
+/// An exact amount of matter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Amount(u64);
+
+impl Amount {
+    /// In full cells.
+    pub fn cells(self) -> f64 {
+        self.0 as f64 / f64::from(FULL)
+    }
+
+    /// In units of fill, 255 to a cell.
+    pub fn fill(self) -> u64 {
+        self.0
+    }
+}
+
+/// What is in one cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// Its material.
+    pub material: MaterialId,
+    /// How that material moves.
+    pub kind: Kind,
+    /// How much of it there is: none for air, and at most one cell.
+    pub amount: Amount,
+    /// In °C.
+    pub temperature: f32,
+    /// Whether it is powder or liquid in free fall.
+    pub falling: bool,
+    /// Whether it is a conductor that has just taken a spark.
+    pub sparking: bool,
+}
+
+impl Cell {
+    pub(super) fn new(tables: &Tables, grain: Grain) -> Self {
+        let traits = &tables[grain.id];
+        Self {
+            material: traits.handle,
+            kind: traits.kind,
+            amount: Amount(grain.amount(tables).into()),
+            temperature: celsius_of(grain.temperature(tables)),
+            falling: tables.is_loose(grain.id) && grain.is_falling(),
+            sparking: traits.conduction.is_some() && grain.is_falling(),
+        }
+    }
+}
+
+/// The amount of each material in an area, flying particles included.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Totals(Box<[u64; 256]>);
+
+impl Totals {
+    /// The amount of one material. Air has none.
+    pub fn of(&self, material: MaterialId) -> Amount {
+        Amount(self.0[usize::from(material.0)])
+    }
+
+    /// Every material that there is any of.
+    pub fn iter(&self) -> impl Iterator<Item = (MaterialId, Amount)> {
+        (0..=u8::MAX).map(MaterialId).map(|id| (id, self.of(id))).filter(|entry| entry.1.0 > 0)
+    }
+}
+
+/// Remembers what a caller has seen, for [`World::changes`].
+#[derive(Debug, Default)]
+pub struct ChangeTracker {
+    /// The version of each chunk, or `None` if it had particles over it.
+    seen: AHashMap<ChunkPos, Option<u64>>,
+}
+
+impl World {
+    /// The cell at `pos`, simulated or not. `None` outside the world, or if its chunk cannot be read.
+    pub fn get(&self, pos: impl Into<CellPos>) -> Option<Cell> {
+        let grain = self.grain(pos.into()).ok().filter(|grain| grain.id != WALL)?;
+        Some(Cell::new(self.materials().tables(), grain))
+    }
+
+    pub(super) fn grain(&self, pos: CellPos) -> Result<Grain> {
+        let (x, y) = pos.local();
+        match self.grid.find(pos.chunk()) {
+            Some(id) => Ok(self.grid[id].chunk.read().cells.get(x, y)),
+            None if self.bounds().contains(pos) => Ok(self.peek(pos.chunk(), 1)?.get(x, y)),
+            None => Ok(Grain::WALL),
+        }
+    }
+
+    fn visit_grains(&self, rect: CellRect, mut visit: impl FnMut(CellPos, Grain)) -> Result<()> {
+        Shape::Rect(rect).check(self.bounds())?;
+        let Some(rect) = rect.intersection(self.bounds()) else { return Ok(()) };
+        for chunk in rect.chunks() {
+            let cells = self.peek(chunk, 1)?;
+            for pos in chunk.rect().intersection(rect).into_iter().flat_map(CellRect::cells) {
+                let (x, y) = pos.local();
+                visit(pos, cells.get(x, y));
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` for each cell of `rect` that is in the world, a chunk at a time.
+    pub fn visit(&self, rect: CellRect, mut visit: impl FnMut(CellPos, Cell)) -> Result<()> {
+        self.visit_grains(rect, |pos, grain| visit(pos, Cell::new(self.materials().tables(), grain)))
+    }
+
+    /// Every flying particle, and where it is.
+    pub fn particles(&self) -> impl Iterator<Item = (CellPos, Cell)> {
+        self.particles
+            .list
+            .iter()
+            .map(|particle| (particle.pos, Cell::new(self.materials().tables(), particle.grain)))
+    }
+
+    /// Adds up the matter in `rect`, of which at most 16,384×16,384 cells may be in the world.
+    pub fn totals(&self, rect: CellRect) -> Result<Totals> {
+        let (tables, mut totals) = (self.materials().tables(), Box::new([0; 256]));
+        let mut add =
+            |grain: Grain| totals[usize::from(tables[grain.id].handle.0)] += u64::from(grain.amount(tables));
+        self.visit_grains(rect, |_, grain| add(grain))?;
+        self.particles
+            .list
+            .iter()
+            .filter(|particle| rect.contains(particle.pos))
+            .for_each(|particle| add(particle.grain));
+        Ok(Totals(totals))
+    }
+
+    /// Copies the cells of `rect`. Whatever is outside the world is air.
+    pub fn copy(&self, rect: CellRect) -> Result<Stamp> {
+        let (tables, mut sheet) =
+            (self.materials().tables(), Sheet::new(rect.width(), rect.height(), self.materials())?);
+        self.visit_grains(rect, |pos, grain| {
+            let index =
+                (pos.y - rect.min().y) as usize * rect.width() as usize + (pos.x - rect.min().x) as usize;
+            sheet.cells[index] = [tables[grain.id].handle.0, grain.amount(tables)];
+        })?;
+        Ok(sheet.finish())
+    }
+
+    /// The simulated chunks whose cells or flying particles have changed since `tracker` last asked.
+    ///
+    /// The first call gives them all. Use it to redraw or to rebuild collision shapes.
+    pub fn changes(&self, tracker: &mut ChangeTracker) -> Vec<CellRect> {
+        let mut now: AHashMap<_, _> =
+            self.grid.entries().map(|(pos, _)| (pos, Some(self.version_of(pos)))).collect();
+        self.particles
+            .list
+            .iter()
+            .for_each(|particle| _ = now.entry(particle.pos.chunk()).and_modify(|it| *it = None));
+        let differs = |(pos, version): &(&ChunkPos, &Option<u64>)| {
+            version.is_none() || tracker.seen.get(pos) != Some(version)
+        };
+        let mut changed: Vec<_> =
+            now.iter().filter(differs).filter_map(|it| it.0.rect().intersection(self.bounds())).collect();
+        changed.sort_unstable_by_key(|rect| rect.min());
+        tracker.seen = now;
+        changed
+    }
+
+    /// Each awake chunk, with the dirty rectangle that the next tick will look at.
+    pub fn dirty_rects(&self) -> impl Iterator<Item = (ChunkPos, CellRect)> {
+        self.grid.woken.iter().map(|&(pos, id)| (pos, self.grid[id].dirty().bounds(pos)))
+    }
+}

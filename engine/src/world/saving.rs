@@ -1,0 +1,228 @@
+//! Opening and saving world files.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use crossbeam::channel::{Receiver, bounded};
+
+use super::{Options, World};
+use crate::{
+    edit::text,
+    error::{Error, Result},
+    fields,
+    geometry::{CellRect, ChunkPos},
+    grid::dirty::DirtyRect,
+    materials::Materials,
+    store::{
+        archive::Checkpoint,
+        codec::{self, Flock},
+        file::Database,
+        state::{Ground, State, area, rect},
+    },
+    terrain::Earth,
+};
+
+#[derive(Default)]
+pub(super) struct Saving {
+    path: Option<PathBuf>,
+    /// The outcome of the checkpoint that is being written.
+    outcome: Option<Receiver<Result<()>>>,
+    /// The scheduled edits as text, until more are added.
+    edits: Option<Arc<str>>,
+    note: String,
+}
+
+impl Saving {
+    pub fn forget_edits(&mut self) {
+        self.edits = None;
+    }
+}
+
+impl World {
+    /// Opens a world file at its last checkpoint, after checking all of it.
+    ///
+    /// The file stays as it is until [`save_to`](Self::save_to) names it. While the world lives, no other
+    /// process can write to the file.
+    ///
+    /// ```
+    /// use grainfall::{Options, World};
+    ///
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("mine.grainfall");
+    /// let mut world = World::boxed(64, 64, &Options::new())?;
+    /// world.set((5, 5), world.materials().id("sand")?)?;
+    /// world.save_to(&path)?;
+    /// let hash = world.hash()?;
+    /// drop(world);
+    /// assert_eq!(World::open(&path, &Options::new())?.hash()?, hash);
+    /// # Ok::<(), grainfall::Error>(())
+    /// ```
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = path.as_ref();
+        let named = |error: Error| {
+            if matches!(error, Error::File { .. } | Error::InUse(_)) {
+                error
+            } else {
+                Error::file(path, error)
+            }
+        };
+        Self::read(Database::open(path, false)?, options).map_err(named)
+    }
+
+    fn read(file: Database, options: &Options) -> Result<Self> {
+        let (state, edits): (State, String) = (file.record("state")?, file.record("edits")?);
+        if options.seed.is_some_and(|seed| seed != state.seed) {
+            return Err(Error::Invalid(format!("the world has seed {}, which cannot change", state.seed)));
+        }
+        let (generator, bounds) = match state.ground {
+            Ground::Boxed { width, height } => (None, Self::box_of(width, height)?),
+            Ground::Endless { generator: name, version } => {
+                let given = options.generator.clone().unwrap_or_else(|| Arc::new(Earth));
+                if (given.name(), given.version()) != (&name, version) {
+                    let given = format!("`{}` version {}", given.name(), given.version());
+                    return Err(Error::Invalid(format!(
+                        "the world needs terrain generator `{name}` version {version}, not {given}"
+                    )));
+                }
+                (Some(given), CellRect::WORLD)
+            }
+        };
+        let materials = Materials::default().with_custom(&state.custom)?;
+        let max_fall = options.max_fall.unwrap_or(state.max_fall);
+        let mut world = Self::new(
+            generator,
+            bounds,
+            &options.clone().seed(state.seed).max_fall(max_fall).materials(materials.clone()),
+        )?;
+        file.verify(&mut |pos, packed| {
+            world.store.note(pos);
+            codec::check(pos, packed, &materials)
+        })?;
+        world.store.clerk().tell(|archive| archive.file = Some(file));
+        (world.tick, world.view, world.saving.note) = (state.tick, rect(state.view), state.note);
+        world.set_regions(&state.regions.into_iter().map(rect).collect::<Vec<_>>())?;
+        world.grid.sleep();
+        world.pressure.unlabelled = world.grid.entries().map(|entry| entry.0).collect();
+        for (x, y, rows) in state.awake {
+            let id = world.grid.find(ChunkPos { x, y });
+            id.into_iter().for_each(|id| world.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));
+        }
+        world.particles.list = state.particles.particles(&materials)?;
+        let (_, [mut tables]) = fields::parse("scheduled edits", &edits, ["edit"])?;
+        tables.retain(|table| {
+            table
+                .whole("tick", 0..=i64::MAX)
+                .is_ok_and(|tick| tick.is_some_and(|tick| tick as u64 > state.tick))
+        });
+        for (tick, edit) in
+            text::read_all(&tables, &materials, &mut |field, _| Err(field.expected("left out")))?
+        {
+            world.schedule(tick, edit)?;
+        }
+        world.redefine(&options.materials.custom())?;
+        Ok(world)
+    }
+
+    /// Saves to `path` now, and makes it the file that later checkpoints go to.
+    ///
+    /// If another world is there, it is kept as `NAME.old.grainfall`. Any other file is refused.
+    pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, checkpoint) = (path.as_ref().to_owned(), self.snapshot());
+        let target = path.clone();
+        self.store.clerk().ask(move |archive| archive.save(&target, checkpoint))?;
+        (self.saving.path, self.saving.outcome) = (Some(path), None);
+        Ok(())
+    }
+
+    /// Writes the world to another file, as [`save_to`](Self::save_to) would, and leaves it there.
+    pub fn save_copy(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, checkpoint) = (path.as_ref().to_owned(), self.snapshot());
+        self.store.clerk().ask(move |archive| archive.copy_to(&path, &checkpoint).map(drop))
+    }
+
+    /// The file that checkpoints go to.
+    pub fn file(&self) -> Option<&Path> {
+        self.saving.path.as_deref()
+    }
+
+    /// Saves now, and waits until it is on disk.
+    pub fn save(&mut self) -> Result<()> {
+        self.save_to(self.target()?)
+    }
+
+    /// Starts to save this tick in the background. Returns `false`, and does nothing, if the outcome of
+    /// the last checkpoint has not yet been taken with [`poll_checkpoint`](Self::poll_checkpoint).
+    pub fn checkpoint(&mut self) -> Result<bool> {
+        if self.saving.outcome.is_some() {
+            return Ok(false);
+        }
+        let (path, checkpoint, (reply, outcome)) = (self.target()?, self.snapshot(), bounded(1));
+        self.store.clerk().tell(move |archive| _ = reply.send(archive.save(&path, checkpoint)));
+        self.saving.outcome = Some(outcome);
+        Ok(true)
+    }
+
+    /// How the last checkpoint went, once, when it is over. After a failure, the file is at the one before,
+    /// and the next checkpoint tries everything again.
+    pub fn poll_checkpoint(&mut self) -> Option<Result<()>> {
+        let outcome = self.saving.outcome.as_ref()?.try_recv().ok()?;
+        self.saving.outcome = None;
+        Some(outcome)
+    }
+
+    /// Text of the program's own that is saved with the world, such as where its player is.
+    pub fn note(&self) -> &str {
+        &self.saving.note
+    }
+
+    /// Sets the [`note`](Self::note).
+    pub fn set_note(&mut self, note: impl Into<String>) {
+        self.saving.note = note.into();
+    }
+
+    fn target(&self) -> Result<PathBuf> {
+        self.saving.path.clone().ok_or_else(|| Error::Invalid("the world has no file yet".into()))
+    }
+
+    /// Hands the changed chunks to the store. They share their planes, so nothing is copied or packed here.
+    fn snapshot(&mut self) -> Checkpoint {
+        let mut changed = Vec::new();
+        for (pos, id) in self.grid.entries() {
+            let chunk = &mut *self.grid[id].chunk.write();
+            if std::mem::replace(&mut chunk.saved_version, chunk.version) != chunk.version {
+                changed.push((pos, chunk.cells.clone()));
+            }
+        }
+        self.store.put(changed, &self.land.materials);
+        let ground = match &self.land.generator {
+            Some(generator) => {
+                Ground::Endless { generator: generator.name().into(), version: generator.version() }
+            }
+            None => Ground::Boxed { width: self.bounds().width(), height: self.bounds().height() },
+        };
+        let state = State {
+            ground,
+            seed: self.seed(),
+            tick: self.tick,
+            max_fall: self.max_fall,
+            view: area(self.view),
+            regions: self.regions.iter().copied().map(area).collect(),
+            custom: self.materials().custom(),
+            awake: self.awake(),
+            particles: Flock::new(&self.particles.list, self.materials()),
+            note: self.saving.note.clone(),
+        };
+        // The text is kept while it is of use, so that a long recording is not written at every checkpoint.
+        let stale = |edits: &Arc<str>| self.pending.is_empty() && !edits.is_empty();
+        let edits = self
+            .saving
+            .edits
+            .take()
+            .filter(|edits| !stale(edits))
+            .unwrap_or_else(|| self.pending_text().into());
+        self.saving.edits = Some(edits.clone());
+        Checkpoint { state, chunks: self.store.count(), edits }
+    }
+}
