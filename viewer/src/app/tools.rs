@@ -1,0 +1,227 @@
+//! What the mouse does to the world. Each stroke is one step of undo.
+
+use grainfall::{CellPos, CellRect, Edit, Kind, MaterialId, Materials, Stamp};
+
+use super::App;
+use crate::input::Button;
+
+const MAX_RADIUS: u32 = 200;
+/// Degrees added each tick by the heat tool.
+const HEATING: f32 = 25.0;
+/// The share of a brush that loose matter covers at once, so that it pours and does not drop as a lump.
+const AERATION: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Brush,
+    Line,
+    Rect,
+    Fill,
+    Pick,
+    Heat,
+    Cool,
+    Blast,
+    Hand,
+    Select,
+    Paste,
+}
+
+/// Each tool that has a button: its key, name and description.
+pub const TOOLS: [(Tool, char, &str, &str); 10] = [
+    (Tool::Brush, 'b', "brush", "Paint with the left button, erase with the right."),
+    (Tool::Line, 'l', "line", "Drag out a line as thick as the brush."),
+    (Tool::Rect, 'r', "rect", "Drag out a filled rectangle."),
+    (Tool::Fill, 'f', "fill", "Fill an enclosed area."),
+    (Tool::Pick, 'i', "pick", "Choose the material under the pointer."),
+    (Tool::Heat, 'h', "heat", "Warm what is under the brush."),
+    (Tool::Cool, 'c', "cool", "Cool what is under the brush."),
+    (Tool::Blast, 'x', "blast", "Set off an explosion."),
+    (Tool::Hand, 'g', "hand", "Drag to fling powder and liquid."),
+    (Tool::Select, 'm', "select", "Drag out an area to copy, cut or save as a stamp."),
+];
+
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    button: Button,
+    pub tool: Tool,
+    material: MaterialId,
+    /// In replace-only mode, what the stroke began on.
+    only: Option<MaterialId>,
+    pub start: CellPos,
+    pub last: CellPos,
+}
+
+pub struct Tools {
+    pub tool: Tool,
+    pub material: MaterialId,
+    pub radius: u32,
+    pub replace_only: bool,
+    pub stroke: Option<Stroke>,
+    pub selection: Option<CellRect>,
+    pub clipboard: Option<Stamp>,
+}
+
+impl Tools {
+    pub fn new(materials: &Materials) -> Self {
+        let material = materials.id("sand").unwrap_or(MaterialId::AIR);
+        Self {
+            tool: Tool::Brush,
+            material,
+            radius: 8,
+            replace_only: false,
+            stroke: None,
+            selection: None,
+            clipboard: None,
+        }
+    }
+
+    pub fn resize(&mut self, direction: i32) {
+        self.radius =
+            self.radius.saturating_add_signed(direction * (1 + self.radius as i32 / 8)).min(MAX_RADIUS);
+    }
+
+    pub fn blast_radius(&self) -> u32 {
+        (self.radius * 3).clamp(8, 256)
+    }
+
+    /// The clipboard, and where it would go with its middle on `cell`.
+    pub fn pasting(&self, cell: CellPos) -> Option<(&Stamp, CellRect)> {
+        let stamp = self.clipboard.as_ref().filter(|_| self.tool == Tool::Paste)?;
+        Some((stamp, CellRect::centred(cell, stamp.width(), stamp.height())))
+    }
+}
+
+impl App {
+    /// An edit that is a step of undo by itself.
+    pub(super) fn edit_once(&mut self, edit: &Edit) {
+        self.edit(&Edit::mark());
+        self.edit(edit);
+    }
+
+    pub(super) fn press(&mut self, button: Button) {
+        if self.tools.stroke.is_some() {
+            return;
+        }
+        self.follow();
+        let (at, erases) = (self.cell(), button == Button::Right);
+        let under = self.world.get(at).map(|cell| cell.material);
+        let material = if erases { MaterialId::AIR } else { self.tools.material };
+        let shapes = [Tool::Line, Tool::Rect, Tool::Fill].contains(&self.tools.tool);
+        let tool = if erases && !shapes { Tool::Brush } else { self.tools.tool };
+        match tool {
+            Tool::Fill => self.edit_once(&Edit::fill(at, material)),
+            Tool::Blast => self.edit_once(&Edit::blast(at, self.tools.blast_radius())),
+            Tool::Pick => under.into_iter().for_each(|material| self.choose(material)),
+            Tool::Paste => {
+                let paste = self.tools.pasting(at).map(|(stamp, rect)| Edit::paste(rect.min(), stamp));
+                paste.iter().for_each(|edit| self.edit_once(edit));
+            }
+            _ => {
+                let only = under.filter(|_| self.tools.replace_only);
+                self.tools.stroke = Some(Stroke { button, tool, material, only, start: at, last: at });
+                if [Tool::Brush, Tool::Heat, Tool::Cool, Tool::Hand].contains(&tool) {
+                    self.edit(&Edit::mark());
+                    self.work(true);
+                }
+            }
+        }
+    }
+
+    /// Carries a stroke on: as far as the pointer has moved, and with `held`, also where it rests.
+    pub(super) fn drag(&mut self, held: bool) {
+        let Some(stroke) = self.tools.stroke else { return };
+        let pours = stroke.material == MaterialId::AIR
+            || self.world.materials()[stroke.material].kind() != Kind::Solid;
+        let moved = stroke.last != self.cell();
+        let works = match stroke.tool {
+            Tool::Brush => moved || held && pours,
+            Tool::Heat | Tool::Cool => held || moved && self.paused,
+            Tool::Hand => moved && (held || self.paused),
+            _ => false,
+        };
+        if works {
+            self.work(false);
+        }
+    }
+
+    fn work(&mut self, first: bool) {
+        let (at, radius) = (self.cell(), self.tools.radius);
+        let Some(stroke) = &mut self.tools.stroke else { return };
+        let (from, stroke) = (std::mem::replace(&mut stroke.last, at), *stroke);
+        let edit = match stroke.tool {
+            Tool::Heat => Edit::heat(at, radius, HEATING),
+            Tool::Cool => Edit::heat(at, radius, -HEATING),
+            Tool::Hand if first => return,
+            Tool::Hand => Edit::impulse(at, radius, ((at.x - from.x) as f32, (at.y - from.y) as f32 - 1.0)),
+            _ => {
+                let loose =
+                    !matches!(self.world.materials()[stroke.material].kind(), Kind::Solid | Kind::Air);
+                let aerated = loose && radius > 1 && stroke.only.is_none_or(|only| only == MaterialId::AIR);
+                let line = Edit::line(from, at, radius, stroke.material).chance(if aerated {
+                    AERATION
+                } else {
+                    1.0
+                });
+                stroke.only.into_iter().fold(line, Edit::replacing)
+            }
+        };
+        self.edit(&edit);
+    }
+
+    pub(super) fn release(&mut self, button: Button) {
+        let Some(stroke) = self.tools.stroke.take_if(|stroke| stroke.button == button) else { return };
+        let rect = CellRect::between(stroke.start, self.cell());
+        let shape = match stroke.tool {
+            Tool::Line => Edit::line(stroke.start, self.cell(), self.tools.radius, stroke.material),
+            Tool::Rect => Edit::rect(rect, stroke.material),
+            Tool::Select => {
+                self.tools.selection = Some(rect).filter(|rect| rect.area() > 1);
+                return self.say("Ctrl+C copies, Ctrl+X cuts, Ctrl+E saves a stamp.");
+            }
+            _ => return,
+        };
+        self.edit_once(&stroke.only.into_iter().fold(shape, Edit::replacing));
+    }
+
+    pub(super) fn selected(&mut self) -> Option<Stamp> {
+        let copied =
+            self.tools.selection.map(|rect| self.world.copy(rect).map_err(|error| error.to_string()));
+        copied
+            .unwrap_or_else(|| Err("Select an area first, with M.".into()))
+            .map_err(|error| self.say(error))
+            .ok()
+    }
+
+    pub(super) fn copy(&mut self, cut: bool) {
+        let Some(stamp) = self.selected() else { return };
+        self.say(format!("Copied {}×{} cells. Ctrl+V pastes.", stamp.width(), stamp.height()));
+        self.tools.clipboard = Some(stamp);
+        if cut {
+            self.clear();
+        }
+    }
+
+    pub(super) fn start_pasting(&mut self) {
+        if self.tools.clipboard.is_none() {
+            return self.say("Nothing to paste. Select with M, then copy with Ctrl+C.");
+        }
+        (self.tools.tool, self.tools.selection) = (Tool::Paste, None);
+        self.say("Click to place. T turns, V flips, Esc ends.");
+    }
+
+    /// Empties the selection, or else the box or what the window shows.
+    pub(super) fn clear(&mut self) {
+        let all = if self.world.is_endless() { self.view.camera().rect() } else { self.world.bounds() };
+        let rect = self.tools.selection.take().unwrap_or(all);
+        self.edit_once(&Edit::clear(rect));
+    }
+
+    pub(super) fn undo(&mut self, back: bool) {
+        self.tools.stroke = None;
+        match (back, self.world.history()) {
+            (true, (0, _)) => self.say("Nothing to undo."),
+            (false, (_, 0)) => self.say("Nothing to redo."),
+            _ => self.edit(&if back { Edit::undo() } else { Edit::redo() }),
+        }
+    }
+}

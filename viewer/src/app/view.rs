@@ -1,0 +1,98 @@
+//! Where the window looks.
+
+use grainfall::{Camera, CellPos, CellRect, World, Zoom};
+
+/// The zooms that the keys step through, in pixels per cell.
+const STEPS: [f64; 16] =
+    [0.125, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 40.0, 50.0];
+
+fn zoom_of(scale: f64) -> Zoom {
+    if scale < 1.0 {
+        Zoom::reduced((1.0 / scale.max(STEPS[0])) as u32)
+    } else {
+        Zoom::magnified(scale as u32)
+    }
+}
+
+pub struct View {
+    /// In cells.
+    centre: (f64, f64),
+    pub zoom: Zoom,
+    /// In pixels.
+    pub size: (u32, u32),
+}
+
+impl View {
+    /// Where the world was left; else a box is shown whole.
+    pub fn new(world: &World, size: (u32, u32), zoom: Option<u32>) -> Self {
+        let bounds = world.bounds();
+        let room = (f64::from(size.0) / f64::from(bounds.width()))
+            .min(f64::from(size.1) / f64::from(bounds.height()));
+        let fitting = STEPS.into_iter().rfind(|&scale| scale <= room).unwrap_or(STEPS[0]);
+        let usual = if world.is_endless() { 2.0 } else { fitting };
+        let saved = world.note().strip_prefix("zoom ").and_then(|scale| scale.parse().ok());
+        let mut view =
+            Self { centre: (0.0, 0.0), zoom: zoom_of(zoom.map(f64::from).or(saved).unwrap_or(usual)), size };
+        view.go_to(world.view().centre());
+        view
+    }
+
+    /// What is saved with the world besides its view.
+    pub fn note(&self) -> String {
+        format!("zoom {}", self.zoom.scale())
+    }
+
+    pub fn camera(&self) -> Camera {
+        Camera::new(self.centre, self.size.0, self.size.1, self.zoom)
+    }
+
+    pub fn centre(&self) -> CellPos {
+        CellPos::new(self.centre.0.round() as i32, self.centre.1.round() as i32)
+    }
+
+    /// The world's view: never smaller than that of `grainfall run`, so that both simulate the same.
+    pub fn simulated(&self) -> CellRect {
+        let seen = |pixels: u32| (f64::from(pixels) / self.zoom.scale()) as u32;
+        CellRect::centred(self.centre(), seen(self.size.0).max(1920), seen(self.size.1).max(1080))
+    }
+
+    pub fn go_to(&mut self, cell: CellPos) {
+        self.centre = (cell.x.into(), cell.y.into());
+    }
+
+    /// By pixels.
+    pub fn scroll(&mut self, dx: f64, dy: f64) {
+        self.centre = (self.centre.0 + dx / self.zoom.scale(), self.centre.1 + dy / self.zoom.scale());
+    }
+
+    /// Keeps the middle of the window in the world.
+    pub fn keep_near(&mut self, bounds: CellRect) {
+        let (min, max) = (bounds.min(), bounds.max());
+        self.centre = (
+            self.centre.0.clamp(min.x.into(), max.x.into()),
+            self.centre.1.clamp(min.y.into(), max.y.into()),
+        );
+    }
+
+    /// One step in or out, keeping in place the point under a pixel, or else the middle.
+    pub fn step_zoom(&mut self, direction: i32, about: Option<(i32, i32)>) {
+        let (now, mut steps) = (self.zoom.scale(), STEPS.into_iter());
+        let next =
+            if direction > 0 { steps.find(|&scale| scale > now) } else { steps.rfind(|&scale| scale < now) };
+        let from_middle = |pixel: i32, size: u32| f64::from(pixel) + 0.5 - f64::from(size) / 2.0;
+        let (dx, dy) =
+            about.map_or((0.0, 0.0), |(x, y)| (from_middle(x, self.size.0), from_middle(y, self.size.1)));
+        self.scroll(dx, dy);
+        self.zoom = zoom_of(next.unwrap_or(now));
+        self.scroll(-dx, -dy);
+    }
+
+    /// The minimap's camera and top left pixel, if the window has room for it.
+    pub fn minimap(&self, scale: i32) -> Option<(Camera, (i32, i32))> {
+        let (width, height) = (176 * scale as u32, 100 * scale as u32);
+        let cells = (4.0 * f64::from(self.size.0) / self.zoom.scale() / f64::from(width)) as u32;
+        let camera = Camera::new(self.centre, width, height, Zoom::reduced(cells.clamp(8, 64)));
+        (self.size.0 >= 3 * width && self.size.1 >= 3 * height)
+            .then_some((camera, ((self.size.0 - width) as i32 - 6, 6)))
+    }
+}

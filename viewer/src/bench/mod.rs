@@ -1,0 +1,190 @@
+//! `grainfall bench`: what this CPU can do, and how that grows with its cores.
+
+mod baseline;
+mod measure;
+mod plot;
+mod table;
+
+use anyhow::{Result, bail, ensure};
+use grainfall::{Options, Scene};
+use measure::{Measurement, median_by};
+use serde::Serialize;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use crate::cli::BenchArgs;
+
+const SCENES: [&str; 5] = ["mix", "sandfall", "dam", "settled", "mix-4096"];
+
+#[derive(Serialize)]
+struct Report {
+    cpu: String,
+    cores: usize,
+    simd: String,
+    warnings: Vec<String>,
+    /// The same world on more and more threads.
+    strong: Vec<Series>,
+    /// A world that grows with the threads.
+    weak: Vec<Weak>,
+    projections: Vec<Projection>,
+}
+
+#[derive(Serialize)]
+struct Series {
+    scene: String,
+    cells: u64,
+    ticks: u32,
+    baseline_ms_per_tick: Option<f64>,
+    /// One copy of as many cells in memory.
+    copy_ms: f64,
+    hashes_match: bool,
+    runs: Vec<Run>,
+}
+
+#[derive(Serialize)]
+struct Run {
+    #[serde(flatten)]
+    measured: Measurement,
+    cells_per_second: f64,
+    speed_up: f64,
+    efficiency: f64,
+    times_baseline: Option<f64>,
+    /// How many copies of the cells would fit in a tick.
+    times_copy: f64,
+}
+
+#[derive(Serialize)]
+struct Weak {
+    scene: String,
+    threads: usize,
+    ms_per_tick: f64,
+    efficiency: f64,
+}
+
+/// Amdahl's law on the measured serial share. It leaves out memory bandwidth, so it is an upper bound.
+#[derive(Serialize)]
+struct Projection {
+    scene: String,
+    cores: usize,
+    projected_speed_up: f64,
+}
+
+pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let doubling = (0..).map(|power| 1 << power).take_while(|&count| count < cores).chain([cores]);
+    let mut threads = if args.threads.is_empty() { doubling.collect() } else { args.threads.clone() };
+    // Speed-up is always against one thread.
+    threads.push(1);
+    threads.sort_unstable();
+    threads.dedup();
+    let most = threads[threads.len() - 1];
+    let warnings: Vec<_> = (most > cores)
+        .then(|| format!("{most} threads exceed this machine's {cores} cores, so they take turns"))
+        .into_iter()
+        .collect();
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+
+    let scenes = if args.scenes.is_empty() { SCENES.map(String::from).to_vec() } else { args.scenes.clone() };
+    let weak_counts = if args.scenes.is_empty() { &threads[..] } else { &[] };
+    let bar = crate::progress_bar(
+        (scenes.len() * args.repeats as usize * threads.len() + weak_counts.len()) as u64,
+    );
+    let strong = scenes
+        .iter()
+        .map(|scene| series(scene.trim(), args, &options, &threads, &bar))
+        .collect::<Result<Vec<_>>>()?;
+    let mut weak: Vec<Weak> = Vec::new();
+    for &count in weak_counts.iter().filter(|&&count| count <= 256) {
+        // Half a million cells a thread, in a box that stays within the limits.
+        let across = (1..=count.min(32)).rev().find(|across| count % across == 0 && count / across <= 16);
+        let Some(across) = across else { continue };
+        let scene = format!("mix-{}x{}", 512 * across, 1024 * count / across);
+        bar.set_message(scene.clone());
+        let ms_per_tick = measure::measure(&scene, &options, count, args.ticks.unwrap_or(100))?.ms_per_tick;
+        let efficiency = weak.first().map_or(1.0, |one| one.ms_per_tick / ms_per_tick);
+        weak.push(Weak { scene, threads: count, ms_per_tick, efficiency });
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+
+    let largest = strong.iter().max_by_key(|series| series.cells).into_iter();
+    let project = |series: &Series, cores: usize| {
+        let serial = series.runs[0].measured.serial_share;
+        Projection {
+            scene: series.scene.clone(),
+            cores,
+            projected_speed_up: 1.0 / (serial + (1.0 - serial) / cores as f64),
+        }
+    };
+    let beyond = || [8, 16].into_iter().filter(|&count| count > most.min(cores));
+    let projections = largest.flat_map(|series| beyond().map(|cores| project(series, cores))).collect();
+    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))?;
+    let cpu = system.cpus().first().map_or("unknown CPU", |cpu| cpu.brand().trim()).to_owned();
+    let simd = grainfall::World::boxed(1, 1, &options)?.stats().simd;
+    let report = Report { cpu, cores, simd, warnings, strong, weak, projections };
+
+    crate::print(&if args.json { serde_json::to_string_pretty(&report)? } else { table::table(&report) })?;
+    args.svg.as_ref().map(|path| plot::plot(&report, path)).transpose()?;
+    match report.strong.iter().find(|series| !series.hashes_match) {
+        Some(series) => bail!("the hash of `{}` differs between thread counts", series.scene),
+        None => Ok(()),
+    }
+}
+
+fn series(
+    scene: &str,
+    args: &BenchArgs,
+    options: &Options,
+    threads: &[usize],
+    bar: &indicatif::ProgressBar,
+) -> Result<Series> {
+    bar.set_message(scene.to_owned());
+    let world = Scene::open(scene, options)?.world;
+    ensure!(!world.is_endless(), "`{scene}` is not a closed box, so it has no size to measure against");
+    let (bounds, name) = (world.bounds(), scene.split('-').next().unwrap_or(scene));
+    drop(world);
+    let usual: u64 = match name {
+        "mix" => 150,
+        "sandfall" | "settled" => 100,
+        _ => 600,
+    };
+    let ticks = args.ticks.unwrap_or(((usual << 20) / bounds.area()).clamp(15, usual) as u32);
+    let (mut baselines, mut rounds) = (Vec::new(), Vec::new());
+    // Rounds take turns, so that a change in the machine's load falls on all alike.
+    for round in 0..args.repeats {
+        if bounds.width() == bounds.height() && (round == 0 || bounds.area() <= 1 << 20) {
+            baselines
+                .extend(baseline::Grid::new(name, bounds.width() as usize).map(|mut grid| grid.time(ticks)));
+        }
+        for &count in threads {
+            rounds.push(measure::measure(scene, options, count, ticks)?);
+            bar.inc(1);
+        }
+    }
+    let hashes_match = rounds.iter().all(|run| run.hash == rounds[0].hash);
+    let (baseline, copy_ms) = (median_by(baselines, |ms| *ms), measure::copy_ms(bounds.area()));
+    let typical = |count: usize| {
+        median_by(rounds.iter().filter(|run| run.threads == count).collect(), |run| run.ms_per_tick)
+    };
+    let one = typical(1).map_or(0.0, |run| run.ms_per_tick);
+    let run = |measured: &Measurement| {
+        let ms = measured.ms_per_tick;
+        Run {
+            cells_per_second: bounds.area() as f64 / ms * 1e3,
+            speed_up: one / ms,
+            efficiency: one / ms / measured.threads as f64,
+            times_baseline: baseline.map(|baseline| baseline / ms),
+            times_copy: ms / copy_ms,
+            measured: measured.clone(),
+        }
+    };
+    let runs = threads.iter().filter_map(|&count| typical(count)).map(run).collect();
+    Ok(Series {
+        scene: scene.into(),
+        cells: bounds.area(),
+        ticks,
+        baseline_ms_per_tick: baseline,
+        copy_ms,
+        hashes_match,
+        runs,
+    })
+}

@@ -1,0 +1,96 @@
+//! PNG pictures and GIF animations.
+
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
+    thread::JoinHandle,
+};
+
+use anyhow::{Context, Result, anyhow};
+use crossbeam::channel::{Sender, bounded};
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+pub fn write_png(path: &Path, pixels: &[u32], (width, height): (u32, u32)) -> Result<()> {
+    let write = || -> Result<()> {
+        let mut file = BufWriter::new(File::create(path)?);
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        let rgb = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
+        writer.write_image_data(&pixels.iter().flat_map(rgb).collect::<Vec<_>>())?;
+        writer.finish()?;
+        Ok(file.flush()?)
+    };
+    write().with_context(|| cannot_write(path))
+}
+
+/// A GIF that a thread of its own encodes. Each frame after the first holds only what changed.
+pub struct Animation {
+    frames: Sender<Vec<u32>>,
+    encoder: JoinHandle<Result<()>>,
+    pub path: PathBuf,
+    pub size: (u32, u32),
+}
+
+impl Animation {
+    /// Three ticks are a twentieth of a second.
+    pub const TICKS_PER_FRAME: u64 = 3;
+    const DELAY: u16 = 5;
+
+    pub fn create(path: &Path, size: (u32, u32)) -> Result<Self> {
+        let file = BufWriter::new(File::create(path).with_context(|| cannot_write(path))?);
+        let (width, height) = (u16::try_from(size.0)?, u16::try_from(size.1)?);
+        let (frames, inbox) = bounded::<Vec<u32>>(4);
+        let encoder = std::thread::spawn(move || {
+            let mut encoder = gif::Encoder::new(file, width, height, &[])?;
+            encoder.set_repeat(gif::Repeat::Infinite)?;
+            let mut shown = vec![u32::MAX; usize::from(width) * usize::from(height)];
+            for pixels in inbox {
+                encoder.write_frame(&difference(&mut shown, &pixels, width, height))?;
+            }
+            Ok(encoder.into_inner()?.flush()?)
+        });
+        Ok(Self { frames, encoder, path: path.into(), size })
+    }
+
+    /// Whether `add` would have to wait for the encoder.
+    pub fn is_behind(&self) -> bool {
+        self.frames.is_full()
+    }
+
+    pub fn add(&self, pixels: &[u32]) {
+        // If the encoder has failed, `finish` says why.
+        _ = self.frames.send(pixels.to_vec());
+    }
+
+    pub fn finish(self) -> Result<()> {
+        drop(self.frames);
+        self.encoder
+            .join()
+            .map_err(|_| anyhow!("the encoder stopped"))?
+            .with_context(|| cannot_write(&self.path))
+    }
+}
+
+/// A frame with the pixels that differ visibly from `shown`, which is brought up to date.
+fn difference(shown: &mut [u32], pixels: &[u32], width: u16, height: u16) -> gif::Frame<'static> {
+    let differs =
+        |a: u32, b: u32| a.to_be_bytes().iter().zip(b.to_be_bytes()).any(|(a, b)| a.abs_diff(b) > 5);
+    let changed: Vec<_> = (0..pixels.len()).filter(|&at| differs(shown[at], pixels[at])).collect();
+    let rgba = |&at: &usize| (pixels[at] << 8 | 0xff).to_be_bytes();
+    let colours: Vec<_> = changed.iter().chain(&[0]).flat_map(rgba).collect();
+    let quantiser = color_quant::NeuQuant::new(if changed.len() > 20_000 { 10 } else { 1 }, 255, &colours);
+    let mut indices = vec![255; pixels.len()];
+    for (&at, colour) in changed.iter().zip(colours.chunks_exact(4)) {
+        (indices[at], shown[at]) = (quantiser.index_of(colour) as u8, pixels[at]);
+    }
+    let palette = [quantiser.color_map_rgb(), vec![0; 3]].concat();
+    gif::Frame {
+        delay: Animation::DELAY,
+        ..gif::Frame::from_palette_pixels(width, height, indices, palette, Some(255))
+    }
+}

@@ -1,0 +1,124 @@
+//! Opens the window, and runs the world at its own pace on another thread.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
+use grainfall::{Options, Recording, Scene, World};
+
+use crate::{
+    app::App,
+    cli::Cli,
+    input::Input,
+    session::{self, Autosave},
+    ui::{Picture, Screen},
+    window::Window,
+};
+
+const FRAME: Duration = Duration::from_micros(16_667);
+
+pub fn play(cli: &Cli, options: Options) -> Result<()> {
+    crate::catch_signals()?;
+    let options = cli.world.add_to(options);
+    let home = (cli.scene.is_none() && cli.world.save.is_none()).then(session::home_world).transpose()?;
+    let is_world = |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("grainfall"));
+    let file = cli.world.save.as_ref().or(home.as_ref()).or(cli.scene.iter().find(is_world));
+    let resumed = file.filter(|file| cli.scene.is_none() && !cli.new && session::holds_something(file));
+    let (world, notes) = match (&cli.scene, resumed) {
+        (Some(scene), _) => Scene::open(scene, &options).map(|scene| (scene.world, scene.notes))?,
+        (None, Some(file)) => {
+            let hint = if home.is_some() {
+                ". `grainfall --new` starts another world and keeps this one"
+            } else {
+                ""
+            };
+            (World::open(file, &options).map_err(|error| anyhow!("{error}{hint}"))?, Vec::new())
+        }
+        (None, None) => {
+            let seed = cli.world.seed.unwrap_or_else(|| if cli.new { session::fresh_seed() } else { 0 });
+            (World::endless(&options.clone().seed(seed))?, Vec::new())
+        }
+    };
+    notes.iter().for_each(|note| eprintln!("{note}"));
+
+    // No file is written before it is known that there is a display.
+    let (inputs, inbox) = unbounded();
+    let name =
+        cli.scene.as_ref().and_then(|scene| scene.file_name()).map(|name| format!(" - {}", name.display()));
+    let window = Window::open(&format!("Grainfall{}", name.unwrap_or_default()), cli.size, inputs.clone())?;
+    let mut app = App::new(world, cli.size, cli.zoom);
+    app.files.options = options;
+    app.files.autosave = Autosave::new(cli.world.checkpoint);
+    app.files.watch(&cli.materials);
+    app.files.spare = session::home_world().ok().map(|home| home.with_file_name("last-scene.grainfall"));
+    if let Some(home) = &home {
+        let folder = home.with_file_name("");
+        std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        if cli.new
+            && let Some(kept) = session::set_aside(home)?
+        {
+            eprintln!("the old world is now {}", kept.display());
+        }
+    }
+    if let Some(file) = file {
+        session::start_saving(&mut app.world, file, cli.scene.as_ref().or(resumed).map(PathBuf::as_path))?;
+    }
+    if let Some(path) = &cli.record {
+        app.files.recording = Some(start_recording(path, cli, &mut app.world, resumed.is_some())?);
+    }
+
+    let ((pictures, finished), (spent, spare)) = (bounded(1), bounded(2));
+    let simulation = std::thread::spawn(move || {
+        simulate(&mut app, &inbox, &pictures, &spare);
+        app.close()
+    });
+    let shown = window.run(&finished, &spent);
+    _ = inputs.send(Input::Quit);
+    simulation
+        .join()
+        .map_err(|_| anyhow!("the simulation stopped; the world is at its last checkpoint"))?
+        .and(shown)
+}
+
+/// A recording starts from a built-in scene's name if that says it all, and else from a copy of the world.
+fn start_recording(path: &Path, cli: &Cli, world: &mut World, resumed: bool) -> Result<Recording> {
+    let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+    ensure!(is_toml, "{}: a recording is a scene file, so its name must end in .toml", path.display());
+    let is_input = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
+    ensure!(
+        !cli.scene.iter().chain(&cli.materials).any(is_input),
+        "{}: the recording would replace an input",
+        path.display()
+    );
+    let scene = cli.scene.as_deref().unwrap_or(Path::new("endless"));
+    if scene.extension().is_none() && !resumed && cli.materials.is_empty() {
+        return Ok(Recording::create(path, &scene.to_string_lossy(), world)?);
+    }
+    let start = path.with_extension("start.grainfall");
+    world.save_copy(&start)?;
+    Ok(Recording::create(path, &start.file_name().unwrap_or_default().to_string_lossy(), world)?)
+}
+
+/// Ticks are owed by the clock, so a slow picture costs frames and not ticks.
+fn simulate(app: &mut App, inputs: &Receiver<Input>, pictures: &Sender<Picture>, spare: &Receiver<Picture>) {
+    let mut screen = Screen::default();
+    let (mut last, mut next) = (Instant::now(), Instant::now());
+    loop {
+        let waiting = inputs.len();
+        let arriving =
+            std::iter::from_fn(|| (Instant::now() < next).then(|| inputs.recv_deadline(next).ok())?);
+        inputs.try_iter().take(waiting).chain(arriving).for_each(|input| app.handle(input));
+        if app.quitting {
+            return;
+        }
+        let now = Instant::now();
+        app.advance(now - std::mem::replace(&mut last, now), Some(now + 2 * FRAME));
+        if !pictures.is_full() && screen.update(app) {
+            _ = pictures.try_send(screen.compose(app, spare.try_recv().unwrap_or_default()));
+        }
+        next = (next + FRAME).max(now);
+    }
+}
