@@ -1,1 +1,261 @@
+//! Drives the sandbox with no window.
 
+use std::time::Duration;
+
+use grainfall::{CellPos, Options, Recording, Scene, World};
+
+use super::{App, palette::Choice, tools::Tool};
+use crate::{
+    input::{Button, Input, Key},
+    ui::Screen,
+};
+
+/// A paused 400×400 box that just fills the window, so that pixels are cells.
+fn boxed() -> App {
+    let mut app = App::new(World::boxed(400, 400, &Options::new()).unwrap(), (400, 400), Some(1));
+    (app.paused, app.palette.hidden) = (true, true);
+    app
+}
+
+fn endless() -> App {
+    App::new(World::endless(&Options::new()).unwrap(), (1280, 720), None)
+}
+
+impl App {
+    fn type_in(&mut self, text: &str) {
+        text.chars().for_each(|typed| self.handle(Input::Char(typed)));
+    }
+
+    fn tap(&mut self, key: Key) {
+        [true, false].into_iter().for_each(|down| self.handle(Input::Key(key, down)));
+    }
+
+    fn ctrl(&mut self, letter: char) {
+        self.handle(Input::Key(Key::Ctrl, true));
+        self.tap(Key::Letter(letter));
+        self.handle(Input::Key(Key::Ctrl, false));
+    }
+
+    fn stroke(&mut self, button: Button, points: &[(i32, i32)]) {
+        self.handle(Input::Pointer(points[0].0, points[0].1));
+        self.handle(Input::Button(button, true));
+        points.iter().for_each(|&(x, y)| self.handle(Input::Pointer(x, y)));
+        self.handle(Input::Button(button, false));
+    }
+
+    fn frames(&mut self, count: u32) {
+        (0..count).for_each(|_| self.advance(Duration::from_secs(1) / 60, None));
+    }
+
+    fn total(&self, name: &str) -> f64 {
+        self.world.totals(self.world.view()).unwrap().of(self.world.materials().id(name).unwrap()).cells()
+    }
+
+    fn name_at(&self, x: i32, y: i32) -> &str {
+        self.world.materials()[self.world.get((x, y)).unwrap().material].name()
+    }
+}
+
+#[test]
+fn a_click_paints_while_paused_loose_matter_aerated_and_solids_solid() {
+    let mut app = boxed();
+    app.stroke(Button::Left, &[(100, 100)]);
+    app.type_in("3");
+    app.stroke(Button::Left, &[(200, 100)]);
+    assert!(app.total("steel") > 190.0 && (0.15..0.5).contains(&(app.total("sand") / app.total("steel"))));
+    app.stroke(Button::Right, &[(200, 100)]);
+    assert_eq!(app.total("steel"), 0.0);
+}
+
+#[test]
+fn a_fast_drag_leaves_no_gaps_and_is_one_step_of_undo() {
+    let mut app = boxed();
+    app.type_in("3");
+    app.stroke(Button::Left, &[(10, 50), (200, 50), (390, 50)]);
+    assert!((10..=390).all(|x| app.name_at(x, 50) == "steel"));
+    let painted = app.total("steel");
+    app.tap(Key::Delete);
+    for (letter, total) in [('z', painted), ('z', 0.0), ('y', painted), ('y', 0.0)] {
+        app.ctrl(letter);
+        assert_eq!(app.total("steel"), total);
+    }
+}
+
+#[test]
+fn shapes_fill_replace_and_pick() {
+    let mut app = boxed();
+    app.type_in("3r");
+    app.stroke(Button::Left, &[(100, 100), (199, 149)]);
+    app.stroke(Button::Right, &[(110, 110), (119, 119)]);
+    app.type_in("2f");
+    app.stroke(Button::Left, &[(115, 115)]);
+    assert_eq!((app.total("steel"), app.total("water")), (4900.0, 100.0));
+    app.type_in("5lo");
+    app.stroke(Button::Left, &[(150, 140), (300, 140)]);
+    assert_eq!([190, 210].map(|x| app.name_at(x, 140)), ["wood", "air"]);
+    app.type_in("i");
+    app.stroke(Button::Left, &[(115, 115)]);
+    assert_eq!(app.world.materials()[app.tools.material].name(), "water");
+}
+
+#[test]
+fn heat_cool_hand_and_blast_act_under_the_pointer() {
+    let mut app = boxed();
+    app.type_in("1r");
+    app.stroke(Button::Left, &[(0, 300), (399, 399)]);
+    for (key, x, expected) in [("h", 50, 45.0), ("c", 100, -5.0)] {
+        app.type_in(key);
+        app.stroke(Button::Left, &[(x, 350)]);
+        assert_eq!(app.world.get((x, 350)).unwrap().temperature, expected);
+    }
+    app.type_in("g");
+    app.stroke(Button::Left, &[(200, 310), (203, 302)]);
+    let flung = app.world.particles().count();
+    app.type_in("x");
+    app.stroke(Button::Left, &[(320, 300)]);
+    assert!(flung > 50 && app.world.particles().count() > flung + 300);
+    assert_eq!(app.total("sand"), 40_000.0);
+}
+
+#[test]
+fn a_selection_is_cut_turned_pasted_and_saved_as_a_stamp() {
+    let (mut app, folder) = (boxed(), tempfile::tempdir().unwrap());
+    app.files.folder = folder.path().into();
+    app.type_in("5r");
+    app.stroke(Button::Left, &[(10, 10), (50, 12)]);
+    app.type_in("m");
+    app.stroke(Button::Left, &[(10, 10), (50, 12)]);
+    app.ctrl('e');
+    app.ctrl('x');
+    assert_eq!(app.total("wood"), 0.0);
+    app.ctrl('v');
+    app.type_in("t");
+    app.stroke(Button::Left, &[(200, 200)]);
+    assert_eq!([(200, 218), (218, 200)].map(|(x, y)| app.name_at(x, y)), ["wood", "air"]);
+    app.ctrl('o');
+    app.tap(Key::Enter);
+    app.stroke(Button::Left, &[(300, 300)]);
+    assert_eq!((app.name_at(318, 300), app.total("wood")), ("wood", 246.0));
+}
+
+#[test]
+fn the_palette_takes_clicks_and_searches_and_never_covers_the_middle() {
+    let mut app = endless();
+    app.type_in("/merc");
+    app.tap(Key::Enter);
+    assert_eq!(app.world.materials()[app.tools.material].name(), "mercury");
+    let (_, widgets) = app.panel().unwrap();
+    let fill = widgets.iter().find(|widget| matches!(widget.choice, Choice::Tool(Tool::Fill))).unwrap().area;
+    app.stroke(Button::Left, &[(fill.x + 2, fill.y + 2)]);
+    assert_eq!((app.tools.tool, app.world.history()), (Tool::Fill, (0, 0)));
+    let mut screen = Screen::default();
+    for size in [(1, 1), (0, 0), (3, 900), (900, 3), (200, 150), (320, 240), (640, 480), (2560, 1440)] {
+        app.handle(Input::Resize(size.0, size.1));
+        app.frames(1);
+        screen.update(&mut app);
+        let picture = screen.compose(&app, Default::default());
+        assert_eq!(picture.pixels.len() as u32, picture.size.0 * picture.size.1);
+        assert!(app.panel().is_none_or(|(area, _)| !area.contains((size.0 as i32 / 2, size.1 as i32 / 2))));
+    }
+}
+
+#[test]
+fn zoom_keeps_the_cell_under_the_pointer() {
+    let mut app = endless();
+    app.handle(Input::Pointer(900, 200));
+    let cell = app.cell();
+    app.type_in(&"+".repeat(20));
+    assert_eq!((app.view.zoom.scale(), app.cell()), (50.0, cell));
+    app.type_in(&"-".repeat(20));
+    assert!(app.view.zoom.scale() == 0.125 && app.cell().x.abs_diff(cell.x).max(app.cell().y.abs_diff(cell.y)) <= 8);
+}
+
+#[test]
+fn the_view_scrolls_drags_jumps_and_stops_at_the_limit() {
+    let mut app = endless();
+    app.handle(Input::Key(Key::Right, true));
+    app.frames(30);
+    app.handle(Input::FocusLost);
+    let scrolled = app.view.centre();
+    app.frames(30);
+    assert!(scrolled.x > 140 && app.view.centre() == scrolled);
+    app.stroke(Button::Middle, &[(700, 400), (600, 300)]);
+    assert_eq!(app.view.centre(), scrolled.offset(50, 50));
+    app.type_in("j2000000000, -70");
+    app.tap(Key::Enter);
+    assert_eq!(app.view.centre(), CellPos::new(app.world.bounds().max().x, -70));
+    app.tap(Key::Home);
+    assert_eq!(app.world.view().centre(), CellPos::default());
+}
+
+#[test]
+fn a_jump_in_mid_stroke_draws_no_line_and_a_release_outside_ends_it() {
+    let mut app = endless();
+    app.type_in("\"j3000,-2000");
+    app.tap(Key::Enter);
+    app.handle(Input::Pointer(640, 360));
+    app.handle(Input::Button(Button::Left, true));
+    app.type_in("j3400,-2000");
+    app.tap(Key::Enter);
+    app.handle(Input::Pointer(650, 360));
+    assert_eq!([3000, 3200, 3404].map(|x| app.name_at(x, -2000)), ["steel", "air", "steel"]);
+    app.handle(Input::Pointer(5000, 360));
+    app.handle(Input::Button(Button::Left, false));
+    let painted = app.total("steel");
+    app.handle(Input::Pointer(700, 600));
+    assert_eq!(app.total("steel"), painted);
+}
+
+#[test]
+fn sixty_ticks_pass_in_a_second_at_any_frame_rate() {
+    for (keys, frames, ticks) in [("", 10, 60), ("", 144, 60), ("<", 60, 30), (">>", 60, 240), (" ", 60, 0), ("..", 60, 2)] {
+        let mut app = boxed();
+        app.type_in(&format!(" {keys}"));
+        (0..frames).for_each(|_| app.advance(Duration::from_secs(1) / frames, None));
+        assert_eq!(app.world.tick(), ticks, "{keys:?} at {frames}");
+    }
+}
+
+#[test]
+fn a_changed_material_file_is_reloaded_and_a_broken_one_is_shown() {
+    let (mut app, folder) = (boxed(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("mine.toml");
+    app.files.watch(std::slice::from_ref(&path));
+    for (parent, error) in [("water", None), ("watr", Some("mine.toml:3"))] {
+        std::fs::write(&path, format!("[[material]]\nname = 'slime'\nparent = '{parent}'")).unwrap();
+        app.reload_materials();
+        assert_eq!(app.files.material_error.as_ref().map(|shown| &shown[..11]), error);
+        assert!(app.world.materials().id("slime").is_ok());
+    }
+}
+
+#[test]
+fn a_new_world_keeps_the_old_one() {
+    let (mut app, folder) = (boxed(), tempfile::tempdir().unwrap());
+    app.world.save_to(folder.path().join("world.grainfall")).unwrap();
+    app.stroke(Button::Left, &[(100, 100)]);
+    let hash = app.world.hash().unwrap();
+    app.ctrl('n');
+    assert!(app.world.is_endless());
+    assert_eq!(World::open(folder.path().join("world-1.grainfall"), &Options::new()).unwrap().hash().unwrap(), hash);
+}
+
+#[test]
+fn recorded_play_replays_to_the_same_hash() {
+    let (mut app, folder) = (endless(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("play.toml");
+    app.files.recording = Some(Recording::create(&path, "endless", &app.world).unwrap());
+    app.handle(Input::Key(Key::Left, true));
+    for keys in ["2", "7", "x", "g", "6b"] {
+        app.type_in(keys);
+        app.stroke(Button::Left, &[(600, 300), (800, 480)]);
+        app.frames(10);
+        app.ctrl(if keys == "x" { 'z' } else { 'y' });
+    }
+    app.frames(1);
+    let hash = app.world.hash().unwrap();
+    app.close().unwrap();
+    let Scene { mut world, end, .. } = Scene::open(&path, &Options::new().threads(3)).unwrap();
+    (0..end.unwrap()).for_each(|_| world.step().unwrap());
+    assert_eq!(world.hash().unwrap(), hash);
+}

@@ -1,0 +1,82 @@
+//! Measures every mark that the manual states. Name groups to run only those:
+//! `cargo bench --bench marks -- speed drawing`.
+
+#[path = "../../viewer/src/bench/baseline.rs"]
+mod baseline;
+mod speed;
+mod travel;
+
+use std::{alloc::System, time::Instant};
+
+use grainfall::{Options, Scene, World};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const ROUNDS: usize = 7;
+
+#[derive(Clone, Copy)]
+enum Mark {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+fn report(what: &str, measured: f64, mark: Mark) {
+    let (sign, limit, met) = match mark {
+        Mark::AtLeast(limit) => ("≥", limit, measured >= limit),
+        Mark::AtMost(limit) => ("≤", limit, measured <= limit),
+    };
+    println!("{what:72} {measured:10.4}  {sign} {limit:<6} {}", if met { "met" } else { "MISSED" });
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The median over several rounds. Each round measures both sides of its ratio, one after the other.
+fn typical(mut round: impl FnMut() -> f64) -> f64 {
+    median((0..ROUNDS).map(|_| round()).collect())
+}
+
+fn ms<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    std::hint::black_box(work());
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+fn scene(name: &str, threads: usize) -> World {
+    Scene::open(name, &Options::new().threads(threads)).unwrap().world
+}
+
+/// Milliseconds per tick.
+fn ticks(world: &mut World, count: u32) -> f64 {
+    ms(|| (0..count).for_each(|_| world.step().unwrap())) / f64::from(count)
+}
+
+fn baseline(scene: &str, ticks: u32) -> f64 {
+    baseline::Grid::new(scene, 1024).unwrap().time(ticks)
+}
+
+fn main() {
+    let args: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    if let [first, cells] = &args[..]
+        && first == travel::CHILD
+    {
+        return travel::journey(cells.parse().unwrap());
+    }
+    let groups: [(&str, fn()); 9] = [
+        ("speed", speed::busy),
+        ("scaling", speed::scaling),
+        ("quiet", speed::quiet),
+        ("chemistry", speed::chemistry),
+        ("drawing", speed::drawing),
+        ("scrolling", travel::scrolling),
+        ("spikes", travel::spikes),
+        ("memory", travel::memory),
+        ("files", travel::files),
+    ];
+    println!("SIMD {}", scene("settled-64", 1).stats().simd);
+    groups.iter().filter(|group| args.is_empty() || args.iter().any(|arg| arg == group.0)).for_each(|group| group.1());
+}

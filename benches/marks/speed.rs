@@ -1,0 +1,116 @@
+//! Marks for closed boxes.
+
+use grainfall::{Camera, CellRect, Edit, Materials, Options, Renderer, Scene, World, Zoom};
+
+use crate::{
+    ALLOCATOR,
+    Mark::{AtLeast, AtMost},
+    baseline, ms, report, scene, ticks, typical,
+};
+
+pub fn busy() {
+    for (name, count, mark) in [("mix", 150, 6.0), ("sandfall", 100, 6.0), ("dam", 600, 1.0)] {
+        let ratio = typical(|| baseline(name, count) / ticks(&mut scene(name, 1), count));
+        report(&format!("{name}, one thread, times as fast as the baseline"), ratio, AtLeast(mark));
+    }
+    let mut world = scene("mix", 2);
+    ticks(&mut world, 100);
+    let region = stats_alloc::Region::new(ALLOCATOR);
+    ticks(&mut world, 50);
+    let change = region.change();
+    report("mix, allocations per tick once warm", (change.allocations + change.reallocations) as f64 / 50.0, AtMost(10.0));
+    report("mix, bytes per loaded cell", world.memory() as f64 / (1024.0 * 1024.0), AtMost(6.0));
+}
+
+/// Over `count` ticks: nanoseconds per awake cell, and the serial share in percent.
+fn profile(mut world: World, count: u32) -> (f64, f64) {
+    let (mut time, mut serial, mut cells) = (0.0, 0.0, 0.0);
+    for _ in 0..count {
+        world.step().unwrap();
+        let stats = world.stats();
+        time += stats.tick_time.as_secs_f64();
+        serial += stats.serial_time.as_secs_f64();
+        cells += stats.simulated_cells as f64;
+    }
+    (time * 1e9 / cells, 100.0 * serial / time)
+}
+
+pub fn scaling() {
+    let two = typical(|| ticks(&mut scene("mix", 1), 150) / ticks(&mut scene("mix", 2), 150));
+    report("mix, two threads, times as fast as one", two, AtLeast(1.85));
+    let mut shares = Vec::new();
+    let growth = typical(|| {
+        let (large, share) = profile(scene("mix-4096", 1), 40);
+        shares.push(share);
+        large / profile(scene("mix", 1), 40).0
+    });
+    report("mix, time per awake cell at 4096 over that at 1024", growth, AtMost(1.3));
+    report("mix-4096, % of a tick on one thread", crate::median(shares), AtMost(3.0));
+    report("dam-4096, % of a tick on one thread", profile(scene("dam-4096", 1), 600).1, AtMost(10.0));
+}
+
+/// A sleeping box whose bottom 512 rows are `bed`. Returns the milliseconds per tick of a trickle into it.
+fn trickle(size: (u32, u32), bed: &str, drop: &str, threads: usize) -> f64 {
+    let mut world = World::boxed(size.0, size.1, &Options::new().threads(threads)).unwrap();
+    let [bed, drop] = [bed, drop].map(|name| world.materials().id(name).unwrap());
+    let top = size.1 as i32 - 512;
+    world.apply(&Edit::rect(CellRect::new((0, top), size.0, 512), bed)).unwrap();
+    ticks(&mut world, 3);
+    assert!(world.is_asleep());
+    let pour = |world: &mut World| {
+        world.apply(&Edit::circle((500, top - 200), 2, drop).chance(0.3)).unwrap();
+        ticks(world, 1)
+    };
+    (0..1_000).map(|_| pour(&mut world)).sum::<f64>() / 1_000.0
+}
+
+pub fn quiet() {
+    let mut world = scene("settled", 1);
+    ticks(&mut world, 2);
+    report("a sleeping world, % of the baseline's tick", 100.0 * ticks(&mut world, 10_000) / baseline("settled", 100), AtMost(1.0));
+    let lake = trickle((4096, 1024), "water", "water", 1) / baseline("dam", 600);
+    report("a trickle into a 4096×512 lake, over the baseline's dam", lake, AtMost(0.25));
+    let sand = |side, threads| trickle((side, side), "sand", "sand", threads);
+    report("a trickle of sand, in a 4096 box over a 1024 one", typical(|| sand(4096, 1) / sand(1024, 1)), AtMost(1.3));
+    report("a trickle of sand, on eight threads over one", typical(|| sand(1024, 8) / sand(1024, 1)), AtMost(1.0));
+}
+
+/// Hot and burning all over.
+fn inferno(width: u32, height: u32) -> World {
+    let mut world = World::boxed(width, height, &Options::new().threads(1)).unwrap();
+    for (name, chance) in [("wood", 0.3), ("coal", 0.15), ("oil", 0.05), ("water", 0.02), ("fire", 0.1)] {
+        world.apply(&Edit::rect(world.bounds(), world.materials().id(name).unwrap()).chance(chance)).unwrap();
+    }
+    world.apply(&Edit::heat(world.bounds().centre(), 2_000, 600.0)).unwrap();
+    world
+}
+
+pub fn chemistry() {
+    let burning = typical(|| ticks(&mut inferno(1024, 1024), 150) / baseline("mix", 150));
+    report("hot and burning all over, over the baseline's mix", burning, AtMost(1.0));
+    let extra = |index| {
+        format!("[[material]]\nname = 'm{index}'\nparent = 'salt'\n[[reaction]]\ninputs = ['m{index}', 'water']\noutputs = ['air', 'brine']\n")
+    };
+    let many = Materials::default().with_toml("many", &(0..150).map(extra).collect::<String>()).unwrap();
+    for (name, count) in [("mix", 150), ("sandfall", 100)] {
+        let with_many = || Scene::open(name, &Options::new().threads(1).materials(many.clone())).unwrap().world;
+        let ratio = typical(|| ticks(&mut with_many(), count) / ticks(&mut scene(name, 1), count));
+        report(&format!("{name}, with 150 more materials and reactions over without"), ratio, AtMost(1.1));
+    }
+}
+
+pub fn drawing() {
+    let (mut world, mut renderer) = (inferno(1920, 1080), Renderer::new());
+    let camera = Camera::showing(world.bounds(), Zoom::ONE);
+    let mut frame = |world: &World| ms(|| renderer.draw(world, &camera).unwrap());
+    frame(&world);
+    let changing = typical(|| {
+        let frames = (0..10).map(|_| {
+            world.step().unwrap();
+            frame(&world)
+        });
+        frames.sum::<f64>() / 10.0 / baseline("mix", 150)
+    });
+    report("drawing 1920×1080, all changing and glowing, over the baseline's mix", changing, AtMost(0.5));
+    report("drawing it again unchanged, over the baseline's mix", typical(|| frame(&world)) / baseline("mix", 150), AtMost(0.01));
+}

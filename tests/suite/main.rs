@@ -1,0 +1,15 @@
+//! Tests on the public API, in one binary so that they link once.
+
+mod always;
+mod chemistry;
+mod definitions;
+mod editing;
+mod embedding;
+mod gas;
+mod liquid;
+mod maps;
+mod powder;
+mod rig;
+mod scenes;
+mod storage;
+mod streaming;

@@ -1,0 +1,70 @@
+//! The built-in scenes, pinned. A change here is a change of behaviour: look at the frames, then update.
+
+use grainfall::{Options, Scene};
+
+/// The tick at which each sleeps, or `None` if a spring or battery keeps it going; and its hash then, or at
+/// tick 600.
+const PINNED: [(&str, Option<u64>, &str); 12] = [
+    ("endless", None, ""),
+    ("u-tube", None, ""),
+    ("hourglass", None, ""),
+    ("waterfall", None, ""),
+    ("layers", None, ""),
+    ("volcano", None, ""),
+    ("forest-fire", None, ""),
+    ("circuit", None, ""),
+    ("sandfall-300", None, ""),
+    ("mix-300", None, ""),
+    ("dam-300", None, ""),
+    ("settled-300", None, ""),
+];
+
+#[test]
+fn every_built_in_scene_ends_as_pinned() {
+    assert!(Scene::names().zip(PINNED).all(|(name, pinned)| pinned.0.starts_with(name)));
+    assert_eq!(Scene::names().count(), PINNED.len());
+    for threads in [1, 3] {
+        let outcome = |(name, sleep, _): (&'static str, Option<u64>, &str)| {
+            let mut world = Scene::open(name, &Options::new().threads(threads)).unwrap().world;
+            while !world.is_asleep() && world.tick() < sleep.map_or(600, |_| 30_000) {
+                world.step().unwrap();
+            }
+            (name, world.is_asleep().then_some(world.tick()), world.hash().unwrap().to_string())
+        };
+        assert_eq!(PINNED.map(outcome), PINNED.map(|it| (it.0, it.1, it.2.to_owned())));
+    }
+}
+
+#[test]
+fn mix_has_the_baselines_shares() {
+    let world = Scene::open("mix-512", &Options::new()).unwrap().world;
+    let totals = world.totals(world.bounds()).unwrap();
+    for (name, share) in [("sand", 0.25), ("water", 0.25), ("oil", 0.1), ("steel", 0.02)] {
+        let found = totals.of(world.materials().id(name).unwrap()).cells() / (512.0 * 512.0);
+        assert!((found - share).abs() < 0.004, "{name}: {found}");
+    }
+}
+
+#[test]
+fn a_scene_as_people_type_it_reads_like_a_clean_one() {
+    let clean = "size = [40, 30]\nseed = 7\n[[edit]]\ntool = \"rect\"\nfrom = [2, 3]\nto = [9, 9]\nmaterial = \"molten wax\"\n";
+    let typed = "\u{feff}Size = [ 40, 30 ]\r\nseed = 7  \r\n\r\n[[edit]]\r\n  Tool = \" Rect\"\r\nfrom = [9, 9]\r\nto = [2, 3]\r\nmaterial = \"Molten Wax \"\r\n";
+    let hash = |text| Scene::from_toml("scene.toml", text, &Options::new()).unwrap().world.hash().unwrap();
+    assert_eq!(hash(clean), hash(typed));
+}
+
+#[test]
+fn mistakes_in_a_scene_name_their_line_and_cause() {
+    for (edit, expected) in [
+        ("tool = 'circel'", "s.toml:3: "),
+        ("tool = 'circle'\nat = [1, 1]\nradius = 2\nmaterial = 'watr'", "s.toml:6: unknown material `watr`; did you mean `water`?"),
+        ("tool = 'circle'\nat = [1, 1]\nradus = 2", "did you mean `radius`?"),
+        ("tool = 'circle'\nat = [1, 1]\nradius = 2000000000\nmaterial = 'sand'", "4096"),
+        ("tool = 'blast'\nat = [1]\nradius = 2", "s.toml:4: "),
+        ("tool = 'image'\nat = [1, 1]\nfile = 'missing.png'", "missing.png"),
+    ] {
+        let error = Scene::from_toml("s.toml", &format!("size = [9, 9]\n[[edit]]\n{edit}"), &Options::new()).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+    }
+    assert!(Scene::from_toml("s.toml", "size = [100000, 100000]", &Options::new()).unwrap_err().to_string().contains("16384"));
+}

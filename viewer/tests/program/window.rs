@@ -1,0 +1,100 @@
+//! The real window, under Xvfb and driven by xdotool.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::{Command, Stdio},
+};
+
+use grainfall::{CellRect, Options, World};
+
+use crate::{Desk, Running, saving::terminate, wait_for};
+
+const HOME_WORLD: &str = ".local/share/grainfall/world.grainfall";
+
+struct Display {
+    name: String,
+    _server: Running,
+}
+
+impl Display {
+    fn start() -> Option<Self> {
+        let args = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"];
+        let server = Command::new("xdotool").arg("version").output().and_then(|_| Command::new("Xvfb").args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn());
+        let Ok(mut server) = server.map(Running) else {
+            assert!(std::env::var_os("CI").is_none(), "window tests need Xvfb and xdotool");
+            // Written directly, since the test harness hides `eprintln!`.
+            std::io::stderr().write_all(b"SKIPPED: window tests need Xvfb and xdotool\n").unwrap();
+            return None;
+        };
+        let number = BufReader::new(server.0.stdout.take()?).lines().next().unwrap().unwrap();
+        Some(Self { name: format!(":{number}"), _server: server })
+    }
+
+    fn xdotool(&self, script: &str) -> String {
+        let output = Command::new("xdotool").args(script.split_whitespace()).env("DISPLAY", &self.name).output().unwrap();
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    /// Returns the program and its window, which is in the top left corner and has the focus.
+    fn open(&self, desk: &Desk, args: &str) -> (Running, String) {
+        let running = Running(desk.command(args).env("DISPLAY", &self.name).spawn().unwrap());
+        let find = || self.xdotool("search --onlyvisible --name ^Grainfall");
+        wait_for("the window", || !find().is_empty());
+        let window = find();
+        self.xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window} mousemove 400 300 sleep 1"));
+        (running, window)
+    }
+
+    /// Takes a screenshot, which also waits until all input so far has been handled.
+    fn screenshot(&self, desk: &Desk) -> (u32, u32) {
+        let path = desk.path("grainfall-1.png");
+        self.xdotool("sleep 0.2 key F2");
+        let size = || Some(png::Decoder::new(BufReader::new(std::fs::File::open(&path).ok()?)).read_info().ok()?.info().size());
+        wait_for("a screenshot", || size().is_some());
+        let size = size().unwrap();
+        std::fs::remove_file(path).unwrap();
+        size
+    }
+}
+
+#[test]
+fn a_long_session_paints_scrolls_resizes_saves_and_replays() {
+    let (Some(display), desk) = (Display::start(), Desk::new()) else { return };
+    let (mut running, window) = display.open(&desk, "--size 800x600 --zoom 1 --record play.toml");
+    let drag = |button: u8, from: &str, to: &str| {
+        display.xdotool(&format!("mousemove {from} sleep 0.1 mousedown {button} sleep 0.2 mousemove {to} sleep 0.2 mouseup {button} sleep 0.1"));
+    };
+    assert_eq!(display.screenshot(&desk), (800, 600));
+    display.xdotool("key j type 0,-2000");
+    display.xdotool("key Return key 3");
+    drag(1, "300 400", "700 400");
+    drag(3, "650 380", "650 420");
+    display.xdotool("key 1 mousemove 450 300 sleep 0.1 mousedown 1 sleep 0.3 mouseup 1 sleep 0.1 key 5");
+    drag(1, "300 200", "500 200");
+    display.xdotool("key ctrl+z key ctrl+y key ctrl+z key space key period key F1 key F3 key F6 sleep 0.5 key F6 key F1");
+    display.xdotool("key slash type brick");
+    display.xdotool("key Return key r");
+    drag(1, "500 100", "519 109");
+    for (width, height) in [(1, 1), (1000, 700)] {
+        display.xdotool(&format!("windowsize --sync {window} {width} {height} sleep 0.3"));
+        assert_eq!(display.screenshot(&desk), (width, height));
+    }
+    display.xdotool("key space keydown Right sleep 0.4 keyup Right key plus key ctrl+s sleep 0.2 key ctrl+q");
+    assert!(running.0.wait().unwrap().success());
+
+    let world = World::open(desk.path(HOME_WORLD), &Options::new()).unwrap();
+    let name = |x, y| world.materials()[world.get((x, y)).unwrap().material].name();
+    assert!((-100..=240).all(|x| name(x, -1900) == "steel") && name(250, -1900) == "air");
+    let totals = world.totals(CellRect::centred((0, -2000), 800, 600)).unwrap();
+    let [sand, wood, brick] = ["sand", "wood", "brick"].map(|name| totals.of(world.materials().id(name).unwrap()).cells());
+    assert!(sand > 50.0 && wood == 0.0 && brick == 200.0, "{sand} {wood} {brick}");
+    let (centre, hash) = (world.view().centre(), world.hash().unwrap().to_string());
+    assert!(centre.x > 50 && desk.read("grainfall-1.gif").starts_with(b"GIF"));
+    drop(world);
+    assert_eq!(desk.json("run play.toml --threads 3")["hash"], hash);
+
+    let (mut running, _) = display.open(&desk, "");
+    display.screenshot(&desk);
+    terminate(&mut running);
+    assert_eq!(World::open(desk.path(HOME_WORLD), &Options::new()).unwrap().view().centre(), centre);
+}
