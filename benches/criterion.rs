@@ -9,13 +9,18 @@ fn scene(name: &str, threads: usize) -> World {
 
 /// Times `count` ticks of a fresh world.
 fn ticks(bencher: &mut Bencher, count: u32, world: impl FnMut() -> World) {
-    bencher.iter_batched_ref(world, |world| (0..count).for_each(|_| world.step().unwrap()), BatchSize::PerIteration);
+    bencher.iter_batched_ref(
+        world,
+        |world| (0..count).for_each(|_| world.step().unwrap()),
+        BatchSize::PerIteration,
+    );
 }
 
 /// Each world keeps one rule busy.
 fn rules(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("rules");
-    let (all, top, left) = (CellRect::new((0, 0), 256, 256), CellRect::new((0, 0), 256, 100), CellRect::new((0, 0), 100, 256));
+    let (all, top, left) =
+        (CellRect::new((0, 0), 256, 256), CellRect::new((0, 0), 256, 100), CellRect::new((0, 0), 100, 256));
     for (name, layers, degrees) in [
         ("fall", &[("sand", top, 0.5)][..], 0.0),
         ("sink", &[("water", all, 1.0), ("sand", all, 0.3)], 0.0),
@@ -30,7 +35,9 @@ fn rules(criterion: &mut Criterion) {
         let world = || {
             let mut world = World::boxed(256, 256, &Options::new().threads(1)).unwrap();
             for &(material, rect, chance) in layers {
-                world.apply(&Edit::rect(rect, world.materials().id(material).unwrap()).chance(chance)).unwrap();
+                world
+                    .apply(&Edit::rect(rect, world.materials().id(material).unwrap()).chance(chance))
+                    .unwrap();
             }
             world.apply(&Edit::heat((128, 128), 200, degrees)).unwrap();
             world
@@ -42,7 +49,8 @@ fn rules(criterion: &mut Criterion) {
 fn whole_ticks(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("ticks");
     for (name, count) in [("mix", 150), ("sandfall", 100), ("dam", 600), ("volcano", 600), ("endless", 10)] {
-        group.bench_function(format!("{count} of {name}"), |bencher| ticks(bencher, count, || scene(name, 1)));
+        group
+            .bench_function(format!("{count} of {name}"), |bencher| ticks(bencher, count, || scene(name, 1)));
     }
 }
 
@@ -50,7 +58,9 @@ fn scaling(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("scaling");
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     for threads in (0..).map(|power| 1 << power).take_while(|&count| count < cores).chain([cores]) {
-        group.bench_function(format!("{threads} threads"), |bencher| ticks(bencher, 30, || scene("mix-2048", threads)));
+        group.bench_function(format!("{threads} threads"), |bencher| {
+            ticks(bencher, 30, || scene("mix-2048", threads))
+        });
     }
 }
 

@@ -78,5 +78,8 @@ fn main() {
         ("files", travel::files),
     ];
     println!("SIMD {}", scene("settled-64", 1).stats().simd);
-    groups.iter().filter(|group| args.is_empty() || args.iter().any(|arg| arg == group.0)).for_each(|group| group.1());
+    groups
+        .iter()
+        .filter(|group| args.is_empty() || args.iter().any(|arg| arg == group.0))
+        .for_each(|group| group.1());
 }

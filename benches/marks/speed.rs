@@ -18,7 +18,11 @@ pub fn busy() {
     let region = stats_alloc::Region::new(ALLOCATOR);
     ticks(&mut world, 50);
     let change = region.change();
-    report("mix, allocations per tick once warm", (change.allocations + change.reallocations) as f64 / 50.0, AtMost(10.0));
+    report(
+        "mix, allocations per tick once warm",
+        (change.allocations + change.reallocations) as f64 / 50.0,
+        AtMost(10.0),
+    );
     report("mix, bytes per loaded cell", world.memory() as f64 / (1024.0 * 1024.0), AtMost(6.0));
 }
 
@@ -67,12 +71,24 @@ fn trickle(size: (u32, u32), bed: &str, drop: &str, threads: usize) -> f64 {
 pub fn quiet() {
     let mut world = scene("settled", 1);
     ticks(&mut world, 2);
-    report("a sleeping world, % of the baseline's tick", 100.0 * ticks(&mut world, 10_000) / baseline("settled", 100), AtMost(1.0));
+    report(
+        "a sleeping world, % of the baseline's tick",
+        100.0 * ticks(&mut world, 10_000) / baseline("settled", 100),
+        AtMost(1.0),
+    );
     let lake = trickle((4096, 1024), "water", "water", 1) / baseline("dam", 600);
     report("a trickle into a 4096×512 lake, over the baseline's dam", lake, AtMost(0.25));
     let sand = |side, threads| trickle((side, side), "sand", "sand", threads);
-    report("a trickle of sand, in a 4096 box over a 1024 one", typical(|| sand(4096, 1) / sand(1024, 1)), AtMost(1.3));
-    report("a trickle of sand, on eight threads over one", typical(|| sand(1024, 8) / sand(1024, 1)), AtMost(1.0));
+    report(
+        "a trickle of sand, in a 4096 box over a 1024 one",
+        typical(|| sand(4096, 1) / sand(1024, 1)),
+        AtMost(1.3),
+    );
+    report(
+        "a trickle of sand, on eight threads over one",
+        typical(|| sand(1024, 8) / sand(1024, 1)),
+        AtMost(1.0),
+    );
 }
 
 /// Hot and burning all over.
@@ -89,11 +105,14 @@ pub fn chemistry() {
     let burning = typical(|| ticks(&mut inferno(1024, 1024), 150) / baseline("mix", 150));
     report("hot and burning all over, over the baseline's mix", burning, AtMost(1.0));
     let extra = |index| {
-        format!("[[material]]\nname = 'm{index}'\nparent = 'salt'\n[[reaction]]\ninputs = ['m{index}', 'water']\noutputs = ['air', 'brine']\n")
+        format!(
+            "[[material]]\nname = 'm{index}'\nparent = 'salt'\n[[reaction]]\ninputs = ['m{index}', 'water']\noutputs = ['air', 'brine']\n"
+        )
     };
     let many = Materials::default().with_toml("many", &(0..150).map(extra).collect::<String>()).unwrap();
     for (name, count) in [("mix", 150), ("sandfall", 100)] {
-        let with_many = || Scene::open(name, &Options::new().threads(1).materials(many.clone())).unwrap().world;
+        let with_many =
+            || Scene::open(name, &Options::new().threads(1).materials(many.clone())).unwrap().world;
         let ratio = typical(|| ticks(&mut with_many(), count) / ticks(&mut scene(name, 1), count));
         report(&format!("{name}, with 150 more materials and reactions over without"), ratio, AtMost(1.1));
     }
@@ -112,5 +131,9 @@ pub fn drawing() {
         frames.sum::<f64>() / 10.0 / baseline("mix", 150)
     });
     report("drawing 1920×1080, all changing and glowing, over the baseline's mix", changing, AtMost(0.5));
-    report("drawing it again unchanged, over the baseline's mix", typical(|| frame(&world)) / baseline("mix", 150), AtMost(0.01));
+    report(
+        "drawing it again unchanged, over the baseline's mix",
+        typical(|| frame(&world)) / baseline("mix", 150),
+        AtMost(0.01),
+    );
 }

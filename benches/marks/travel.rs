@@ -20,7 +20,9 @@ pub const CHILD: &str = "journey";
 fn play(world: &mut World, count: u32, mut edits: impl FnMut(&mut World, i32)) -> (Vec<f64>, u32) {
     let (start, mut late) = (Instant::now(), 0);
     let tick = |tick: u32| {
-        std::thread::sleep((start + Duration::from_secs(1) * (tick + 30) / 60).saturating_duration_since(Instant::now()));
+        std::thread::sleep(
+            (start + Duration::from_secs(1) * (tick + 30) / 60).saturating_duration_since(Instant::now()),
+        );
         let (before, x) = (world.stats().late_chunks, tick as i32 * 2_000 / 60);
         let time = ms(|| {
             world.apply(&Edit::look((x, 100))).unwrap();
@@ -35,7 +37,11 @@ fn play(world: &mut World, count: u32, mut edits: impl FnMut(&mut World, i32)) -
 
 pub fn scrolling() {
     let (_, late) = play(&mut scene("endless", 2), 1_800, |_, _| {});
-    report("scrolling 2,000 cells a second, % of ticks that wait for no chunk", 100.0 - f64::from(late) / 18.0, AtLeast(99.0));
+    report(
+        "scrolling 2,000 cells a second, % of ticks that wait for no chunk",
+        100.0 - f64::from(late) / 18.0,
+        AtLeast(99.0),
+    );
 }
 
 pub fn spikes() {
@@ -53,7 +59,11 @@ pub fn spikes() {
     let mut busy = scene("mix", 2);
     let busy = median((0..150).map(|_| ticks(&mut busy, 1)).collect());
     let slowest = times.into_iter().fold(0.0, f64::max);
-    report("slowest tick of scrolling, blasts and checkpoints, over mix's median", slowest / busy, AtMost(4.0));
+    report(
+        "slowest tick of scrolling, blasts and checkpoints, over mix's median",
+        slowest / busy,
+        AtMost(4.0),
+    );
 }
 
 /// Travels, leaving a mark in every chunk on the way, and prints the peak memory in KiB. Linux only.
@@ -66,7 +76,11 @@ pub fn journey(cells: i32) {
         world.step().unwrap();
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().filter(|line| line.starts_with("VmHWM")).flat_map(|line| line.split_whitespace().nth(1)).for_each(|size| print!("{size}"));
+    status
+        .lines()
+        .filter(|line| line.starts_with("VmHWM"))
+        .flat_map(|line| line.split_whitespace().nth(1))
+        .for_each(|size| print!("{size}"));
 }
 
 pub fn memory() {
@@ -97,5 +111,9 @@ pub fn files() {
     report("an untouched world after 100,000 cells, KiB", untouched / 1024.0, AtMost(100.0));
     let (ground, wood) = (CellRect::new((0, 128), 2048, 1024), world.materials().id("wood").unwrap());
     ground.chunks().for_each(|chunk| world.set(chunk.origin(), wood).unwrap());
-    report("changed terrain, bytes per cell", (size(&mut world) - untouched) / ground.area() as f64, AtMost(1.5));
+    report(
+        "changed terrain, bytes per cell",
+        (size(&mut world) - untouched) / ground.area() as f64,
+        AtMost(1.5),
+    );
 }

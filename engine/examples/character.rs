@@ -22,7 +22,8 @@ impl Character {
             self.speed = 0.0;
         }
         let eye = self.body.centre();
-        let ahead = world.raycast(eye, eye.offset(4, 0), |cell| matches!(cell.kind, Kind::Solid | Kind::Powder));
+        let ahead =
+            world.raycast(eye, eye.offset(4, 0), |cell| matches!(cell.kind, Kind::Solid | Kind::Powder));
         if moved.blocked_x && ahead.is_some() {
             world.apply(&Edit::rect(self.body.offset(2, 0), MaterialId::AIR))?;
             return Ok("digs");

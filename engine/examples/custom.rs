@@ -42,7 +42,12 @@ fn main() -> grainfall::Result<()> {
     world.apply(&Edit::circle((0, 0), 5, slime))?;
     for _ in 0..6 {
         let totals = world.totals(CellRect::centred((0, 0), 400, 200))?;
-        println!("tick {:3}: {:5.0} slime, {:5.0} wood", world.tick(), totals.of(slime).cells(), totals.of(wood).cells());
+        println!(
+            "tick {:3}: {:5.0} slime, {:5.0} wood",
+            world.tick(),
+            totals.of(slime).cells(),
+            totals.of(wood).cells()
+        );
         (0..100).try_for_each(|_| world.step())?;
     }
     Ok(())

@@ -18,6 +18,11 @@ impl Odds {
         Self(((u64::from(part) << 16) / u64::from(whole.max(1))).min(1 << 16) as u32)
     }
 
+    /// Rounds up, and stops short of certain.
+    pub fn in_256ths(self) -> u8 {
+        self.0.div_ceil(256).min(255) as u8
+    }
+
     /// Reads the low 16 bits of `roll`.
     #[inline(always)]
     pub fn hit(self, roll: u64) -> bool {

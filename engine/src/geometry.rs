@@ -76,7 +76,7 @@ impl ChunkPos {
 
     /// The checkerboard phase, 0 to 3, in which the chunk runs. Neighbours never share one.
     pub const fn phase(self) -> usize {
-        ((self.x & 1) * 2 + (self.y & 1)) as usize
+        ((self.x & 1) + (self.y & 1) * 2) as usize
     }
 
     pub(crate) const fn offset(self, dx: i32, dy: i32) -> Self {

@@ -1,10 +1,73 @@
-//! A row of 64 bytes as one vector, whatever the CPU's real width. Comparisons give a bit per lane.
+//! A row of 64 bytes as one vector, whatever the CPU's real width.
 //!
-//! Everything here must inline into a function that `dispatch!` compiled for the SIMD level.
+//! Everything here must inline into a function that `dispatch!` compiled for the SIMD level. Combine
+//! masks first and take their `bits` last: the compiler turns logic on several sets of bits back into
+//! vectors, sometimes one lane at a time.
 
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+pub(crate) use fearless_simd::dispatch;
 use fearless_simd::{Simd, mask8x64, prelude::*, u8x64};
 
-use crate::{grid::cells::Line, materials::tables::IdSet};
+use crate::{
+    chance::mix,
+    grid::cells::{Line, MOTION, MOVED, STEP},
+    materials::tables::IdSet,
+};
+
+/// A yes or no for each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Mask<S: Simd>(mask8x64<S>);
+
+impl<S: Simd> Mask<S> {
+    #[inline(always)]
+    pub fn of(simd: S, bits: u64) -> Self {
+        Self(mask8x64::from_bitmask(simd, bits))
+    }
+
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self(mask8x64::splat(simd, false))
+    }
+
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.0.to_bitmask()
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.any_true()
+    }
+}
+
+macro_rules! logic {
+    ($($name:ident, $method:ident;)*) => {$(
+        impl<S: Simd> $name for Mask<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+    )*};
+}
+
+logic! {
+    BitAnd, bitand;
+    BitOr, bitor;
+    BitXor, bitxor;
+}
+
+impl<S: Simd> Not for Mask<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<S: Simd>(u8x64<S>);
@@ -12,13 +75,13 @@ pub(crate) struct Lanes<S: Simd>(u8x64<S>);
 macro_rules! comparisons {
     ($($name:ident, $name_lanes:ident, $compare:ident;)*) => {$(
         #[inline(always)]
-        pub fn $name(self, value: u8) -> u64 {
+        pub fn $name(self, value: u8) -> Mask<S> {
             self.$name_lanes(self.all(value))
         }
 
         #[inline(always)]
-        pub fn $name_lanes(self, other: Self) -> u64 {
-            self.0.$compare(other.0).to_bitmask()
+        pub fn $name_lanes(self, other: Self) -> Mask<S> {
+            Mask(self.0.$compare(other.0))
         }
     )*};
 }
@@ -53,6 +116,7 @@ impl<S: Simd> Lanes<S> {
     comparisons! {
         is, equals, simd_eq;
         under, less_than, simd_lt;
+        at_least, no_less_than, simd_ge;
     }
 
     arithmetic! {
@@ -65,17 +129,52 @@ impl<S: Simd> Lanes<S> {
 
     /// Lanes from `first` up to, but not including, `end`.
     #[inline(always)]
-    pub fn within(self, first: u8, end: u8) -> u64 {
+    pub fn within(self, first: u8, end: u8) -> Mask<S> {
         Self(self.0 - self.all(first).0).under(end - first)
     }
 
     #[inline(always)]
-    pub fn among(self, ids: IdSet) -> u64 {
-        let mut lanes = 0;
+    pub fn among(self, ids: IdSet) -> Mask<S> {
+        let mut lanes = Mask::none(self.0.simd);
         for id in ids.iter() {
-            lanes |= self.is(id);
+            lanes = lanes | self.is(id);
         }
         lanes
+    }
+
+    /// For a row of states: loose matter that has not moved in this tick, or only crept down.
+    #[inline(always)]
+    pub fn settled(self) -> Mask<S> {
+        let motion = self.masked(MOVED | MOTION);
+        motion.is(0) | motion.is(MOVED | STEP)
+    }
+
+    /// For a row of states: loose matter that is not in free fall.
+    #[inline(always)]
+    pub fn slow(self) -> Mask<S> {
+        self.masked(MOTION & !STEP).is(0)
+    }
+
+    /// A random byte in each lane: a window on a shuffled table, placed by one roll for all rows `y`.
+    #[inline(always)]
+    pub fn noise(simd: S, roll: u64, y: i32) -> Self {
+        const PERIOD: usize = 1024;
+        static NOISE: [u8; PERIOD + 64] = {
+            let mut noise = [0; PERIOD + 64];
+            let mut index = 0;
+            while index < PERIOD + 64 {
+                if index < PERIOD {
+                    let other = mix(index as u64 + 1) as usize % (index + 1);
+                    (noise[index], noise[other]) = (noise[other], index as u8);
+                } else {
+                    noise[index] = noise[index - PERIOD];
+                }
+                index += 1;
+            }
+            noise
+        };
+        let start = (roll as usize).wrapping_add(y as usize * 79) % PERIOD;
+        Self::load(simd, NOISE[start..].first_chunk().expect("the table has 64 to spare"))
     }
 
     #[inline(always)]
@@ -95,13 +194,13 @@ impl<S: Simd> Lanes<S> {
 
     /// This row, with the given lanes taken from `other`.
     #[inline(always)]
-    pub fn put(self, lanes: u64, other: Self) -> Self {
-        Self(mask8x64::from_bitmask(self.0.simd, lanes).select(other.0, self.0))
+    pub fn put(self, lanes: Mask<S>, other: Self) -> Self {
+        Self(lanes.0.select(other.0, self.0))
     }
 
     /// This row, with 0 outside the given lanes.
     #[inline(always)]
-    pub fn only(self, lanes: u64) -> Self {
+    pub fn only(self, lanes: Mask<S>) -> Self {
         self.all(0).put(lanes, self)
     }
 
@@ -121,7 +220,7 @@ impl<S: Simd> Lanes<S> {
     }
 }
 
-/// `Lanes::partners` for a mask.
+/// `Lanes::partners` for the bits of a mask.
 #[inline(always)]
 pub(crate) fn partners(lanes: u64) -> u64 {
     const EVEN: u64 = 0x5555_5555_5555_5555;
@@ -134,7 +233,7 @@ pub(crate) fn occurring<S: Simd>(simd: S, rows: &[[Line; 3]], candidates: IdSet)
     let mut found = IdSet::default();
     for id in candidates.iter() {
         for row in rows {
-            if Lanes::load(simd, &row[0]).is(id) != 0 {
+            if Lanes::load(simd, &row[0]).is(id).any() {
                 found.insert(id);
                 break;
             }

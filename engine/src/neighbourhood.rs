@@ -15,7 +15,7 @@ use crate::{
         cells::{Cells, FILL, FULL, Grain, HEAT, ID, Line, MOVED, STATE},
         dirty::{Changes, DirtyRect, MARGIN},
     },
-    lanes::{Lanes, occurring},
+    lanes::{Lanes, Mask, occurring},
     materials::tables::{Heat, Id, IdSet, WALL},
 };
 
@@ -153,16 +153,15 @@ impl Neighbourhood {
     /// Copies the changes back and wakes whatever they concern.
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, simd: S, grid: &Grid, id: SlotId, woken: &mut Vec<Entry>) {
-        let mut changes = Changes::default();
-        let mut bands = [0u128; 3];
-        for (row, cells) in self.changed.iter_mut().enumerate().filter(|(_, cells)| **cells != 0) {
-            let cells = std::mem::take(cells);
-            changes.add_wide(row as i32 - TOP, cells);
+        let (mut bands, mut columns) = ([0u128; 3], 0);
+        for cells in self.changed.iter_mut().rev().map(std::mem::take) {
             let touched = [cells as u16 != 0, (cells >> MARGIN) as u64 != 0, cells >> (64 + MARGIN) != 0];
             for (band, touched) in bands.iter_mut().zip(touched) {
-                *band |= if touched { 1 << row } else { 0 };
+                *band = *band << 1 | u128::from(touched);
             }
+            columns |= cells;
         }
+        let changes = Changes::new(-TOP, bands[0] | bands[1] | bands[2], columns);
         for (index, neighbour) in grid[id].around.into_iter().enumerate() {
             let rows = rows_of(index / 3, bands[index % 3]);
             let Some(neighbour) = neighbour.filter(|_| rows != 0) else { continue };
@@ -243,25 +242,26 @@ impl Neighbourhood {
     }
 
     /// Swaps some lanes of row `y` with the cells `dx` along in the row below, and marks both as moved.
+    /// `bits` are those of `lanes`.
     #[inline(always)]
-    pub fn swap_down<S: Simd>(&mut self, simd: S, y: i32, dx: i32, lanes: u64, air: Id) {
+    pub fn swap_down<S: Simd>(&mut self, simd: S, y: i32, dx: i32, lanes: Mask<S>, bits: u64, air: Id) {
         let (upper, lower) = (At::new(0, y), At::new(dx, y + 1));
-        let matter = [!self.row(simd, ID, upper).is(air), !self.row(simd, ID, lower).is(air)];
+        let ids = [self.row(simd, ID, upper), self.row(simd, ID, lower)];
         self.swap_plane(simd, ID, upper, lower, lanes);
         self.swap_plane(simd, FILL, upper, lower, lanes);
         let (high, low) = (self.row(simd, STATE, upper), self.row(simd, STATE, lower));
-        high.put(lanes, low.with_bits(MOVED).only(matter[1])).store(self.line_mut(STATE, upper));
-        low.put(lanes, high.with_bits(MOVED).only(matter[0])).store(self.line_mut(STATE, lower));
+        high.put(lanes, low.with_bits(MOVED).only(!ids[1].is(air))).store(self.line_mut(STATE, upper));
+        low.put(lanes, high.with_bits(MOVED).only(!ids[0].is(air))).store(self.line_mut(STATE, lower));
         if self.warm {
             self.swap_plane(simd, HEAT, upper, lower, lanes);
             self.swap_plane(simd, HEAT + 1, upper, lower, lanes);
         }
-        self.touch(0, y, lanes);
-        self.touch(dx, y + 1, lanes);
+        self.touch(0, y, bits);
+        self.touch(dx, y + 1, bits);
     }
 
     #[inline(always)]
-    fn swap_plane<S: Simd>(&mut self, simd: S, plane: usize, a: At, b: At, lanes: u64) {
+    fn swap_plane<S: Simd>(&mut self, simd: S, plane: usize, a: At, b: At, lanes: Mask<S>) {
         let (first, second) = (self.row(simd, plane, a), self.row(simd, plane, b));
         first.put(lanes, second).store(self.line_mut(plane, a));
         second.put(lanes, first).store(self.line_mut(plane, b));

@@ -21,6 +21,9 @@ pub(crate) const CELL: i32 = 256;
 const GRAVITY: i32 = CELL / 4;
 pub(crate) const TOP_SPEED: i32 = 24 * CELL;
 
+/// How far a particle rolls when it lands.
+const TUMBLE: usize = 12;
+
 /// How many cells a buried particle searches for room.
 const SEARCH: usize = 200;
 
@@ -67,10 +70,25 @@ impl Particle {
                 self.velocity[0] /= -4;
                 return true;
             } else {
+                if tables.is_loose(there.id) {
+                    self.tumble(grid, tables);
+                }
                 return false;
             }
         }
         true
+    }
+
+    /// Rolls down the heap that it has hit, or a dense stream would build a pillar.
+    fn tumble(&mut self, grid: &mut Grid, tables: &Tables) {
+        let first = if self.within[0] & 1 == 0 { -1 } else { 1 };
+        for _ in 0..TUMBLE {
+            let mut open = |dx, dy| tables.is_open(grid.get(self.pos.offset(dx, dy)).id);
+            let Some(dx) = [0, first, -first].into_iter().find(|&dx| open(dx, 1) && open(dx, 0)) else {
+                return;
+            };
+            self.pos = self.pos.offset(dx, 1);
+        }
     }
 }
 
@@ -105,6 +123,7 @@ impl Particles {
         self.queue.clear();
         self.seen.clear();
         self.queue.push_back(particle.pos);
+        let buried_in = grid.get(particle.pos).id;
         while let Some(pos) = self.queue.pop_front() {
             let (there, grain) = (grid.get(pos), &mut particle.grain);
             if there.id == tables.air {
@@ -120,9 +139,10 @@ impl Particles {
                 }
             }
             for next in pos.sides() {
-                // Only a particle that was painted over searches through solid matter.
+                // The only solid that it searches through is one that has formed around it.
                 let id = grid.get(next).id;
-                let passable = id != WALL && (!tables.is_solid(id) || tables.is_solid(there.id));
+                let passable =
+                    id != WALL && (!tables.is_solid(id) || id == buried_in && there.id == buried_in);
                 if passable && self.seen.len() < SEARCH && self.seen.insert(next) {
                     self.queue.push_back(next);
                 }

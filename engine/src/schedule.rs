@@ -23,7 +23,7 @@ impl Schedule {
         self.phases.iter_mut().for_each(Vec::clear);
         let mut start = 0;
         for column in grid.awake.chunk_by(|a, b| a.0.x == b.0.x) {
-            self.columns[phase_of(column[0].0) / 2].push(start..start + column.len());
+            self.columns[phase_of(column[0].0) % 2].push(start..start + column.len());
             start += column.len();
         }
         self.rows = 0;
@@ -39,7 +39,9 @@ impl Schedule {
         let times =
             workers.run(self.counts(), self.rows, |worker, stage, index| match self.job(stage, index) {
                 Job::Column(range) => fall::run(tick, grid, &grid.awake[range], &mut worker.records.woken),
-                Job::Chunk(id) => rules::run(tick, grid, id, &mut worker.hood, &mut worker.records),
+                Job::Chunk(id) => {
+                    rules::run(tick, grid, id, &mut worker.hood, &mut worker.quirks, &mut worker.records)
+                }
             });
         (times[..2].iter().sum(), times[2..].iter().sum())
     }
@@ -103,6 +105,6 @@ mod tests {
     #[test]
     #[should_panic(expected = "neighbouring chunks ran at once")]
     fn a_schedule_with_two_phases_is_caught() {
-        run_with(|pos| ((pos.x + pos.y) & 1) as usize * 2);
+        run_with(|pos| ((pos.x + pos.y) & 1) as usize);
     }
 }

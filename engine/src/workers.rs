@@ -20,7 +20,7 @@ use crate::{
     neighbourhood::Neighbourhood,
     particles::Particle,
     pressure::Labeller,
-    rules::Records,
+    rules::{Quirks, Records},
 };
 
 /// The most worker threads that a world may have.
@@ -33,6 +33,7 @@ const ROWS_PER_WORKER: usize = 768;
 
 pub(crate) struct Worker {
     pub hood: Box<Neighbourhood>,
+    pub quirks: Quirks,
     pub records: Records,
     pub labeller: Labeller,
 }
@@ -75,6 +76,7 @@ impl Workers {
         let station = |_| {
             let worker = Worker {
                 hood: Neighbourhood::new(),
+                quirks: Quirks::default(),
                 records: Records::default(),
                 labeller: Labeller::default(),
             };
@@ -137,7 +139,8 @@ impl Workers {
                 while start + taken.load(Ordering::Relaxed) < end {
                     let index = start + taken.fetch_add(1, Ordering::Relaxed);
                     if index < end {
-                        job(worker, stage, index);
+                        // Going back and forth starts each stage among the chunks that are still in cache.
+                        job(worker, stage, if stage % 2 == 0 { index } else { start + end - 1 - index });
                         finished += 1;
                     }
                 }

@@ -24,8 +24,15 @@ struct Stroke {
 
 fn strokes(materials: &'static [&'static str]) -> impl Strategy<Value = Vec<Stroke>> {
     let point = || (0..150, 0..120);
-    let parts = (prop::sample::select(materials), point(), point(), prop::option::of(0..4u32), prop::sample::select(&[1.0, 1.0, 0.6, 0.1][..]));
-    let stroke = parts.prop_map(|(material, from, to, radius, chance)| Stroke { material, from, to, radius, chance });
+    let parts = (
+        prop::sample::select(materials),
+        point(),
+        point(),
+        prop::option::of(0..4u32),
+        prop::sample::select(&[1.0, 1.0, 0.6, 0.1][..]),
+    );
+    let stroke =
+        parts.prop_map(|(material, from, to, radius, chance)| Stroke { material, from, to, radius, chance });
     prop::collection::vec(stroke, 3..14)
 }
 
@@ -33,14 +40,21 @@ fn painted(strokes: &[Stroke], options: &Options) -> World {
     let mut world = World::boxed(150, 120, options).unwrap();
     for &Stroke { material, from, to, radius, chance } in strokes {
         let id = world.materials().id(material).unwrap();
-        let edit = radius.map_or(Edit::rect(CellRect::between(from, to), id), |radius| Edit::line(from, to, radius, id));
+        let edit = radius
+            .map_or(Edit::rect(CellRect::between(from, to), id), |radius| Edit::line(from, to, radius, id));
         world.apply(&edit.chance(chance)).unwrap();
     }
     world
 }
 
 fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    }
 }
 
 fn conserves_and_sleeps(mut world: World, limit: u64) {
@@ -77,7 +91,9 @@ fn busy(options: &Options) -> World {
     INERT.iter().for_each(|name| paint(name, CellRect::new((0, 0), 700, 450), 0.08));
     paint("water", CellRect::new((0, 300), 300, 350), 1.0);
     paint("sand", CellRect::new((400, 470), 100, 180), 1.0);
-    for name in ["wood", "lava", "fire", "gunpowder", "acid", "salt", "snow", "copper", "battery", "source", "plant"] {
+    for name in
+        ["wood", "lava", "fire", "gunpowder", "acid", "salt", "snow", "copper", "battery", "source", "plant"]
+    {
         paint(name, CellRect::new((450, 100), 250, 200), 0.02);
     }
     world.schedule(10, Edit::blast((280, 500), 40)).unwrap();
@@ -105,7 +121,13 @@ fn deterministic_on_any_threads_and_simd() {
 #[test]
 fn no_cell_moves_twice_in_a_tick() {
     // A tracer among other matter: rising, sinking and sliding, across several borders.
-    for (tracer, medium, chance, start) in [("helium", "air", 1.0, 190), ("helium", "water", 1.0, 190), ("gravel", "water", 1.0, 5), ("gravel", "steel", 0.06, 5), ("gravel", "sand", 0.4, 5)] {
+    for (tracer, medium, chance, start) in [
+        ("helium", "air", 1.0, 190),
+        ("helium", "water", 1.0, 190),
+        ("gravel", "water", 1.0, 5),
+        ("gravel", "steel", 0.06, 5),
+        ("gravel", "sand", 0.4, 5),
+    ] {
         for mut rig in rigs_with(140, 200, Options::new().max_fall(1)) {
             rig.scatter((0, 0), (139, 199), medium, chance);
             let mut at = (51, start);
@@ -115,7 +137,10 @@ fn no_cell_moves_twice_in_a_tick() {
                 let now = rig.find(tracer)[0].0;
                 // An avalanche shifts a grain sideways to the next place in its row.
                 let reach = if medium == "sand" && now.1 == at.1 { 16 } else { 1 };
-                assert!((now.0 - at.0).abs() <= reach && (now.1 - at.1).abs() <= 1, "{tracer} in {medium}: {at:?} to {now:?}");
+                assert!(
+                    (now.0 - at.0).abs() <= reach && (now.1 - at.1).abs() <= 1,
+                    "{tracer} in {medium}: {at:?} to {now:?}"
+                );
                 at = now;
             }
             assert_ne!(at, (51, start));
@@ -142,7 +167,10 @@ fn walls_one_cell_thick_are_watertight() {
             let (helium, origin) = (rig.id("helium"), rig.inside.min());
             let check = |pos: grainfall::CellPos, cell: grainfall::Cell| {
                 let above = pos.y - origin.y < wall(pos.x - origin.x);
-                assert!(matches!(cell.kind, Kind::Air | Kind::Solid) || above != (cell.material == helium), "{cell:?} at {pos:?}");
+                assert!(
+                    matches!(cell.kind, Kind::Air | Kind::Solid) || above != (cell.material == helium),
+                    "{cell:?} at {pos:?}"
+                );
             };
             rig.world.visit(rig.inside, check).unwrap();
             rig.world.particles().for_each(|(pos, cell)| check(pos, cell));
@@ -155,7 +183,8 @@ fn walls_one_cell_thick_are_watertight() {
 fn a_centred_blob_stays_centred() {
     for (name, ticks) in [("sand", 300), ("water", 60), ("smoke", 100)] {
         let mean_x = |seed: u64| {
-            let mut rig = Rig::new(CellRect::new((-37 - seed as i32 * 7, 5), 201, 100), Options::new().seed(seed));
+            let mut rig =
+                Rig::new(CellRect::new((-37 - seed as i32 * 7, 5), 201, 100), Options::new().seed(seed));
             rig.apply(Edit::circle(rig.at((100, 50)), 20, rig.id(name)));
             rig.run(ticks);
             rig.mean(name).0

@@ -13,7 +13,8 @@ fn all_but_air() -> Vec<(MaterialId, String)> {
 fn each_material_starts_stable_and_leaves_a_steel_box_intact() {
     assert!(all_but_air().len() >= 60);
     for (index, (id, name)) in all_but_air().into_iter().enumerate() {
-        let mut rig = Rig::new(CellRect::new((-70 - index as i32, 55), 16, 16), Options::new().seed(index as u64));
+        let mut rig =
+            Rig::new(CellRect::new((-70 - index as i32, 55), 16, 16), Options::new().seed(index as u64));
         rig.rect((0, 8), (15, 15), &name);
         rig.run(1);
         assert!(rig.totals().of(id).cells() >= 128.0, "{name}");
@@ -32,7 +33,8 @@ fn every_pair_of_materials_stays_in_its_box() {
             world.apply(&Edit::rect(CellRect::new((0, 3), 10, 7), *first)).unwrap();
             world.apply(&Edit::rect(CellRect::new((0, 3), 10, 7), *second).chance(0.5)).unwrap();
             steps(&mut world, 60);
-            let outside = CellRect::new((-1, -1), 12, 12).cells().filter(|&pos| !world.bounds().contains(pos));
+            let outside =
+                CellRect::new((-1, -1), 12, 12).cells().filter(|&pos| !world.bounds().contains(pos));
             assert!(outside.into_iter().all(|pos| world.get(pos).is_none()), "{name} and {other}");
             assert!(world.particles().all(|(pos, _)| world.bounds().contains(pos)), "{name} and {other}");
         }
@@ -46,14 +48,19 @@ fn the_water_cycle_keeps_its_amount() {
         rig.rect((0, 50), (19, 59), "water");
         rig.settle(500);
         let mut seen = Vec::new();
-        for (goal, degrees) in [("ice", -20.0), ("water", 5.0), ("steam", 20.0), ("water", 0.0), ("ice", -20.0)] {
+        for (goal, degrees) in
+            [("ice", -20.0), ("water", 5.0), ("steam", 20.0), ("water", 0.0), ("ice", -20.0)]
+        {
             let limit = rig.world.tick() + 6_000;
             while rig.total(goal) < 199.0 {
                 assert!(rig.world.tick() < limit, "no {goal} after {seen:?}");
                 rig.heat((18, 30), 40, degrees);
                 rig.run(1);
                 let totals = rig.totals();
-                assert_eq!(["ice", "water", "steam"].map(|name| totals.of(rig.id(name)).fill()).iter().sum::<u64>(), 200 * 255);
+                assert_eq!(
+                    ["ice", "water", "steam"].map(|name| totals.of(rig.id(name)).fill()).iter().sum::<u64>(),
+                    200 * 255
+                );
             }
             seen.push(goal);
         }
@@ -72,7 +79,10 @@ fn salt_and_water_make_no_free_matter() {
                 }
                 rig.run(1);
                 let (totals, brine) = (rig.totals(), rig.id("brine"));
-                let sum = |names: &[&str]| names.iter().map(|name| totals.of(rig.id(name)).fill()).sum::<u64>() + totals.of(brine).fill();
+                let sum = |names: &[&str]| {
+                    names.iter().map(|name| totals.of(rig.id(name)).fill()).sum::<u64>()
+                        + totals.of(brine).fill()
+                };
                 assert!(sum(&["salt"]) <= 200 * 255 && sum(&["water", "steam"]) <= 400 * 255);
             }
             match round {
@@ -120,7 +130,12 @@ fn lava_and_water_make_stone_and_steam() {
         rig.rect((10, 40), (49, 50), "water");
         rig.world.set_events(true);
         let quenched = [rig.id("stone"), rig.id("steam")];
-        rig.run_until(60, |rig| rig.world.events().iter().any(|event| matches!(event, Event::Reaction { outputs, .. } if *outputs == quenched)));
+        rig.run_until(60, |rig| {
+            rig.world
+                .events()
+                .iter()
+                .any(|event| matches!(event, Event::Reaction { outputs, .. } if *outputs == quenched))
+        });
         rig.run(20);
         assert!(rig.total("stone") > 30.0 && rig.total("steam") > 20.0);
     }
@@ -176,7 +191,10 @@ fn a_spark_runs_the_wire_once_a_pulse_and_lights_a_charge_unless_there_is_a_gap(
                 arrivals.extend((now && !std::mem::replace(&mut was, now)).then_some(rig.world.tick()));
                 was = now;
             }
-            assert!(arrivals.len() >= 5 && arrivals.windows(2).all(|pair| pair[1] - pair[0] == 60), "{arrivals:?}");
+            assert!(
+                arrivals.len() >= 5 && arrivals.windows(2).all(|pair| pair[1] - pair[0] == 60),
+                "{arrivals:?}"
+            );
             assert_eq!(rig.total("tnt") == 25.0, gap);
         }
     }
@@ -208,7 +226,11 @@ fn plants_drink_seeds_sprout_and_fungus_spreads() {
         rig.rect((60, 50), (89, 59), "wood");
         rig.set((70, 49), "fungus");
         rig.run(1_500);
-        assert!(rig.total("water") < 150.0 && rig.total_in((30, 0), (58, 54), "plant") > 20.0 && rig.total("wood") < 250.0);
+        assert!(
+            rig.total("water") < 150.0
+                && rig.total_in((30, 0), (58, 54), "plant") > 20.0
+                && rig.total("wood") < 250.0
+        );
     }
 }
 

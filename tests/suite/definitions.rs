@@ -70,7 +70,8 @@ fn there_is_room_for_255_materials() {
     assert!(many(256).map(drop).unwrap_err().to_string().contains("the limit is 255"));
     let materials = many(255).unwrap();
     let mut world = World::boxed(255, 8, &Options::new().materials(materials.clone())).unwrap();
-    let dusts: Vec<_> = materials.iter().filter(|it| it.name().starts_with("dust")).map(|it| it.id()).collect();
+    let dusts: Vec<_> =
+        materials.iter().filter(|it| it.name().starts_with("dust")).map(|it| it.id()).collect();
     for (x, &id) in dusts.iter().enumerate() {
         world.apply(&Edit::rect(CellRect::new((x as i32, 0), 1, 2), id)).unwrap();
     }

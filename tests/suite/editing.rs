@@ -42,7 +42,10 @@ fn a_copy_pastes_flipped_and_rotated() {
     let stamp = rig.world.copy(rig.area((0, 0), (2, 1))).unwrap();
     rig.apply(Edit::paste(rig.at((10, 10)), &stamp.flipped()));
     rig.apply(Edit::paste(rig.at((20, 20)), &stamp.rotated()));
-    assert_eq!([(12, 10), (10, 11), (21, 20), (20, 22)].map(|at| rig.name(at)), ["glass", "wood", "glass", "wood"]);
+    assert_eq!(
+        [(12, 10), (10, 11), (21, 20), (20, 22)].map(|at| rig.name(at)),
+        ["glass", "wood", "glass", "wood"]
+    );
 }
 
 #[test]
@@ -61,7 +64,9 @@ fn sizes_past_the_limits_are_refused() {
         assert!(world.apply(&edit).unwrap_err().to_string().contains("limit"), "{edit:?}");
     }
     assert!(world.totals(huge).is_err() && world.copy(huge).is_err());
-    assert!(World::boxed(0, 5, &Options::new()).is_err() && World::boxed(5, 20_000, &Options::new()).is_err());
+    assert!(
+        World::boxed(0, 5, &Options::new()).is_err() && World::boxed(5, 20_000, &Options::new()).is_err()
+    );
     for corner in [(i32::MAX, i32::MAX), (i32::MIN, i32::MIN)] {
         for edit in [Edit::circle(corner, 9, sand), Edit::blast(corner, 9), Edit::look(corner)] {
             world.apply(&edit).unwrap();
@@ -81,7 +86,11 @@ fn undo_goes_sixty_deep_and_redo_comes_back() {
         rig.apply(Edit::mark());
         match stroke {
             30 => rig.apply(Edit::clear(rig.inside)),
-            _ => rig.apply(Edit::circle(rig.at((20 + stroke * 2, 20)), 9, rig.id(["sand", "water"][stroke as usize % 2]))),
+            _ => rig.apply(Edit::circle(
+                rig.at((20 + stroke * 2, 20)),
+                9,
+                rig.id(["sand", "water"][stroke as usize % 2]),
+            )),
         }
         rig.run(5);
     }
@@ -113,7 +122,8 @@ fn a_recording_replays_to_the_same_hash() {
     let path = folder.path().join("play.toml");
     let mut world = Scene::open("endless", &Options::new().seed(u64::MAX).threads(1)).unwrap().world;
     let mut recording = Recording::create(&path, "endless", &world).unwrap();
-    let odd = world.materials().with_toml("a \"b\".toml", "[[material]]\nname = 'it\"s'\nparent = 'oil'").unwrap();
+    let odd =
+        world.materials().with_toml("a \"b\".toml", "[[material]]\nname = 'it\"s'\nparent = 'oil'").unwrap();
     let (water, stone) = (odd.id("water").unwrap(), odd.id("stone").unwrap());
     for edit in [
         Edit::mark(),

@@ -1,6 +1,8 @@
 //! What a game asks of a world.
 
-use grainfall::{Camera, CellRect, ChangeTracker, Edit, Event, Kind, Look, Options, Renderer, Scene, World, Zoom};
+use grainfall::{
+    Camera, CellRect, ChangeTracker, Edit, Event, Kind, Look, Options, Renderer, Scene, World, Zoom,
+};
 
 use crate::rig::{rigs, steps};
 
@@ -45,7 +47,8 @@ fn pushing_aside_and_impulses_lose_nothing() {
 
 #[test]
 fn changes_name_only_the_chunks_that_changed() {
-    let (mut world, mut tracker) = (World::boxed(200, 200, &Options::new()).unwrap(), ChangeTracker::default());
+    let (mut world, mut tracker) =
+        (World::boxed(200, 200, &Options::new()).unwrap(), ChangeTracker::default());
     assert_eq!(world.changes(&mut tracker).len(), 16);
     world.set((70, 70), world.materials().id("wood").unwrap()).unwrap();
     world.step().unwrap();
@@ -65,12 +68,15 @@ fn explosions_are_reported_when_asked_for() {
 
 #[test]
 fn redrawing_what_changed_equals_drawing_afresh_and_changes_nothing() {
-    for (scene, zoom) in [("volcano", Zoom::ONE), ("waterfall", Zoom::magnified(3)), ("circuit", Zoom::reduced(2))] {
+    for (scene, zoom) in
+        [("volcano", Zoom::ONE), ("waterfall", Zoom::magnified(3)), ("circuit", Zoom::reduced(2))]
+    {
         let open = || Scene::open(scene, &Options::new()).unwrap().world;
         let (mut world, mut undrawn, mut renderer) = (open(), open(), Renderer::new());
         for frame in 0..30 {
             steps(&mut world, 5);
-            let (camera, mut fresh) = (Camera::new((120.0 + f64::from(frame / 10) * 33.0, 120.0), 400, 300, zoom), Renderer::new());
+            let (camera, mut fresh) =
+                (Camera::new((120.0 + f64::from(frame / 10) * 33.0, 120.0), 400, 300, zoom), Renderer::new());
             renderer.draw(&world, &camera).unwrap();
             fresh.draw(&world, &camera).unwrap();
             assert!(renderer.pixels() == fresh.pixels(), "{scene}, frame {frame}");
@@ -92,5 +98,8 @@ fn the_flat_look_shows_plain_colours_and_levels() {
     let mut renderer = Renderer::new();
     renderer.set_look(Look::Flat);
     renderer.draw(&world, &Camera::showing(CellRect::new((0, 1), 1, 1), Zoom::magnified(20))).unwrap();
-    assert!(renderer.pixels()[..180].iter().all(|&it| it == 0x707070) && renderer.pixels()[220..].iter().all(|&it| it == pixels[3]));
+    assert!(
+        renderer.pixels()[..180].iter().all(|&it| it == 0x707070)
+            && renderer.pixels()[220..].iter().all(|&it| it == pixels[3])
+    );
 }

@@ -7,7 +7,8 @@ fn smoke_rises_spreads_along_the_roof_and_fades() {
     for mut rig in rigs(300, 100) {
         rig.apply(Edit::circle(rig.at((150, 80)), 12, rig.id("smoke")));
         rig.run(220);
-        let under_roof: Vec<_> = rig.find("smoke").iter().filter(|it| it.0.1 < 6).map(|it| f64::from(it.0.0)).collect();
+        let under_roof: Vec<_> =
+            rig.find("smoke").iter().filter(|it| it.0.1 < 6).map(|it| f64::from(it.0.0)).collect();
         assert!(rig.mean("smoke").1 < 15.0 && spread(&under_roof) > 60.0);
         rig.settle(1_500);
         assert_eq!(rig.total("smoke"), 0.0);

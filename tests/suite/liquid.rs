@@ -5,7 +5,8 @@ use crate::rig::{Rig, rigs, spread};
 /// Runs up to `tick` or to sleep. No resting column may stand over three cells above both its neighbours.
 #[track_caller]
 fn run_without_spikes(rig: &mut Rig, tick: u64) {
-    let (origin, width, height) = (rig.inside.min(), rig.inside.width() as usize, rig.inside.height() as usize);
+    let (origin, width, height) =
+        (rig.inside.min(), rig.inside.width() as usize, rig.inside.height() as usize);
     let mut cells = vec![(Kind::Solid, false); (width + 2) * (height + 1)];
     while rig.world.tick() < tick && !rig.world.is_asleep() {
         rig.run(1);
@@ -13,16 +14,35 @@ fn run_without_spikes(rig: &mut Rig, tick: u64) {
             1 => vec![rig.inside],
             _ => rig.world.dirty_rects().filter_map(|(_, rect)| rect.intersection(rig.inside)).collect(),
         };
-        let index = |pos: grainfall::CellPos| (pos.y - origin.y) as usize * (width + 2) + (pos.x - origin.x + 1) as usize;
+        let index = |pos: grainfall::CellPos| {
+            (pos.y - origin.y) as usize * (width + 2) + (pos.x - origin.x + 1) as usize
+        };
         for &rect in &changed {
             rig.world.visit(rect, |pos, cell| cells[index(pos)] = (cell.kind, cell.falling)).unwrap();
         }
         for pos in changed.iter().flat_map(|rect| rect.cells()) {
             let column = || (index(pos)..cells.len()).step_by(width + 2);
-            let lone = |at: usize| cells[at] == (Kind::Liquid, false) && cells[at - 1].0 == Kind::Air && cells[at + 1].0 == Kind::Air;
+            let lone = |at: usize| {
+                cells[at] == (Kind::Liquid, false)
+                    && cells[at - 1].0 == Kind::Air
+                    && cells[at + 1].0 == Kind::Air
+            };
             // A pocket inside a mixture is not its surface.
-            let clear = |at: usize| (at % (width + 2)..at).step_by(width + 2).rev().map(|at| cells[at]).take_while(|it| it.0 != Kind::Solid).all(|it| it.0 == Kind::Air || it.1);
-            let spike = column().take(4).all(lone) && clear(index(pos) - 1) && clear(index(pos) + 1) && column().map(|at| cells[at]).find(|&it| it != (Kind::Liquid, false)).is_some_and(|(kind, falling)| kind != Kind::Air && !falling);
+            let clear = |at: usize| {
+                (at % (width + 2)..at)
+                    .step_by(width + 2)
+                    .rev()
+                    .map(|at| cells[at])
+                    .take_while(|it| it.0 != Kind::Solid)
+                    .all(|it| it.0 == Kind::Air || it.1)
+            };
+            let spike = column().take(4).all(lone)
+                && clear(index(pos) - 1)
+                && clear(index(pos) + 1)
+                && column()
+                    .map(|at| cells[at])
+                    .find(|&it| it != (Kind::Liquid, false))
+                    .is_some_and(|(kind, falling)| kind != Kind::Air && !falling);
             assert!(!spike, "a spike at {pos:?} in tick {}", rig.world.tick());
         }
     }
@@ -107,7 +127,10 @@ fn a_deeper_hole_drains_faster_and_throws_further() {
     };
     for (first, second) in rigs(400, 300).zip(rigs(400, 300)) {
         let (shallow, deep) = (jet(first, 50), jet(second, 200));
-        assert!(deep.0 > shallow.0 * 1.3 && deep.1 > shallow.1 * 3 / 2 && shallow.1 > 10, "{shallow:?} {deep:?}");
+        assert!(
+            deep.0 > shallow.0 * 1.3 && deep.1 > shallow.1 * 3 / 2 && shallow.1 > 10,
+            "{shallow:?} {deep:?}"
+        );
     }
 }
 

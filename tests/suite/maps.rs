@@ -19,17 +19,23 @@ fn write(path: &Path, width: u32, format: (ColorType, BitDepth), palette: &[u8],
 
 fn names(scene: &Scene) -> Vec<String> {
     let world = &scene.world;
-    cells_of(world, world.bounds()).iter().map(|cell| world.materials()[cell.material].name().to_owned()).collect()
+    cells_of(world, world.bounds())
+        .iter()
+        .map(|cell| world.materials()[cell.material].name().to_owned())
+        .collect()
 }
 
 #[test]
 fn a_map_written_and_read_back_has_the_same_materials_and_fills() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut world) = (folder.path().join("Map.PNG"), Scene::open("mix-100", &Options::new()).unwrap().world);
+    let (path, mut world) =
+        (folder.path().join("Map.PNG"), Scene::open("mix-100", &Options::new()).unwrap().world);
     steps(&mut world, 30);
     world.copy(world.bounds()).unwrap().write_png(&path, world.materials()).unwrap();
     let back = Scene::open(&path, &Options::new()).unwrap();
-    let matter = |world: &grainfall::World| cells_of(world, world.bounds()).iter().map(|it| (it.material, it.amount)).collect::<Vec<_>>();
+    let matter = |world: &grainfall::World| {
+        cells_of(world, world.bounds()).iter().map(|it| (it.material, it.amount)).collect::<Vec<_>>()
+    };
     assert!(back.notes.is_empty() && matter(&back.world) == matter(&world));
     assert!(matter(&world).iter().any(|it| (1..255).contains(&it.1.fill())));
 }
@@ -51,7 +57,10 @@ fn colours_and_alpha_read_as_documented() {
     write(&path, 8, (ColorType::Rgba, BitDepth::Eight), &[], pixels.as_flattened());
     let scene = Scene::open(&path, &Options::new().key(Rgb(1, 2, 250), "Lava")).unwrap();
     assert_eq!(names(&scene), ["air", "air", "air", "air", "steel", "water", "sand", "lava"]);
-    assert_eq!((scene.world.get((5, 0)).unwrap().amount.fill(), scene.world.get((7, 0)).unwrap().temperature), (9, 1200.0));
+    assert_eq!(
+        (scene.world.get((5, 0)).unwrap().amount.fill(), scene.world.get((7, 0)).unwrap().temperature),
+        (9, 1200.0)
+    );
     assert!(scene.notes.len() == 1 && scene.notes[0].contains("#dfb886") && scene.notes[0].contains("sand"));
 }
 
@@ -74,7 +83,8 @@ fn any_pixel_format_gives_the_same_map() {
 fn a_huge_or_broken_image_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("map.png");
-    let mut writer = png::Encoder::new(std::fs::File::create(&path).unwrap(), 60_000, 60_000).write_header().unwrap();
+    let mut writer =
+        png::Encoder::new(std::fs::File::create(&path).unwrap(), 60_000, 60_000).write_header().unwrap();
     writer.write_chunk(png::chunk::IDAT, &[0; 16]).unwrap();
     drop(writer);
     assert!(Scene::open(&path, &Options::new()).unwrap_err().to_string().contains("limit"));

@@ -122,8 +122,12 @@ fn a_falling_block_has_no_seams() {
                 rig.run(1);
                 let mut shares = vec![0.0; 700];
                 rig.find(name).iter().for_each(|(at, _)| shares[at.1 as usize] += 1.0 / 160.0);
-                let (top, bottom) = (shares.iter().position(|&it| it > 0.0), shares.iter().rposition(|&it| it > 0.0));
-                assert!(largest_step(&shares[top.unwrap() + 1..bottom.unwrap()]) <= 0.2, "{name}: {shares:?}");
+                let (top, bottom) =
+                    (shares.iter().position(|&it| it > 0.0), shares.iter().rposition(|&it| it > 0.0));
+                assert!(
+                    largest_step(&shares[top.unwrap() + 1..bottom.unwrap()]) <= 0.2,
+                    "{name}: {shares:?}"
+                );
             }
         }
     }

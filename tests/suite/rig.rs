@@ -26,7 +26,9 @@ pub fn rigs(width: u32, height: u32) -> impl Iterator<Item = Rig> {
 }
 
 pub fn rigs_with(width: u32, height: u32, options: Options) -> impl Iterator<Item = Rig> {
-    PLACES.into_iter().map(move |(seed, at)| Rig::new(CellRect::new(at, width, height), options.clone().seed(seed)))
+    PLACES
+        .into_iter()
+        .map(move |(seed, at)| Rig::new(CellRect::new(at, width, height), options.clone().seed(seed)))
 }
 
 pub fn cells_of(world: &World, rect: CellRect) -> Vec<Cell> {
@@ -43,7 +45,11 @@ pub fn steps(world: &mut World, ticks: u64) {
 #[track_caller]
 pub fn settle(world: &mut World, rect: CellRect, limit: u64) -> u64 {
     while !world.is_asleep() {
-        assert!(world.tick() < limit, "awake at tick {limit}: {:?}", world.dirty_rects().take(4).collect::<Vec<_>>());
+        assert!(
+            world.tick() < limit,
+            "awake at tick {limit}: {:?}",
+            world.dirty_rects().take(4).collect::<Vec<_>>()
+        );
         world.step().unwrap();
     }
     let (tick, before) = (world.tick(), cells_of(world, rect));
@@ -168,8 +174,12 @@ impl Rig {
     }
 
     pub fn is_intact(&self) -> bool {
-        let (steel, outer) = (self.id("steel"), CellRect::between(self.at((-1, -1)), self.inside.max().offset(1, 1)));
-        outer.cells().filter(|&pos| !self.inside.contains(pos)).all(|pos| self.world.get(pos).unwrap().material == steel)
+        let (steel, outer) =
+            (self.id("steel"), CellRect::between(self.at((-1, -1)), self.inside.max().offset(1, 1)));
+        outer
+            .cells()
+            .filter(|&pos| !self.inside.contains(pos))
+            .all(|pos| self.world.get(pos).unwrap().material == steel)
     }
 }
 

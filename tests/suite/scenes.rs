@@ -57,14 +57,23 @@ fn a_scene_as_people_type_it_reads_like_a_clean_one() {
 fn mistakes_in_a_scene_name_their_line_and_cause() {
     for (edit, expected) in [
         ("tool = 'circel'", "s.toml:3: "),
-        ("tool = 'circle'\nat = [1, 1]\nradius = 2\nmaterial = 'watr'", "s.toml:6: unknown material `watr`; did you mean `water`?"),
+        (
+            "tool = 'circle'\nat = [1, 1]\nradius = 2\nmaterial = 'watr'",
+            "s.toml:6: unknown material `watr`; did you mean `water`?",
+        ),
         ("tool = 'circle'\nat = [1, 1]\nradus = 2", "did you mean `radius`?"),
         ("tool = 'circle'\nat = [1, 1]\nradius = 2000000000\nmaterial = 'sand'", "4096"),
         ("tool = 'blast'\nat = [1]\nradius = 2", "s.toml:4: "),
         ("tool = 'image'\nat = [1, 1]\nfile = 'missing.png'", "missing.png"),
     ] {
-        let error = Scene::from_toml("s.toml", &format!("size = [9, 9]\n[[edit]]\n{edit}"), &Options::new()).unwrap_err();
+        let error = Scene::from_toml("s.toml", &format!("size = [9, 9]\n[[edit]]\n{edit}"), &Options::new())
+            .unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");
     }
-    assert!(Scene::from_toml("s.toml", "size = [100000, 100000]", &Options::new()).unwrap_err().to_string().contains("16384"));
+    assert!(
+        Scene::from_toml("s.toml", "size = [100000, 100000]", &Options::new())
+            .unwrap_err()
+            .to_string()
+            .contains("16384")
+    );
 }

@@ -36,7 +36,15 @@ fn sql(path: &Path, statements: &str) {
 
 #[test]
 fn a_resumed_world_goes_on_as_if_it_never_stopped() {
-    for (scene, stop) in [("mix-300", 40), ("dam-300", 77), ("waterfall", 900), ("volcano", 210), ("forest-fire", 300), ("circuit", 560), ("endless", 15)] {
+    for (scene, stop) in [
+        ("mix-300", 40),
+        ("dam-300", 77),
+        ("waterfall", 900),
+        ("volcano", 210),
+        ("forest-fire", 300),
+        ("circuit", 560),
+        ("endless", 15),
+    ] {
         let (_folder, path) = place();
         let mut world = Scene::open(scene, &Options::new().seed(3).max_fall(7)).unwrap().world;
         if world.is_endless() {
@@ -89,13 +97,20 @@ fn only_changed_chunks_are_stored() {
 #[test]
 fn a_world_keeps_its_materials_by_name() {
     let (_folder, path) = place();
-    let define = |name: &str, density: f64| format!("[[material]]\nname = '{name}'\nparent = 'sand'\ndensity = {density}\n");
-    let materials = |text: String| Options::new().materials(Materials::default().with_toml("mine.toml", &text).unwrap());
+    let define = |name: &str, density: f64| {
+        format!("[[material]]\nname = '{name}'\nparent = 'sand'\ndensity = {density}\n")
+    };
+    let materials =
+        |text: String| Options::new().materials(Materials::default().with_toml("mine.toml", &text).unwrap());
     let mut world = World::boxed(9, 9, &materials(define("grit", 0.4) + &define("chaff", 0.1))).unwrap();
     world.set((1, 8), world.materials().id("grit").unwrap()).unwrap();
     world.save_to(&path).unwrap();
     drop(world);
-    for options in [Options::new(), materials(define("husk", 0.3) + &define("grit", 0.9)), materials(define("husk", 0.3))] {
+    for options in [
+        Options::new(),
+        materials(define("husk", 0.3) + &define("grit", 0.9)),
+        materials(define("husk", 0.3)),
+    ] {
         let world = World::open(&path, &options).unwrap();
         assert_eq!(world.materials()[world.get((1, 8)).unwrap().material].name(), "grit");
     }
@@ -137,7 +152,8 @@ fn other_files_and_newer_formats_are_refused_and_left_alone() {
 fn an_unknown_material_or_generator_is_named() {
     let (folder, path) = place();
     let other = folder.path().join("other.grainfall");
-    let grit = Materials::default().with_toml("mine.toml", "[[material]]\nname = 'grit'\nparent = 'sand'").unwrap();
+    let grit =
+        Materials::default().with_toml("mine.toml", "[[material]]\nname = 'grit'\nparent = 'sand'").unwrap();
     for (path, materials) in [(&path, grit), (&other, Materials::default())] {
         let mut world = World::boxed(9, 9, &Options::new().materials(materials.clone())).unwrap();
         world.set((1, 8), materials.iter().last().unwrap().id()).unwrap();
@@ -148,7 +164,9 @@ fn an_unknown_material_or_generator_is_named() {
     sql(&path, &format!("ATTACH '{}' AS other; {state}", other.display()));
     assert!(World::open(&path, &Options::new()).unwrap_err().to_string().contains("unknown material `grit`"));
     World::endless(&Options::new().generator(Void)).unwrap().save_to(&other).unwrap();
-    assert!(World::open(&other, &Options::new()).unwrap_err().to_string().contains("generator `void` version 1"));
+    assert!(
+        World::open(&other, &Options::new()).unwrap_err().to_string().contains("generator `void` version 1")
+    );
 }
 
 #[test]
@@ -183,7 +201,9 @@ fn the_fixtures_of_format_1_open_whole() {
     assert_eq!(world.view().centre(), (5_000, 0).into());
 
     let materials = Materials::default().with_file(fixtures.join("format-1-materials.toml")).unwrap();
-    let mut replay = Scene::open(fixtures.join("format-1-scene.toml"), &Options::new().materials(materials)).unwrap().world;
+    let mut replay = Scene::open(fixtures.join("format-1-scene.toml"), &Options::new().materials(materials))
+        .unwrap()
+        .world;
     steps(&mut replay, 42);
     assert_eq!(replay.view(), world.view());
 }

@@ -14,11 +14,22 @@ fn names(world: &World, rect: CellRect) -> BTreeSet<String> {
 fn terrain_is_generated_at_rest_however_far_out() {
     for seed in 0..3 {
         let mut world = World::endless(&Options::new().seed(seed)).unwrap();
-        for at in [(0, 0), (9_000, -200), (-23_000, 100), (3_000, 1_800), (1_000_000_000, 0), (-999_999_999, 1_000_000_000)] {
+        for at in [
+            (0, 0),
+            (9_000, -200),
+            (-23_000, 100),
+            (3_000, 1_800),
+            (1_000_000_000, 0),
+            (-999_999_999, 1_000_000_000),
+        ] {
             world.apply(&Edit::look(at)).unwrap();
             steps(&mut world, 10);
             let stats = world.stats();
-            assert!(stats.awake_chunks * 20 <= stats.loaded_chunks, "seed {seed} at {at:?}: {}", stats.awake_chunks);
+            assert!(
+                stats.awake_chunks * 20 <= stats.loaded_chunks,
+                "seed {seed} at {at:?}: {}",
+                stats.awake_chunks
+            );
             assert!(names(&world, world.view()).len() >= 6);
         }
     }
@@ -29,9 +40,21 @@ fn the_first_view_has_sky_ground_water_and_a_cave() {
     for seed in 0..8 {
         let world = World::endless(&Options::new().seed(seed)).unwrap();
         let view = CellRect::centred((0, 0), 640, 360);
-        let kinds = |x: i32| cells_of(&world, CellRect::new((x, view.min().y), 1, 360)).iter().map(|it| it.kind).collect::<Vec<_>>();
-        let cave = |x: i32| kinds(x).windows(20).any(|run| run[..10] == [Kind::Solid; 10] && run[10..] == [Kind::Air; 10]);
-        assert!(kinds(0)[0] == Kind::Air && names(&world, view).contains("water") && (-320..320).step_by(4).any(cave), "seed {seed}");
+        let kinds = |x: i32| {
+            cells_of(&world, CellRect::new((x, view.min().y), 1, 360))
+                .iter()
+                .map(|it| it.kind)
+                .collect::<Vec<_>>()
+        };
+        let cave = |x: i32| {
+            kinds(x).windows(20).any(|run| run[..10] == [Kind::Solid; 10] && run[10..] == [Kind::Air; 10])
+        };
+        assert!(
+            kinds(0)[0] == Kind::Air
+                && names(&world, view).contains("water")
+                && (-320..320).step_by(4).any(cave),
+            "seed {seed}"
+        );
     }
 }
 

@@ -22,9 +22,9 @@ pub struct Cli {
     /// Start a new world, and keep the old one beside it
     #[arg(long, conflicts_with_all = ["scene", "save"])]
     pub new: bool,
-    /// Window size in pixels
-    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
-    pub size: (u32, u32),
+    /// Window size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(u32, u32)>,
     /// Pixels per cell
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=50))]
     pub zoom: Option<u32>,
@@ -167,7 +167,11 @@ impl Cli {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let for_window = self.scene.is_some() || self.new || self.zoom.is_some() || self.record.is_some();
+        let for_window = self.scene.is_some()
+            || self.new
+            || self.size.is_some()
+            || self.zoom.is_some()
+            || self.record.is_some();
         if self.command.is_some() && (for_window || self.world != WorldArgs::default()) {
             bail!("put the command first, and its scene and options after it");
         }

@@ -45,11 +45,11 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
     notes.iter().for_each(|note| eprintln!("{note}"));
 
     // No file is written before it is known that there is a display.
-    let (inputs, inbox) = unbounded();
+    let (size, (inputs, inbox)) = (cli.size.unwrap_or((1280, 720)), unbounded());
     let name =
         cli.scene.as_ref().and_then(|scene| scene.file_name()).map(|name| format!(" - {}", name.display()));
-    let window = Window::open(&format!("Grainfall{}", name.unwrap_or_default()), cli.size, inputs.clone())?;
-    let mut app = App::new(world, cli.size, cli.zoom);
+    let window = Window::open(&format!("Grainfall{}", name.unwrap_or_default()), size, inputs.clone())?;
+    let mut app = App::new(world, size, cli.zoom);
     app.files.options = options;
     app.files.autosave = Autosave::new(cli.world.checkpoint);
     app.files.watch(&cli.materials);

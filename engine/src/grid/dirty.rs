@@ -27,27 +27,21 @@ const ROWS_ABOVE: i32 = 8;
 /// What one job changed in and around its chunk.
 #[derive(Default)]
 pub(crate) struct Changes {
-    /// The rows with a change that matters to the chunks on the left, in the middle and on the right.
-    rows: [u128; 3],
+    rows: u128,
     columns: u128,
 }
 
 impl Changes {
+    /// Changes somewhere in `rows`, whose bit 0 is row `top`, and in the wide mask `columns`.
     #[inline(always)]
-    pub fn add_wide(&mut self, y: i32, cells: u128) {
-        const LEFT: u128 = (1 << (MARGIN + 1)) - 1;
-        const MIDDLE: u128 = ((1 << 66) - 1) << (MARGIN - 1);
-        const RIGHT: u128 = u128::MAX << (MARGIN + 63);
-        let row = 1 << (y + ROWS_ABOVE);
-        for (rows, zone) in self.rows.iter_mut().zip([LEFT, MIDDLE, RIGHT]) {
-            *rows |= if cells & zone == 0 { 0 } else { row };
-        }
-        self.columns |= cells;
+    pub fn new(top: i32, rows: u128, columns: u128) -> Self {
+        Self { rows: rows << (top + ROWS_ABOVE), columns }
     }
 
     #[inline(always)]
     pub fn add(&mut self, y: i32, cells: u64) {
-        self.add_wide(y, u128::from(cells) << MARGIN);
+        self.rows |= u128::from(cells != 0) << (y + ROWS_ABOVE);
+        self.columns |= u128::from(cells) << MARGIN;
     }
 
     pub fn any(&self) -> bool {
@@ -63,11 +57,11 @@ impl Changes {
             (columns >> MARGIN) as u64,
             (columns >> (64 + MARGIN)) as u64,
         ];
-        let rows = self.rows.map(|rows| rows | rows << 1 | rows >> 1 | rows >> 2 | rows >> 3);
-        std::array::from_fn(|index| {
-            let rows = rows[index % 3];
-            let rows = [rows << (64 - ROWS_ABOVE), rows >> ROWS_ABOVE, rows >> (64 + ROWS_ABOVE)][index / 3];
-            DirtyRect { rows: rows as u64, columns: columns[index % 3] }
+        let rows = self.rows | self.rows << 1 | self.rows >> 1 | self.rows >> 2 | self.rows >> 3;
+        let rows = [rows << (64 - ROWS_ABOVE), rows >> ROWS_ABOVE, rows >> (64 + ROWS_ABOVE)];
+        std::array::from_fn(|index| match columns[index % 3] {
+            0 => DirtyRect::default(),
+            columns => DirtyRect { rows: rows[index / 3] as u64, columns },
         })
     }
 }

@@ -3,7 +3,7 @@
 pub(crate) mod cells;
 pub(crate) mod dirty;
 
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 
 use ahash::AHashMap;
 use cells::{Cells, Grain};
@@ -45,8 +45,6 @@ pub(crate) struct Slot {
     /// The rows that this tick simulates.
     pub rows: u64,
     pub chunk: RwLock<Chunk>,
-    /// How many cells sank through others here in this tick.
-    pub churn: AtomicU32,
     next_rows: AtomicU64,
     next_columns: AtomicU64,
     running: AtomicBool,
@@ -138,7 +136,6 @@ impl Grid {
             around,
             rows: 0,
             chunk: RwLock::new(Chunk { cells, version, saved_version: version }),
-            churn: 0.into(),
             next_rows: 0.into(),
             next_columns: 0.into(),
             running: false.into(),
@@ -190,8 +187,7 @@ impl Grid {
 
     pub fn end_tick(&mut self) {
         while let Some((_, id)) = self.awake.pop() {
-            let slot = &mut self[id];
-            (slot.rows, *slot.churn.get_mut()) = (0, 0);
+            self[id].rows = 0;
         }
     }
 

@@ -170,18 +170,24 @@ impl Materials {
     /// `file` names the text in errors. Text with a `file` that was given before takes the place of the
     /// earlier text, except that no material ever goes away: a world may still hold it.
     pub fn with_toml(&self, file: &str, text: &str) -> Result<Self> {
-        let mut layer = Layer::parse(file, text)?;
+        self.with_layers([Layer::parse(file, text)?])
+    }
+
+    /// A layer replaces the one from the same file, and keeps those of its materials that it leaves out.
+    fn with_layers(&self, added: impl IntoIterator<Item = Layer>) -> Result<Self> {
         let mut layers = self.0.layers.clone();
-        if let Some(index) = layers.iter().skip(1).position(|known| known.file == file) {
-            for (name, mut fields) in layers.remove(index + 1).materials {
-                if !layer.defines(&name) && !layers[..=index].iter().any(|other| other.defines(&name)) {
-                    // It may have been renamed, and the new name then wants its key.
-                    fields.remove("key");
-                    layer.materials.push((name, fields));
+        for mut layer in added {
+            if let Some(index) = layers.iter().skip(1).position(|known| known.file == layer.file) {
+                for (name, mut fields) in layers.remove(index + 1).materials {
+                    if !layer.defines(&name) && !layers[..=index].iter().any(|other| other.defines(&name)) {
+                        // It may have been renamed, and the new name then wants its key.
+                        fields.remove("key");
+                        layer.materials.push((name, fields));
+                    }
                 }
             }
+            layers.push(layer);
         }
-        layers.push(layer);
         Self::compile(layers, &self.0.list)
     }
 
@@ -230,16 +236,9 @@ impl Materials {
 
     /// This set with the result of [`custom`](Self::custom) on top.
     pub(crate) fn with_custom(&self, custom: &[(String, String)]) -> Result<Self> {
-        let mut layers = self.0.layers.clone();
-        layers.retain(|layer| custom.iter().all(|(file, _)| *file != layer.file));
-        for (file, text) in custom {
-            layers.push(Layer::parse(file, text)?);
-        }
-        let merged = Self::compile(layers, &self.0.list)?;
-        match self.iter().find(|material| merged.id(material.name()).is_err()) {
-            Some(lost) => Err(Error::Invalid(format!("the new materials leave out `{}`", lost.name))),
-            None => Ok(merged),
-        }
+        self.with_layers(
+            custom.iter().map(|(file, text)| Layer::parse(file, text)).collect::<Result<Vec<_>>>()?,
+        )
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

@@ -302,6 +302,12 @@ impl Tables {
         Self { air, first_liquid, first_powder, first_solid, traits, sets, thermal, limits }
     }
 
+    /// The id of air, then the first of the liquids, powders and solids. As locals they stay in registers.
+    #[inline(always)]
+    pub fn kinds(&self) -> [Id; 4] {
+        [self.air, self.first_liquid, self.first_powder, self.first_solid]
+    }
+
     pub fn is_liquid(&self, id: Id) -> bool {
         (self.first_liquid..self.first_powder).contains(&id)
     }

@@ -8,7 +8,8 @@ use fearless_simd::Simd;
 
 use crate::{
     geometry::{CellPos, ChunkPos, bits, span},
-    grid::cells::{FILL, FULL, ID, MOTION, STATE, STEP},
+    grid::cells::{Cells, FILL, FULL, ID, MOTION, MOVED, STATE, STEP},
+    lanes::{Lanes, Mask},
     materials::tables::{Id, Tables},
     neighbourhood::{At, Neighbourhood},
 };
@@ -27,11 +28,15 @@ pub(super) enum Exposure {
     Covered,
     /// The top of a column, under something that does not give way.
     Capped,
-    /// Beside air.
+    /// The top of a column, under its own liquid on the move.
+    Showered,
+    /// Beside air, or its own liquid on the move, with something firm under that.
     Dry,
+    /// The same, over a drop. It takes nothing, or walls of liquid would move out in terraces.
+    Sheer,
     /// Beside a lighter fluid.
     Wet,
-    /// Beside air, on the lip of a drop: perhaps a hole in a wall.
+    /// On the solid lip of a drop: perhaps a hole in a wall.
     Lip,
 }
 
@@ -44,8 +49,8 @@ pub(super) struct Face {
     /// For a side face, -1 or 1.
     pub dx: i8,
     pub fill: u8,
-    /// The fill of the same liquid in the cell below.
-    pub spare: u8,
+    /// The most that it may give. No two faces count the same fill.
+    pub stock: u8,
     /// What the face is exposed to.
     pub medium: Id,
 }
@@ -69,8 +74,8 @@ impl Face {
     pub fn can_take(&self) -> bool {
         match self.exposure {
             Exposure::Open | Exposure::Dry | Exposure::Lip => true,
-            Exposure::Covered | Exposure::Capped => self.fill < FULL,
-            Exposure::Wet => false,
+            Exposure::Covered | Exposure::Capped | Exposure::Showered => self.fill < FULL,
+            Exposure::Sheer | Exposure::Wet => false,
         }
     }
 }
@@ -154,6 +159,29 @@ impl Labels {
     }
 }
 
+/// Whether a chunk has anything to label. Froth has not: that is liquid in many small pieces, among matter
+/// on the move. It is labelled once it calms.
+#[inline(always)]
+pub(super) fn carries_pressure<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> bool {
+    // Counted in every fourth row.
+    const PIECES: u32 = 32;
+    const MOVING: u32 = 32;
+    if !(cells.present & tables.sets.levelling).any() {
+        return false;
+    }
+    let (mut pieces, mut moving) = (0, 0);
+    for row in cells.planes.0.iter().step_by(4) {
+        let (ids, state) = (Lanes::load(simd, &row[ID]), Lanes::load(simd, &row[STATE]));
+        let liquid = ids.within(tables.first_liquid, tables.first_powder) & state.slow();
+        pieces += (liquid & !ids.equals(ids.partners())).bits().count_ones();
+        moving += state.at_least(MOVED).bits().count_ones();
+        if pieces >= PIECES && moving >= MOVING {
+            return false;
+        }
+    }
+    true
+}
+
 /// Scratch space for labelling.
 #[derive(Default)]
 pub(crate) struct Labeller {
@@ -170,10 +198,9 @@ impl Labeller {
         labels: &mut Labels,
     ) {
         for id in (hood.present & tables.sets.levelling).iter() {
-            let still = if tables.is_liquid(id) { 2 * STEP } else { STEP };
             let mut rows = [0u64; 64];
             for (y, lanes) in rows.iter_mut().enumerate() {
-                *lanes = resting(simd, hood, At::new(0, y as i32), id, still);
+                *lanes = resting(simd, hood, At::new(0, y as i32), id, tables).bits();
             }
             let first = labels.runs.len();
             self.connect(&rows, id, labels);
@@ -183,7 +210,8 @@ impl Labeller {
                 expose(simd, hood, tables, labels, id, y, runs.clone());
             }
         }
-        labels.faces.sort_unstable_by_key(|face| (face.part, face.y, face.x, face.dx));
+        // Tops come before sides, so that left and right are served alike.
+        labels.faces.sort_unstable_by_key(|face| (face.part, face.y, face.x, face.dx.abs(), face.dx));
         let mut start = 0;
         for faces in labels.faces.chunk_by(|a, b| a.part == b.part) {
             let part = &mut labels.parts[usize::from(faces[0].part)];
@@ -256,15 +284,24 @@ impl Labeller {
 }
 
 #[inline(always)]
-fn resting<S: Simd>(simd: S, hood: &Neighbourhood, at: At, id: Id, still: u8) -> u64 {
-    hood.row(simd, ID, at).is(id) & hood.row(simd, STATE, at).masked(MOTION).under(still)
+fn resting<S: Simd>(simd: S, hood: &Neighbourhood, at: At, id: Id, tables: &Tables) -> Mask<S> {
+    let state = hood.row(simd, STATE, at);
+    hood.row(simd, ID, at).is(id)
+        & if tables.is_liquid(id) { state.settled() } else { state.masked(MOTION).is(0) }
 }
 
 /// The lanes at `at` holding a fluid that a body of `id` can change places with.
 #[inline(always)]
-fn media<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, at: At, id: Id) -> u64 {
+fn media<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, at: At, id: Id) -> Mask<S> {
     let ids = hood.row(simd, ID, at);
     if id < tables.air { ids.within(id + 1, tables.first_liquid) } else { ids.under(id) }
+}
+
+/// The lanes at `at` holding air, or liquid `id` on the move.
+#[inline(always)]
+fn giving_way<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, at: At, id: Id) -> Mask<S> {
+    let ids = hood.row(simd, ID, at);
+    ids.is(tables.air) | ids.is(id) & !hood.row(simd, STATE, at).settled()
 }
 
 /// Records the faces of the runs in one row.
@@ -282,47 +319,74 @@ fn expose<S: Simd>(
     let liquid = tables.is_liquid(id);
     let up = if id < tables.air { 1 } else { -1 };
     let covered = media(simd, hood, tables, at.offset(0, up), id);
-    let tops = if liquid { !resting(simd, hood, at.offset(0, -1), id, 2 * STEP) } else { covered };
+    let tops = if liquid { !resting(simd, hood, at.offset(0, -1), id, tables) } else { covered };
+    let showered = hood.row(simd, ID, at.offset(0, -1)).is(id).bits();
+    // Such a cell is neither the top of its column nor just under it, so its fill is its own to give.
+    let buried = (!tops & resting(simd, hood, at.offset(0, -2), id, tables)).bits();
     let partial = hood.row(simd, FILL, at).under(FULL);
     let under = hood.row(simd, ID, at.offset(0, 1));
     let on_liquid = under.within(tables.first_liquid, tables.first_powder) & !under.is(id);
     let on_solid = !under.under(tables.first_solid);
-    let mut sides = [0; 2];
-    let mut lips = [0; 2];
+    let (mut sides, mut lips, mut drops) = ([0; 2], [0; 2], [0; 2]);
     for (index, dx) in [-1, 1].into_iter().enumerate() {
-        sides[index] = media(simd, hood, tables, at.offset(dx, 0), id);
-        if liquid && on_solid != 0 {
-            let drop = at.offset(dx, 1);
-            let falling = hood.row(simd, ID, drop).is(id) & !resting(simd, hood, drop, id, 2 * STEP);
-            lips[index] = on_solid & (hood.row(simd, ID, drop).is(tables.air) | falling);
+        let beside = at.offset(dx, 0);
+        let mut side = media(simd, hood, tables, beside, id);
+        if liquid {
+            let drop = giving_way(simd, hood, tables, beside.offset(0, 1), id);
+            side = side | giving_way(simd, hood, tables, beside, id);
+            drops[index] = drop.bits();
+            if on_solid.any() {
+                // What has just come over the lip may not have begun to fall.
+                let mut clear = on_solid;
+                for down in 0..3 {
+                    let ids = hood.row(simd, ID, beside.offset(0, down));
+                    clear = clear & (ids.is(id) | ids.is(tables.air));
+                }
+                let lip = on_solid
+                    & (drop & side | clear & giving_way(simd, hood, tables, beside.offset(0, 3), id));
+                (side, lips[index]) = (side | lip, lip.bits());
+            }
         }
+        sides[index] = side.bits();
     }
+    let (covered, tops, partial, on_liquid) = (covered.bits(), tops.bits(), partial.bits(), on_liquid.bits());
     for index in runs {
         let Run { lanes, part: number, .. } = labels.runs[index];
         let part = &mut labels.parts[usize::from(number)];
         part.layered |= lanes & on_liquid != 0;
         let roofed = if usize::from(part.top_row) == y { u64::MAX } else { partial };
-        for (dx, lanes, lips) in [
-            (0, lanes & tops & (covered | roofed), 0),
-            (-1, lanes & sides[0], lips[0]),
-            (1, lanes & sides[1], lips[1]),
+        for (dx, lanes, lips, drops) in [
+            (0, lanes & tops & (covered | roofed | showered), 0, 0),
+            (-1, lanes & sides[0], lips[0], drops[0]),
+            (1, lanes & sides[1], lips[1], drops[1]),
         ] {
             for x in bits(lanes) {
                 let at = at.offset(x as i32, 0);
                 let (medium, below) =
                     (hood.id(at.offset(dx, if dx == 0 { up } else { 0 })), hood.get(at.offset(0, 1)));
-                let exposure = match (dx, liquid && medium == tables.air) {
+                let exposure = match (dx, liquid && (medium == tables.air || dx != 0 && medium == id)) {
                     (0, true) => Exposure::Open,
                     (0, false) if covered >> x & 1 == 1 => Exposure::Covered,
+                    (0, false) if medium == id => Exposure::Showered,
                     (0, false) => Exposure::Capped,
                     (_, true) if lips >> x & 1 == 1 => Exposure::Lip,
+                    (_, true) if drops >> x & 1 == 1 => Exposure::Sheer,
                     (_, true) => Exposure::Dry,
                     (_, false) => Exposure::Wet,
                 };
                 part.layered |= exposure == Exposure::Covered;
-                let spare = if below.id == id && !below.is_falling() { below.fill } else { 0 };
-                let (x, y, dx, fill) = (x as u8, y as u8, dx as i8, hood.get(at).fill);
-                labels.faces.push(Face { part: number, x, y, exposure, dx, fill, spare, medium });
+                let fill = hood.get(at).fill;
+                let gives_sideways = matches!(exposure, Exposure::Dry | Exposure::Sheer)
+                    && (buried & if dx < 0 { !0 } else { !sides[0] }) >> x & 1 == 1;
+                let stock = match dx {
+                    0 if below.id == id && [0, MOVED | STEP].contains(&(below.state & (MOVED | MOTION))) => {
+                        fill.saturating_add(below.fill)
+                    }
+                    _ if dx == 0 || gives_sideways => fill,
+                    _ => 0,
+                };
+                let (x, y, dx) = (x as u8, y as u8, dx as i8);
+                labels.faces.push(Face { part: number, x, y, exposure, dx, fill, stock, medium });
             }
         }
     }

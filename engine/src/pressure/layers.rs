@@ -65,6 +65,8 @@ impl Pressure {
                 }
                 if tick.tables.is_liquid(id) {
                     scratch.contacts.retain(Contact::is_top);
+                    // Not by chance, or a body on the very edge of balance might or might not sleep.
+                    scratch.contacts.sort_unstable_by_key(|top| (top.medium, top.depth, top.cell));
                     balance(tick, grid, id, &scratch.contacts);
                 }
             }
@@ -170,10 +172,12 @@ fn balance(tick: Tick, grid: &mut Grid, id: Id, tops: &[Contact]) {
     let mut head = |faces: &mut dyn Iterator<Item = &Contact>| {
         faces.filter_map(|face| weigh(tables, grid, id, face.cell)).next().map(|weighed| weighed.0)
     };
-    let highest =
-        surfaces().filter_map(|faces| Some((head(&mut faces.iter())?, faces))).max_by_key(|it| it.0);
-    let lowest =
-        surfaces().filter_map(|faces| Some((head(&mut faces.iter().rev())?, faces))).min_by_key(|it| it.0);
+    let highest = surfaces()
+        .filter_map(|faces| Some((head(&mut faces.iter())?, faces)))
+        .max_by_key(|it| (it.0, it.1[0].cell));
+    let lowest = surfaces()
+        .filter_map(|faces| Some((head(&mut faces.iter().rev())?, faces)))
+        .min_by_key(|it| (it.0, it.1[0].cell));
     let Some(((_, sources), (_, outlets))) =
         highest.zip(lowest).filter(|(a, b)| a.1[0].medium != b.1[0].medium)
     else {

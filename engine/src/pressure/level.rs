@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     chance::Purpose,
-    geometry::CellPos,
+    geometry::{CellPos, ChunkPos},
     grid::{
         Entry, Grid,
         cells::{Editor, FULL, Grain},
@@ -31,6 +31,15 @@ use crate::{
 pub(super) fn rate(head: i64, fluidity: u32) -> u64 {
     let runny = (head.min(1 << 22) as f32).sqrt() as u64 * 3;
     ((runny * u64::from(fluidity)) >> 16).clamp(1, head as u64)
+}
+
+impl Face {
+    /// At the foot of a slope it also grows in step with the head, so that a flood runs out along the floor.
+    fn inflow(&self, head: i64, fluidity: u32) -> u64 {
+        let surge =
+            if self.exposure == Exposure::Dry { (head as u64 * u64::from(fluidity)) >> 21 } else { 0 };
+        (rate(head, fluidity) + surge).min(head as u64)
+    }
 }
 
 /// Deals `total` among claims that sum to `claimed`: whole amounts, none above its claim, with none left.
@@ -80,23 +89,29 @@ pub(super) struct Flow {
 impl Flow {
     fn offer(&self, face: &Face, fluidity: u32) -> u64 {
         let head = i64::from(face.level()) - self.mean;
-        if head <= 0 || face.dx != 0 || face.is_sealed() && !self.at_top {
+        if head <= 0 || face.is_sealed() && !self.at_top {
             return 0;
         }
-        rate(head, fluidity).min(u64::from(FULL)).min(u64::from(face.fill) + u64::from(face.spare))
+        // Emptying a cell sideways takes fill from below its level, so that needs head to spare.
+        let head = if face.dx == 0 { head } else { head - i64::from(CELL_HEIGHT) };
+        if head <= 0 { 0 } else { rate(head, fluidity).min(face.stock.into()) }
     }
 
-    fn want(&self, face: &Face, fluidity: u32) -> u64 {
+    /// `spouts` are the side faces that a nozzle serves instead.
+    fn want(&self, face: &Face, fluidity: u32, chunk: ChunkPos, spouts: &[CellPos]) -> u64 {
         let head = self.mean - i64::from(face.level());
-        if head <= 0 || !face.can_take() {
+        if head <= 0
+            || !face.can_take()
+            || face.dx != 0 && spouts.binary_search(&face.position(chunk)).is_ok()
+        {
             return 0;
         }
         let room = match face.exposure {
             Exposure::Open => FULL.into(),
-            Exposure::Covered | Exposure::Capped => u64::from(FULL - face.fill),
-            _ => 3 * u64::from(FULL),
+            Exposure::Covered | Exposure::Capped | Exposure::Showered => u64::from(FULL - face.fill),
+            _ => 32 * u64::from(FULL),
         };
-        rate(head, fluidity).min(room)
+        face.inflow(head, fluidity).min(room)
     }
 }
 
@@ -124,7 +139,7 @@ struct Transfer {
 impl Transfer {
     /// Works on the cell it has reached, and moves on. Returns what the cell becomes, and the fill moved.
     fn apply(&mut self, tables: &Tables, there: Grain) -> (Grain, u64) {
-        let own = there.id == self.id && !there.is_falling();
+        let own = there.id == self.id;
         let (grain, moved) = match self.pouring {
             Some(liquid) if own || there.id == tables.air => {
                 let moved = self.amount.min(u64::from(FULL - there.fill));
@@ -151,6 +166,7 @@ pub(super) struct Scratch {
     flowing: Vec<Flowing>,
     chunks: Vec<Entry>,
     nozzles: Vec<(usize, Nozzle)>,
+    spouts: Vec<CellPos>,
     /// Transfers that left the chunk whose job began them.
     crossing: Mutex<Vec<Transfer>>,
 }
@@ -167,14 +183,15 @@ impl Pressure {
         if self.level.flowing.is_empty() {
             return;
         }
-        let (sheets, chunks) = (&self.sheets, &self.level.chunks);
+        let (sheets, chunks, spouts) = (&self.sheets, &self.level.chunks, &self.level.spouts);
         workers.run([chunks.len()], chunks.len() * 6, |_, _, index| {
             let Sheet { labels, flows, .. } = &mut *sheets[chunks[index].1.index()].lock();
             for flow in flows {
                 let part = &labels.parts[flow.part];
                 let (faces, fluidity) = (&labels.faces[part.faces.clone()], tick.tables[part.id].fluidity.0);
                 flow.offers = faces.iter().map(|face| flow.offer(face, fluidity)).sum();
-                flow.wants = faces.iter().map(|face| flow.want(face, fluidity)).sum();
+                flow.wants =
+                    faces.iter().map(|face| flow.want(face, fluidity, chunks[index].0, spouts)).sum();
             }
         });
         self.for_each_flow(|flow, body| {
@@ -187,8 +204,8 @@ impl Pressure {
         for body in &mut self.level.flowing {
             body.dealer = Dealer::new(body.offers.min(body.wants), body.wants, roll(body));
         }
-        for (body, nozzle) in self.level.nozzles.drain(..) {
-            let body = &mut self.level.flowing[body];
+        for (body, nozzle) in &self.level.nozzles {
+            let body = &mut self.level.flowing[*body];
             *body.taken.get_mut() += nozzle.spurt(tick, &mut body.dealer, particles);
         }
         self.for_each_flow(|flow, body| flow.dealer = body.dealer.split(flow.wants));
@@ -199,11 +216,13 @@ impl Pressure {
         }
         self.for_each_flow(|flow, body| flow.dealer = body.dealer.split(flow.offers));
         self.transfer(tick, grid, workers, false);
+        self.level.nozzles.drain(..).for_each(|(_, nozzle)| nozzle.sweep(tick, grid, particles));
         self.level.chunks.iter().for_each(|chunk| self.sheets[chunk.1.index()].get_mut().flows.clear());
     }
 
     fn find_flowing(&mut self, tick: Tick, grid: &mut Grid) {
-        let Scratch { flowing, chunks, nozzles, .. } = &mut self.level;
+        let Scratch { flowing, chunks, nozzles, spouts, .. } = &mut self.level;
+        spouts.clear();
         flowing.clear();
         chunks.clear();
         for (number, body) in self.bodies.iter().enumerate() {
@@ -243,6 +262,7 @@ impl Pressure {
                         Nozzle::find(tick.tables, grid, face.position(chunk.0), face.dx.into(), head)
                     {
                         wants += nozzle.wants();
+                        spouts.extend(nozzle.cells());
                         nozzles.push((flowing.len(), nozzle));
                     }
                 }
@@ -257,6 +277,7 @@ impl Pressure {
             });
         }
         chunks.sort_unstable();
+        spouts.sort_unstable();
     }
 
     fn for_each_flow(&mut self, mut visit: impl FnMut(&mut Flow, &mut Flowing)) {
@@ -281,7 +302,11 @@ impl Pressure {
                 let (cells, fluidity) = (&mut chunk.cells.edit(), tables[id].fluidity.0);
                 let mut taken = 0;
                 for face in &labels.faces[labels.parts[flow.part].faces.clone()] {
-                    let claim = if pouring { flow.want(face, fluidity) } else { flow.offer(face, fluidity) };
+                    let claim = if pouring {
+                        flow.want(face, fluidity, pos, &scratch.spouts)
+                    } else {
+                        flow.offer(face, fluidity)
+                    };
                     let amount = flow.dealer.deal(claim);
                     if amount == 0 {
                         continue;
@@ -294,7 +319,12 @@ impl Pressure {
                     } else {
                         1
                     };
-                    let (at, step) = (face.position(pos).offset(face.dx.into(), 0), (face.dx.into(), dy));
+                    // Under a real head a side face fills its own cell first, or a thin film would race ahead.
+                    let shallow = pouring && flow.mean - i64::from(face.level()) < CELL_HEIGHT.into();
+                    let (at, step) = (
+                        face.position(pos).offset(if shallow { face.dx.into() } else { 0 }, 0),
+                        (face.dx.into(), dy),
+                    );
                     let mut transfer = Transfer { body: flow.body, at, step, amount, pouring: liquid, id };
                     taken += run_inside(tables, &mut transfer, pos, cells, &mut changes);
                     if transfer.amount > 0 {
@@ -326,7 +356,7 @@ impl Pressure {
 fn run_inside(
     tables: &Tables,
     transfer: &mut Transfer,
-    chunk: crate::ChunkPos,
+    chunk: ChunkPos,
     cells: &mut Editor,
     changes: &mut Changes,
 ) -> u64 {

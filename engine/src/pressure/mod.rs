@@ -9,9 +9,8 @@ mod label;
 mod layers;
 mod level;
 
-use std::{ops::Range, sync::atomic::Ordering::Relaxed};
+use std::ops::Range;
 
-use fearless_simd::dispatch;
 pub(crate) use label::Labeller;
 use label::{CELL_HEIGHT, Labels, Levels};
 use parking_lot::Mutex;
@@ -19,14 +18,12 @@ use parking_lot::Mutex;
 use crate::{
     geometry::ChunkPos,
     grid::{ABOVE, BELOW, Entry, Grid, LEFT, OWN, RIGHT, SlotId},
+    lanes::dispatch,
     materials::tables::Id,
     particles::Particle,
     rules::Tick,
     workers::Workers,
 };
-
-/// A chunk where this many cells sank in one tick is a slurry, and carries no pressure until it calms.
-const SLURRY: u32 = 96;
 
 const UNSEEN: u32 = u32::MAX;
 
@@ -100,12 +97,11 @@ impl Pressure {
     }
 
     fn label(&self, tick: Tick, grid: &Grid, workers: &mut Workers, chunks: &[Entry]) {
-        let wet = |id: SlotId| (grid[id].chunk.read().cells.present & tick.tables.sets.levelling).any();
         workers.run([chunks.len()], chunks.len() * 32, |worker, _, index| {
             let id = chunks[index].1;
             let labels = &mut self.sheets[id.index()].lock().labels;
             labels.clear();
-            if grid[id].churn.load(Relaxed) < SLURRY && wet(id) {
+            if dispatch!(tick.level, simd => label::carries_pressure(simd, &grid[id].chunk.read().cells, tick.tables)) {
                 dispatch!(tick.level, _simd => worker.hood.load(grid, id, u64::MAX));
                 dispatch!(tick.level, simd => worker.labeller.label(simd, &worker.hood, tick.tables, labels));
             }

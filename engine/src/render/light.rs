@@ -39,8 +39,8 @@ impl Summary {
             let (mut clear, mut liquid) = (0, 0);
             for row in rows {
                 let ids = Lanes::load(simd, &row[ID]);
-                clear += counts(ids.under(tables.first_powder));
-                liquid += counts(ids.within(tables.first_liquid, tables.first_powder));
+                clear += counts(ids.under(tables.first_powder).bits());
+                liquid += counts(ids.within(tables.first_liquid, tables.first_powder).bits());
             }
             (summary.clear[block], summary.liquid[block]) = (clear.to_le_bytes(), liquid.to_le_bytes());
             let mut shine = |count: u64, colour: u32, strength: u8| {
@@ -56,7 +56,7 @@ impl Summary {
             for id in (cells.present & tables.sets.glowing).iter() {
                 let mut count = 0;
                 for row in rows {
-                    count += counts(Lanes::load(simd, &row[ID]).is(id));
+                    count += counts(Lanes::load(simd, &row[ID]).is(id).bits());
                 }
                 shine(count, tables[id].shades[9], tables[id].glow);
             }
@@ -64,14 +64,16 @@ impl Summary {
                 let mut count = 0;
                 for row in &heat.0[block * 8..][..8] {
                     count += counts(
-                        !Lanes::load(simd, &row[1]).under(((i32::from(AMBIENT) + 600 * DEGREE) >> 8) as u8),
+                        Lanes::load(simd, &row[1])
+                            .at_least(((i32::from(AMBIENT) + 600 * DEGREE) >> 8) as u8)
+                            .bits(),
                     );
                 }
                 shine(count, 0xff_50_10, 70);
             }
         }
         summary.glow = (glow != [[[0; 8]; 8]; 3]).then_some(glow);
-        summary.open_floor = Lanes::load(simd, &cells.planes.0[63][ID]).under(tables.first_liquid);
+        summary.open_floor = Lanes::load(simd, &cells.planes.0[63][ID]).under(tables.first_liquid).bits();
         summary
     }
 }

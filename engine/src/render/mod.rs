@@ -8,10 +8,10 @@ mod tile;
 
 use std::time::{Duration, Instant};
 
+use crate::lanes::dispatch;
 use ahash::AHashMap;
 use backdrop::Backdrop;
 pub use camera::{Camera, Zoom};
-use fearless_simd::dispatch;
 use frame::{Frame, Levels};
 use light::Summary;
 use tile::{OUTSIDE, Painter, Palette, Tile};

@@ -32,8 +32,7 @@ pub(super) fn catch<S: Simd>(simd: S, job: &mut Job) {
         }
         let licked = fuel & job.touching(simd, y, tables.sets.igniting);
         job.hood.wait(y, licked);
-        let roll = dice.roll(job.row_pos(y));
-        for x in bits(licked & roll & roll.rotate_left(23)) {
+        for x in bits(licked & dice.roll(job.row_pos(y))) {
             let at = At::new(x as i32, y);
             if let Some(grain) = lit(tables, job.hood.get(at)) {
                 job.hood.set(at, grain);
@@ -62,6 +61,12 @@ pub(super) fn cell(job: &mut Job, at: At, roll: u64) -> bool {
     let emitted = if roll >> 2 & 15 == 0 { burning.smoke.or(burning.flame) } else { burning.flame };
     if let Some(id) = emitted.filter(|_| job.hood.id(outlet) == tables.air && roll >> 6 & 1 == 0) {
         job.hood.set(outlet, Grain::new(tables, id, roll >> 8).moved(tables));
+    }
+    // Quick fuel also spreads its fire quickly.
+    if (roll >> 48) as u32 <= 16 * burning.rate
+        && let Some(fuel) = lit(tables, job.hood.get(outlet))
+    {
+        job.hood.set(outlet, fuel);
     }
     let used = (burning.rate + (roll >> 16 & 0xff) as u32) >> 8;
     let next = match (u32::from(grain.fill).saturating_sub(used), burning.residue) {

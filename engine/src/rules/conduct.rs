@@ -49,7 +49,7 @@ impl Row {
 
 #[inline(always)]
 fn warm_lanes<S: Simd>(simd: S, job: &Job, at: At) -> u64 {
-    !job.hood.row(simd, HEAT, at).either(job.hood.row(simd, HEAT + 1, at)).is(0)
+    !job.hood.row(simd, HEAT, at).either(job.hood.row(simd, HEAT + 1, at)).is(0).bits()
 }
 
 #[inline(always)]
@@ -78,11 +78,11 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
         *job.hood.line_mut(HEAT, at) = heats.map(|heat| heat as u8);
         *job.hood.line_mut(HEAT + 1, at) = heats.map(|heat| (heat >> 8) as u8);
         let same = low.equals(job.hood.row(simd, HEAT, at)) & high.equals(job.hood.row(simd, HEAT + 1, at));
-        job.hood.touch(0, y, !same);
+        job.hood.touch(0, y, !same.bits());
         // A cold material that has reached ambient keeps its temperature stored, and may sleep.
         let at_ambient = low.is(AMBIENT as u8) & high.is((AMBIENT >> 8) as u8);
         let warm = warm_lanes(simd, job, at);
-        job.hood.wait(y, warm & !at_ambient);
+        job.hood.wait(y, warm & !at_ambient.bits());
 
         let mut past = [0u8; 64];
         let mut limits = [0u32; 64];
@@ -92,7 +92,7 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
         for x in 0..64 {
             past[x] = u8::from((heats[x] < (limits[x] >> 16) as Heat) | (heats[x] >= limits[x] as Heat));
         }
-        past_limits[y as usize & 63] = warm & !crate::lanes::Lanes::load(simd, &past).is(0);
+        past_limits[y as usize & 63] = warm & !crate::lanes::Lanes::load(simd, &past).is(0).bits();
     }
 
     let dice = [Purpose::Burn, Purpose::Phase].map(|purpose| job.tick.dice(purpose));
@@ -126,7 +126,9 @@ fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Heat; 64] {
         let (rest, warming) = ((thermal >> 16) as i32, (thermal & 0xff) as i32);
         let conducted = own + flow / 64 * (warming * 205 / 256) / 4096;
         let excess = conducted - ambient;
-        let new = conducted - drifting * (excess / 128 + excess.signum());
+        // What is hot by nature, such as lava, keeps its heat in step with its capacity.
+        let leak = if rest > ambient { warming + 1 } else { 256 };
+        let new = conducted - drifting * (excess * leak / (128 * 256) + excess.signum());
         let dormant = conductivity == 0;
         let thaws = (rest < ambient) & (hottest > THAWING);
         let at_rest = (dormant & !thaws) | (warming == 0) | ((new == ambient) & (rest == ambient));
@@ -144,7 +146,7 @@ pub(super) fn stir<S: Simd>(simd: S, job: &mut Job) {
         let mut vulnerable = None;
         for y in upwards(job.rows) {
             let at = At::new(0, y);
-            let dormant = job.hood.row(simd, ID, at).is(id)
+            let dormant = job.hood.row(simd, ID, at).is(id).bits()
                 & if job.hood.warm { !warm_lanes(simd, job, at) } else { !0 };
             if dormant == 0 {
                 continue;
@@ -156,7 +158,8 @@ pub(super) fn stir<S: Simd>(simd: S, job: &mut Job) {
                     .filter(|&other| other != id && tables[other].upper_limit() < rest)
                     .collect()
             });
-            let disturbed = !job.hood.row(simd, STATE, at).under(MOVED) | job.touching(simd, y, vulnerable);
+            let disturbed =
+                job.hood.row(simd, STATE, at).at_least(MOVED).bits() | job.touching(simd, y, vulnerable);
             for x in bits(dormant & disturbed) {
                 let at = at.offset(x as i32, 0);
                 job.hood.set(at, job.hood.get(at).with_heat(tables, rest));

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::Tick;
 use crate::{
@@ -15,9 +15,10 @@ use crate::{
     grid::{
         ABOVE, BELOW, Entry, Grid, SlotId,
         cells::{Cells, FILL, FULL, ID, Line, MOTION, MOVED, Planes, SHADE, STATE, STEP},
-        dirty::Changes,
+        dirty::{Changes, MARGIN},
     },
-    lanes::{Lanes, occurring},
+    lanes::{Lanes, Mask, dispatch, occurring},
+    materials::tables::{Id, WALL},
 };
 
 /// The most that `max_fall` may be.
@@ -32,10 +33,10 @@ pub(super) fn distance(speed: u8, max_fall: u8) -> u8 {
 
 /// `column` is the awake chunks of one column, from the top.
 pub(crate) fn run(tick: Tick, grid: &Grid, column: &[Entry], woken: &mut Vec<Entry>) {
-    // The state that a cell needs in order to fall further than each distance.
-    let needs = std::array::from_fn(|fallen| {
+    // The state that a cell needs in order to fall further than 1, 2, 3 and so on.
+    let needs: [u8; MAX_FALL as usize] = std::array::from_fn(|index| {
         (0..=TOP_SPEED)
-            .find(|&speed| usize::from(distance(speed, tick.max_fall)) > fallen)
+            .find(|&speed| usize::from(distance(speed, tick.max_fall)) > index + 1)
             .map_or(MOVED, |it| it * STEP)
     });
     let mut done = i32::MAX;
@@ -66,185 +67,239 @@ impl<const N: usize> Shaft<'_, N> {
     }
 }
 
+impl Shaft<'_, 3> {
+    /// Like `row`, with a wall where there is no chunk below.
+    #[inline(always)]
+    fn read<S: Simd>(&self, simd: S, y: usize, plane: usize) -> Lanes<S> {
+        const FLOOR: &[Line; 3] = &[[WALL; 64], [FULL; 64], [0; 64]];
+        let row = match &self.below {
+            _ if y < 64 => &self.own.0[y],
+            Some(below) => &below.0[y & 63],
+            None => FLOOR,
+        };
+        Lanes::load(simd, &row[plane])
+    }
+}
+
 /// Returns whether the top row made room.
 #[inline(always)]
 fn chunk<S: Simd>(
     simd: S,
     tick: Tick,
-    needs: &[u8; MAX_FALL as usize + 1],
+    needs: &[u8],
     grid: &Grid,
     id: SlotId,
-    mut rows: u64,
+    rows: u64,
     woken: &mut Vec<Entry>,
 ) -> bool {
     let _claim = grid.claim(id);
     let (tables, slot) = (tick.tables, &grid[id]);
     let own = &mut *slot.chunk.write();
-    let mut busy = false;
+    // Reading forwards through every plane also brings the rows into the cache, faster than the fall would.
+    let (mut loose, mut marks) = (Mask::none(simd), Lanes::load(simd, &[0; 64]));
     for y in bits(rows) {
         let row = &own.cells.planes.0[y];
-        let loose = Lanes::load(simd, &row[ID]).within(tables.first_liquid, tables.first_solid);
-        if loose | !Lanes::load(simd, &row[STATE]).under(MOVED) != 0 {
-            busy = true;
-            break;
-        }
+        let matter = !Lanes::load(simd, &row[FILL]).is(0);
+        loose = loose | matter & Lanes::load(simd, &row[ID]).within(tables.first_liquid, tables.first_solid);
+        marks = marks.either(Lanes::load(simd, &row[STATE]));
     }
-    if !busy {
+    if !(loose | marks.at_least(MOVED)).any() {
         return false;
     }
 
     let reach = usize::from(tick.max_fall);
-    let mut below =
-        slot.around[BELOW].filter(|_| rows >> (64 - reach) != 0).map(|below| grid[below].chunk.write());
-    let mut air = [0u64; 128];
-    if let Some(below) = &below {
-        for y in 0..reach {
-            air[64 + y] = Lanes::load(simd, &below.cells.planes.0[y][ID]).is(tables.air);
-        }
-    }
-    for (lanes, row) in air.iter_mut().zip(&own.cells.planes.0).take(rows.ilog2() as usize + reach + 1) {
-        *lanes = Lanes::load(simd, &row[ID]).is(tables.air);
-    }
-    let has_liquid = (own.cells.present & tables.sets.liquids).any();
-    // Without this test, every sleeping chunk under an awake one would be copied on write.
-    below.take_if(|below| {
-        air[64] == 0 && !(own.cells.present & below.cells.present & tables.sets.liquids).any()
-    });
+    let mut below = slot.around[BELOW]
+        .filter(|_| rows >> (64 - reach.max(3)) != 0)
+        .map(|below| grid[below].chunk.write());
     let (below_planes, below_heat) = below
         .as_mut()
         .map(|below| &mut below.cells)
         .map(|cells| (Arc::make_mut(&mut cells.planes), &mut cells.heat))
         .unzip();
-    let mut shaft = Shaft { own: Arc::make_mut(&mut own.cells.planes), below: below_planes };
-    let mut heat = own
-        .cells
-        .heat
-        .as_mut()
-        .map(|heat| Shaft { own: Arc::make_mut(heat), below: below_heat.map(Cells::heat_mut) });
+    let cells = &mut own.cells;
+    let mut descent = Descent {
+        has_liquid: (cells.present & tables.sets.liquids).any(),
+        shaft: Shaft { own: Arc::make_mut(&mut cells.planes), below: below_planes },
+        heat: cells
+            .heat
+            .as_mut()
+            .map(|heat| Shaft { own: Arc::make_mut(heat), below: below_heat.map(Cells::heat_mut) }),
+    };
+    let Outcome { changes, overflowed, made_room } = descent.rows(simd, tick, needs, slot.pos.origin(), rows);
 
-    let dice = tick.dice(Purpose::Fall);
-    let origin = slot.pos.origin();
-    let mut changed = [0u64; 128];
-    // The lanes of the row below that something left in this tick.
-    let mut vacated = 0;
-    while rows != 0 {
-        let y = rows.ilog2() as usize & 63;
-        rows ^= 1 << y;
-        let left_below = std::mem::take(&mut vacated);
-        let row = shaft.row(y);
-        let (mut ids, mut fill) = (Lanes::load(simd, &row[ID]), Lanes::load(simd, &row[FILL]));
-        let mut state = Lanes::load(simd, &row[STATE]).masked(!MOVED);
-        let mut loose = ids.within(tables.first_liquid, tables.first_solid);
-        let mut gone = 0;
-        let mut lowered = 0;
-
-        if has_liquid && (y < 63 || shaft.below.is_some()) {
-            let under = shaft.row(y + 1);
-            let under_fill = Lanes::load(simd, &under[FILL]);
-            let same = ids.equals(Lanes::load(simd, &under[ID]));
-            lowered = loose & ids.under(tables.first_powder) & same & under_fill.under(FULL);
-            if lowered != 0 {
-                let drained = fill.least(fill.all(FULL).minus(under_fill)).only(lowered);
-                under_fill.plus(drained).store(&mut under[FILL]);
-                fill = fill.minus(drained);
-                gone = lowered & fill.is(0);
-                loose &= !gone;
-                changed[y + 1] |= lowered;
-            }
+    if let Some(below) = below.as_mut().filter(|_| overflowed) {
+        below.version += 1;
+        let below = &mut below.cells;
+        below.present =
+            below.present | occurring(simd, &below.planes.0[..reach], cells.present - below.present);
+    }
+    if changes.any() {
+        own.version += 1;
+        cells.present.insert(tables.air);
+        if own.version.is_multiple_of(16) {
+            cells.present = occurring(simd, &cells.planes.0, cells.present);
         }
+    }
+    grid.wake_around_shared(id, &changes, woken);
+    made_room
+}
 
-        let falling = loose & air[y + 1];
-        let landed = loose & !falling & !state.under(STEP);
-        if falling != 0 {
-            let air_above = if y > 0 { air[y - 1] } else { 0 };
-            let gripped = beside_a_wall_of(loose & !falling) & !air_above;
-            // Lone cells speed up by chance, so that a stream does not fall in stripes.
-            let lagging = air_above & !left_below & dice.roll(CellPos::new(origin.x, origin.y + y as i32));
-            let speed = state.masked(MOTION);
-            let faster = speed
-                .plus(speed.all(STEP))
-                .put(lagging, speed)
-                .most(speed.all(2 * STEP))
-                .least(speed.all(MOTION));
-            let arrives = faster.put(gripped, speed.all(STEP)).either(state.masked(SHADE)).with_bits(MOVED);
-            let speed = speed.only(!gripped);
-            let mut moving = falling;
-            for (fallen, &needed) in (1..=reach).zip(&needs[1..]) {
-                let to = y + fallen;
-                let stops = moving & !(air[(to + 1) & 127] & !speed.under(needed));
-                if stops != 0 {
-                    let target = shaft.row(to);
-                    for (line, lanes) in target.iter_mut().zip([ids, fill, arrives]) {
-                        Lanes::load(simd, line).put(stops, lanes).store(line);
-                    }
-                    if let Some(heat) = &mut heat {
-                        for plane in 0..2 {
-                            let carried = Lanes::load(simd, &heat.row(y)[plane]);
-                            let line = &mut heat.row(to)[plane];
-                            Lanes::load(simd, line).put(stops, carried).store(line);
-                        }
-                    }
-                    air[to & 127] &= !stops;
-                    changed[to & 127] |= stops;
-                    moving &= !stops;
-                    if moving == 0 {
-                        break;
-                    }
+/// One chunk's turn.
+struct Descent<'a> {
+    has_liquid: bool,
+    shaft: Shaft<'a, 3>,
+    heat: Option<Shaft<'a, 2>>,
+}
+
+struct Outcome {
+    changes: Changes,
+    /// Something entered the chunk below.
+    overflowed: bool,
+    /// Something left the top row.
+    made_room: bool,
+}
+
+impl Descent<'_> {
+    #[inline(always)]
+    fn rows<S: Simd>(
+        &mut self,
+        simd: S,
+        tick: Tick,
+        needs: &[u8],
+        origin: CellPos,
+        mut rows: u64,
+    ) -> Outcome {
+        let ([air, liquids, powders, solids], dice) = (tick.tables.kinds(), tick.dice(Purpose::Fall));
+        // The lanes of the row below that something left in this tick.
+        let (mut vacated, mut made_room) = (0, false);
+        let (mut changed_rows, mut columns, mut deepest) = (0u64, 0, 0);
+        while rows != 0 {
+            let y = rows.ilog2() as usize & 63;
+            rows ^= 1 << y;
+            let (ids, mut fill) = (self.shaft.read(simd, y, ID), self.shaft.read(simd, y, FILL));
+            let state = self.shaft.read(simd, y, STATE).masked(!MOVED);
+            let (under, mut loose) = (self.shaft.read(simd, y + 1, ID), ids.within(liquids, solids));
+            let (mut gone, mut changed, mut lowest) = (Mask::none(simd), Mask::none(simd), y);
+
+            if self.has_liquid {
+                let under_fill = self.shaft.read(simd, y + 1, FILL);
+                changed = ids.within(liquids, powders) & ids.equals(under) & !under_fill.is(FULL);
+                if changed.any() {
+                    let drained = fill.least(fill.all(FULL).minus(under_fill)).only(changed);
+                    under_fill.plus(drained).store(&mut self.shaft.row(y + 1)[FILL]);
+                    fill = fill.minus(drained);
+                    gone = changed & fill.is(0);
+                    (loose, lowest) = (loose & !gone, y + 1);
                 }
             }
-            gone |= falling;
-        }
 
-        state = state.put(landed, state.masked(SHADE));
-        if gone | lowered != 0 {
-            ids = ids.put(gone, ids.all(tables.air));
-            (fill, state) = (fill.only(!gone), state.only(!gone));
-            ids.store(&mut shaft.row(y)[ID]);
-            fill.store(&mut shaft.row(y)[FILL]);
-            if let Some(heat) = &mut heat {
+            let (falling, resting) = (loose & under.is(air), loose & !under.is(air));
+            if falling.any() {
+                let air_above =
+                    if y > 0 { self.shaft.read(simd, y - 1, ID).is(air) } else { Mask::none(simd) };
+                let wall = beside_a_wall(resting.bits(), loose);
+                let gripped = Mask::of(simd, wall) & !air_above;
+                // Lone cells speed up by chance, so that a stream does not fall in stripes.
+                let lagging = air_above & Mask::of(simd, !vacated & dice.roll(origin.offset(0, y as i32)));
+                let speed = state.masked(MOTION);
+                let faster = speed
+                    .plus(speed.all(STEP).only(!lagging))
+                    .most(speed.all(2 * STEP))
+                    .least(speed.all(MOTION));
+                let creeping = gripped | self.queued(simd, y, air);
+                let arrives =
+                    faster.put(creeping, speed.all(STEP)).either(state.masked(SHADE)).with_bits(MOVED);
+                lowest = self.carry(simd, y, [ids, fill, arrives], falling, speed.only(!gripped), needs, air);
+                gone = gone | falling;
+            }
+
+            let row = self.shaft.row(y);
+            ids.put(gone, ids.all(air)).store(&mut row[ID]);
+            fill.only(!gone).store(&mut row[FILL]);
+            state.put(resting, state.masked(SHADE)).only(!gone).store(&mut row[STATE]);
+            if let Some(heat) = &mut self.heat {
                 for line in heat.row(y) {
                     Lanes::load(simd, line).only(!gone).store(line);
                 }
             }
-            air[y] |= gone;
-            vacated = gone;
-            rows |= (1 << y) >> 1;
+            let landed = resting & !state.masked(MOTION).is(0);
+            let changed = (changed | gone | landed).bits();
+            changed_rows |= ((u64::from(changed != 0) << (lowest - y + 1)).saturating_sub(1)) << y;
+            (columns, deepest) = (columns | changed, deepest.max(lowest));
+            vacated = gone.bits();
+            made_room = lowest > y;
+            rows |= (u64::from(made_room) << y) >> 1;
+            made_room &= y == 0;
         }
-        state.store(&mut shaft.row(y)[STATE]);
-        changed[y] |= gone | lowered | landed;
+        let below = (1u128 << deepest.saturating_sub(63)) - 1;
+        let changes = Changes::new(0, u128::from(changed_rows) | below << 64, u128::from(columns) << MARGIN);
+        Outcome { changes, overflowed: deepest > 63, made_room }
     }
 
-    let mut changes = Changes::default();
-    for (y, &lanes) in changed[..64 + reach].iter().enumerate().filter(|(_, lanes)| **lanes != 0) {
-        changes.add(y as i32, lanes);
+    /// The lanes with firm matter two or three rows below `y`. A column that is eaten away from below is
+    /// not in free fall, and may spread as it sinks.
+    #[inline(always)]
+    fn queued<S: Simd>(&self, simd: S, y: usize, air: Id) -> Mask<S> {
+        let (open, firm) =
+            (self.shaft.read(simd, y + 2, ID).is(air), self.shaft.read(simd, y + 2, STATE).slow());
+        let deeper = !self.shaft.read(simd, y + 3, ID).is(air) & self.shaft.read(simd, y + 3, STATE).slow();
+        firm & (!open | deeper)
     }
-    own.version += u64::from(changes.any());
-    if let Some(below) = &mut below
-        && changed[64..64 + reach].iter().any(|&lanes| lanes != 0)
-    {
-        below.version += 1;
-        let cells = &mut below.cells;
-        cells.present =
-            cells.present | occurring(simd, &cells.planes.0[..reach], own.cells.present - cells.present);
-    }
-    if changes.any() {
-        own.cells.present.insert(tables.air);
-        if own.version.is_multiple_of(16) {
-            own.cells.present = occurring(simd, &own.cells.planes.0, own.cells.present);
+
+    /// Puts the `moving` lanes of row `y` down as far as their speed and the air allow. Returns the lowest
+    /// row reached.
+    #[inline(always)]
+    #[expect(clippy::too_many_arguments, reason = "in a struct, the vectors would leave their registers")]
+    fn carry<S: Simd>(
+        &mut self,
+        simd: S,
+        y: usize,
+        cells: [Lanes<S>; 3],
+        mut moving: Mask<S>,
+        speed: Lanes<S>,
+        needs: &[u8],
+        air: Id,
+    ) -> usize {
+        let mut to = y;
+        for &needed in needs {
+            to += 1;
+            let goes_on = moving & self.shaft.read(simd, to + 1, ID).is(air) & speed.at_least(needed);
+            let stops = moving ^ goes_on;
+            if stops.any() {
+                for (line, lanes) in self.shaft.row(to).iter_mut().zip(cells) {
+                    Lanes::load(simd, line).put(stops, lanes).store(line);
+                }
+                if let Some(heat) = &mut self.heat {
+                    for plane in 0..2 {
+                        let carried = Lanes::load(simd, &heat.row(y)[plane]);
+                        let line = &mut heat.row(to)[plane];
+                        Lanes::load(simd, line).put(stops, carried).store(line);
+                    }
+                }
+                if !goes_on.any() {
+                    break;
+                }
+            }
+            moving = goes_on;
         }
+        to
     }
-    grid.wake_around_shared(id, &changes, woken);
-    changed[0] != 0
 }
 
-/// The lanes within eight of a run of at least four `resting` cells. Matter there only creeps, so that
-/// a hole under a heap makes a funnel and not a shaft.
+/// The lanes joined by up to seven `loose` cells to a run of at least four `resting` ones. Matter there
+/// only creeps, so that a hole under a heap makes a funnel and not a shaft.
 #[inline(always)]
-fn beside_a_wall_of(resting: u64) -> u64 {
+fn beside_a_wall<S: Simd>(resting: u64, loose: Mask<S>) -> u64 {
     let pairs = resting & resting >> 1;
-    let mut near = (pairs & pairs >> 2) << 1;
-    for step in [1, 2, 4, 3] {
-        near |= near << step | near >> step;
+    let starts = pairs & pairs >> 2;
+    if starts == 0 {
+        return 0;
     }
-    near
+    let loose = loose.bits();
+    let (mut left, mut right, mut open_left, mut open_right) = (starts, starts << 3, loose, loose);
+    for step in [1, 2, 4] {
+        (left, right) = (left | left >> step & open_left, right | right << step & open_right);
+        (open_left, open_right) = (open_left & open_left >> step, open_right & open_right << step);
+    }
+    left | right
 }

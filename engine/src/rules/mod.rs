@@ -11,6 +11,7 @@ mod drift;
 pub(crate) mod fall;
 mod flow;
 mod phase;
+mod quirks;
 mod react;
 mod sink;
 mod slide;
@@ -18,16 +19,19 @@ mod source;
 mod spark;
 mod splash;
 
-use std::sync::atomic::Ordering::Relaxed;
-
 pub(crate) use burn::lit;
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
+pub(crate) use quirks::Quirks;
 
 use crate::{
     chance::{Dice, Purpose},
     event::Event,
-    geometry::CellPos,
-    grid::{Entry, Grid, SlotId, cells::ID},
+    geometry::{CellPos, bits},
+    grid::{
+        ABOVE, BELOW, Entry, Grid, LEFT, OWN, RIGHT, SlotId,
+        cells::{ID, STATE},
+    },
+    lanes::{Lanes, dispatch},
     materials::tables::{IdSet, Tables},
     neighbourhood::{At, Neighbourhood},
     particles::Particle,
@@ -65,6 +69,7 @@ struct Job<'a> {
     tick: Tick<'a>,
     tables: &'a Tables,
     hood: &'a mut Neighbourhood,
+    quirks: &'a Quirks,
     records: &'a mut Records,
     rows: u64,
 }
@@ -73,6 +78,12 @@ impl Job<'_> {
     #[inline(always)]
     fn has(&self, set: IdSet) -> bool {
         (self.hood.present & set).any()
+    }
+
+    /// One roll for the whole job.
+    #[inline(always)]
+    fn roll(&self, purpose: Purpose) -> u64 {
+        self.tick.dice(purpose).roll(self.hood.origin)
     }
 
     /// The position that stands for row `y` when rolling dice for its lanes.
@@ -84,7 +95,7 @@ impl Job<'_> {
     /// The lanes of row `y` that hold one of `set`.
     #[inline(always)]
     fn holding<S: Simd>(&self, simd: S, y: i32, set: IdSet) -> u64 {
-        self.hood.row(simd, ID, At::new(0, y)).among(self.hood.present & set)
+        self.hood.row(simd, ID, At::new(0, y)).among(self.hood.present & set).bits()
     }
 
     /// The lanes of row `y` that share a side with one of `set`.
@@ -92,28 +103,59 @@ impl Job<'_> {
     fn touching<S: Simd>(&self, simd: S, y: i32, set: IdSet) -> u64 {
         let mut lanes = 0;
         for side in At::new(0, y).sides() {
-            lanes |= self.hood.row(simd, ID, side).among(self.hood.present & set);
+            lanes |= self.hood.row(simd, ID, side).among(self.hood.present & set).bits();
         }
         lanes
     }
 }
 
+/// The dirty rows of a chunk on which some rule may act. Among dry, cold and inert matter, that is only
+/// where powder has come to rest.
+#[inline(always)]
+fn rows_with_work<S: Simd>(simd: S, tables: &Tables, grid: &Grid, id: SlotId) -> u64 {
+    let (sets, rows) = (&tables.sets, grid[id].rows);
+    let restless = sets.liquids | sets.gases | sets.reactive | sets.lively;
+    for side in [OWN, BELOW, RIGHT, LEFT, ABOVE].into_iter().filter_map(|side| grid[id].around[side]) {
+        let cells = &grid[side].chunk.read().cells;
+        if (cells.present & restless).any() || cells.heat.is_some() {
+            return rows;
+        }
+    }
+    let cells = &grid[id].chunk.read().cells;
+    let mut resting = 0;
+    for y in bits(if (cells.present & sets.powders).any() { rows } else { 0 }) {
+        let row = &cells.planes.0[y];
+        let powder = Lanes::load(simd, &row[ID]).within(tables.first_powder, tables.first_solid);
+        resting |= u64::from((powder & Lanes::load(simd, &row[STATE]).slow()).any()) << y;
+    }
+    resting
+}
+
 /// Gives one chunk its turn in the checkerboard.
-pub(crate) fn run(tick: Tick, grid: &Grid, id: SlotId, hood: &mut Neighbourhood, records: &mut Records) {
+pub(crate) fn run(
+    tick: Tick,
+    grid: &Grid,
+    id: SlotId,
+    hood: &mut Neighbourhood,
+    quirks: &mut Quirks,
+    records: &mut Records,
+) {
     let _claim = grid.claim(id);
-    let (level, sets, rows) = (tick.level, &tick.tables.sets, grid[id].rows);
-    let own = grid[id].chunk.read().cells.present;
-    // An empty chunk has nothing to do unless gas comes up from below.
-    if own == IdSet::from_iter([tick.tables.air]) && !sink::gas_below(grid, id, tick.tables) {
+    let (level, sets) = (tick.level, &tick.tables.sets);
+    let rows = dispatch!(level, simd => rows_with_work(simd, tick.tables, grid, id));
+    if rows == 0 {
         return;
     }
     dispatch!(level, _simd => hood.load(grid, id, rows));
-    let job = &mut Job { tick, tables: tick.tables, hood, records, rows };
+    quirks.list(tick, hood);
+    let job = &mut Job { tick, tables: tick.tables, hood, quirks, records, rows };
 
+    if job.has(sets.igniting) && job.has(sets.flammable) {
+        dispatch!(level, simd => burn::catch(simd, job));
+    }
     if job.has(sets.liquids | sets.gases) {
-        let churn = dispatch!(level, simd => sink::run(simd, job));
-        grid[id].churn.store(churn, Relaxed);
-        if job.has(sets.liquids) && churn == 0 {
+        let churning = dispatch!(level, simd => sink::run(simd, job));
+        if job.has(sets.liquids) && !churning {
             dispatch!(level, simd => splash::run(simd, job));
         }
     }
@@ -155,9 +197,6 @@ fn lively<S: Simd>(simd: S, job: &mut Job) {
     }
     if job.has(sets.conductors) {
         spark::run(simd, job);
-    }
-    if job.has(sets.igniting) && job.has(sets.flammable) {
-        burn::catch(simd, job);
     }
     if job.has(sets.hot) {
         conduct::stir(simd, job);

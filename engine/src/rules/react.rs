@@ -34,7 +34,7 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
         }
         let mut candidates = 0;
         for id in subjects.iter() {
-            let here = job.hood.row(simd, ID, At::new(0, y)).is(id);
+            let here = job.hood.row(simd, ID, At::new(0, y)).is(id).bits();
             if here != 0 {
                 candidates |= here & job.touching(simd, y, partners(id));
             }

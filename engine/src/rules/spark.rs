@@ -21,7 +21,7 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
     let tables = job.tables;
     for y in upwards(job.rows) {
         let state = job.hood.row(simd, STATE, At::new(0, y));
-        for x in bits(job.holding(simd, y, tables.sets.conductors) & state.within(STEP, MOVED)) {
+        for x in bits(job.holding(simd, y, tables.sets.conductors) & state.within(STEP, MOVED).bits()) {
             let at = At::new(x as i32, y);
             let grain = job.hood.get(at);
             job.hood.set(at, Grain { state: grain.state - STEP, ..grain });

@@ -7,7 +7,7 @@ use crate::{
     edit::{Stamp, shape::Shape, stamp::Sheet},
     error::Result,
     geometry::{CellPos, CellRect, ChunkPos},
-    grid::cells::{FULL, Grain},
+    grid::cells::{FULL, Grain, MOTION},
     materials::{
         Kind, MaterialId,
         tables::{Tables, WALL, celsius_of},
@@ -42,7 +42,7 @@ pub struct Cell {
     pub amount: Amount,
     /// In °C.
     pub temperature: f32,
-    /// Whether it is powder or liquid in free fall.
+    /// Whether it is powder or liquid on its way down.
     pub falling: bool,
     /// Whether it is a conductor that has just taken a spark.
     pub sparking: bool,
@@ -56,7 +56,7 @@ impl Cell {
             kind: traits.kind,
             amount: Amount(grain.amount(tables).into()),
             temperature: celsius_of(grain.temperature(tables)),
-            falling: tables.is_loose(grain.id) && grain.is_falling(),
+            falling: tables.is_loose(grain.id) && grain.state & MOTION != 0,
             sparking: traits.conduction.is_some() && grain.is_falling(),
         }
     }

@@ -167,7 +167,10 @@ fn zoom_keeps_the_cell_under_the_pointer() {
     app.type_in(&"+".repeat(20));
     assert_eq!((app.view.zoom.scale(), app.cell()), (50.0, cell));
     app.type_in(&"-".repeat(20));
-    assert!(app.view.zoom.scale() == 0.125 && app.cell().x.abs_diff(cell.x).max(app.cell().y.abs_diff(cell.y)) <= 8);
+    assert!(
+        app.view.zoom.scale() == 0.125
+            && app.cell().x.abs_diff(cell.x).max(app.cell().y.abs_diff(cell.y)) <= 8
+    );
 }
 
 #[test]
@@ -208,7 +211,9 @@ fn a_jump_in_mid_stroke_draws_no_line_and_a_release_outside_ends_it() {
 
 #[test]
 fn sixty_ticks_pass_in_a_second_at_any_frame_rate() {
-    for (keys, frames, ticks) in [("", 10, 60), ("", 144, 60), ("<", 60, 30), (">>", 60, 240), (" ", 60, 0), ("..", 60, 2)] {
+    for (keys, frames, ticks) in
+        [("", 10, 60), ("", 144, 60), ("<", 60, 30), (">>", 60, 240), (" ", 60, 0), ("..", 60, 2)]
+    {
         let mut app = boxed();
         app.type_in(&format!(" {keys}"));
         (0..frames).for_each(|_| app.advance(Duration::from_secs(1) / frames, None));
@@ -237,7 +242,10 @@ fn a_new_world_keeps_the_old_one() {
     let hash = app.world.hash().unwrap();
     app.ctrl('n');
     assert!(app.world.is_endless());
-    assert_eq!(World::open(folder.path().join("world-1.grainfall"), &Options::new()).unwrap().hash().unwrap(), hash);
+    assert_eq!(
+        World::open(folder.path().join("world-1.grainfall"), &Options::new()).unwrap().hash().unwrap(),
+        hash
+    );
 }
 
 #[test]

@@ -8,7 +8,10 @@ use crate::Desk;
 fn run_reports_exact_totals_and_one_hash() {
     let desk = Desk::new();
     let report = desk.json("run dam-100 --ticks 5000 --until-asleep --threads 3");
-    assert_eq!([&report["totals"], &report["awake_chunks"], &report["loaded_chunks"], &report["threads"]], [&json!({"water": 5000}), &json!(0), &json!(4), &json!(3)]);
+    assert_eq!(
+        [&report["totals"], &report["awake_chunks"], &report["loaded_chunks"], &report["threads"]],
+        [&json!({"water": 5000}), &json!(0), &json!(4), &json!(3)]
+    );
     assert!(report["tick"].as_u64().unwrap() < 5000 && report["ms_per_tick"].as_f64().unwrap() > 0.0);
     let portable = desk.json("run dam-100 --ticks 5000 --until-asleep --threads 1 --simd off");
     assert_eq!((&portable["hash"], &portable["simd"]), (&report["hash"], &json!("off")));
@@ -27,7 +30,10 @@ fn run_writes_a_picture_an_animation_and_a_map_that_a_scene_can_place() {
     for scene in ["m.png", "s.toml"] {
         assert_eq!(desk.json(&format!("run {scene} --ticks 0"))["totals"], report["totals"]);
     }
-    assert_eq!(desk.json("run m.png --ticks 0 --key #deb887=salt")["totals"]["salt"], report["totals"]["sand"]);
+    assert_eq!(
+        desk.json("run m.png --ticks 0 --key #deb887=salt")["totals"]["salt"],
+        report["totals"]["sand"]
+    );
 }
 
 #[test]
@@ -70,9 +76,13 @@ fn materials_are_listed_and_the_manuals_table_is_current() {
     let listed = desk.json("materials");
     let steel = listed.as_array().unwrap().iter().find(|it| it["name"] == "steel").unwrap();
     assert_eq!((&steel["kind"], &steel["key"]), (&json!("solid"), &json!("#808080")));
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/materials.md")).unwrap();
+    let manual =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/materials.md")).unwrap();
     let table = desk.text("materials --markdown");
-    assert!(manual.replace('\r', "").ends_with(&table), "end docs/materials.md with `grainfall materials --markdown`");
+    assert!(
+        manual.replace('\r', "").ends_with(&table),
+        "end docs/materials.md with `grainfall materials --markdown`"
+    );
 }
 
 #[test]
@@ -80,7 +90,11 @@ fn bench_compares_threads_and_the_baseline_and_plots() {
     let desk = Desk::new();
     let report = desk.json("bench --scenes mix-128 --threads 2,300 --ticks 3 --repeats 1 --svg plot.svg");
     let series = &report["strong"][0];
-    assert!(series["hashes_match"] == true && series["runs"][1]["threads"] == 2 && series["runs"][0]["speed_up"] == 1.0);
+    assert!(
+        series["hashes_match"] == true
+            && series["runs"][1]["threads"] == 2
+            && series["runs"][0]["speed_up"] == 1.0
+    );
     assert!(series["runs"][0]["times_baseline"].as_f64().unwrap() > 0.0);
     assert!(report["warnings"][0].as_str().unwrap().contains("exceed"));
     assert!(String::from_utf8(desk.read("plot.svg")).unwrap().contains("mix-128"));

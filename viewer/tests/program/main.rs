@@ -85,7 +85,10 @@ impl Desk {
 fn refusal(command: &mut Command, cause: &str) {
     let Output { status, stderr, .. } = command.output().unwrap();
     let message = String::from_utf8_lossy(&stderr);
-    assert!(matches!(status.code(), Some(1 | 2)) && message.contains(cause), "{command:?}: {status}, {message}");
+    assert!(
+        matches!(status.code(), Some(1 | 2)) && message.contains(cause),
+        "{command:?}: {status}, {message}"
+    );
 }
 
 #[track_caller]

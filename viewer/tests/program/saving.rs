@@ -16,7 +16,8 @@ pub fn terminate(running: &mut Running) {
 /// Starts to run the world on, and waits until it has written to its file.
 fn resumed(desk: &Desk) -> Running {
     let before = desk.read("w.grainfall");
-    let running = desk.start("run w.grainfall --ticks 99999999 --save w.grainfall --checkpoint 1 --threads 1");
+    let running =
+        desk.start("run w.grainfall --ticks 99999999 --save w.grainfall --checkpoint 1 --threads 1");
     wait_for("a checkpoint", || desk.read("w.grainfall") != before);
     running
 }
@@ -55,14 +56,19 @@ fn a_full_disk_warns_goes_on_and_keeps_the_last_checkpoint() {
     let script = "trap '' XFSZ; ulimit -f 128; exec \"$0\" run w.grainfall --ticks 900 --save w.grainfall --checkpoint 10";
     let output = desk.launcher("sh").args(["-c", script, PROGRAM]).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(1) && message.contains("warning: not saved") && message.contains("full"), "{message}");
+    assert!(
+        output.status.code() == Some(1) && message.contains("warning: not saved") && message.contains("full"),
+        "{message}"
+    );
     assert_eq!(desk.json("run w.grainfall --ticks 0")["tick"], 1);
 }
 
 #[test]
 fn a_read_only_folder_is_named() {
     let desk = Desk::new();
-    let set_mode = |name: &str, mode| std::fs::set_permissions(desk.path(name), PermissionsExt::from_mode(mode)).unwrap();
+    let set_mode = |name: &str, mode| {
+        std::fs::set_permissions(desk.path(name), PermissionsExt::from_mode(mode)).unwrap()
+    };
     std::fs::create_dir(desk.path("locked")).unwrap();
     set_mode("locked", 0o555);
     let mut command = desk.launcher(PROGRAM);

@@ -19,7 +19,9 @@ struct Display {
 impl Display {
     fn start() -> Option<Self> {
         let args = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"];
-        let server = Command::new("xdotool").arg("version").output().and_then(|_| Command::new("Xvfb").args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn());
+        let server = Command::new("xdotool").arg("version").output().and_then(|_| {
+            Command::new("Xvfb").args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+        });
         let Ok(mut server) = server.map(Running) else {
             assert!(std::env::var_os("CI").is_none(), "window tests need Xvfb and xdotool");
             // Written directly, since the test harness hides `eprintln!`.
@@ -31,7 +33,11 @@ impl Display {
     }
 
     fn xdotool(&self, script: &str) -> String {
-        let output = Command::new("xdotool").args(script.split_whitespace()).env("DISPLAY", &self.name).output().unwrap();
+        let output = Command::new("xdotool")
+            .args(script.split_whitespace())
+            .env("DISPLAY", &self.name)
+            .output()
+            .unwrap();
         String::from_utf8(output.stdout).unwrap().trim().into()
     }
 
@@ -41,7 +47,9 @@ impl Display {
         let find = || self.xdotool("search --onlyvisible --name ^Grainfall");
         wait_for("the window", || !find().is_empty());
         let window = find();
-        self.xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window} mousemove 400 300 sleep 1"));
+        self.xdotool(&format!(
+            "windowmove {window} 0 0 windowfocus --sync {window} mousemove 400 300 sleep 1"
+        ));
         (running, window)
     }
 
@@ -49,7 +57,15 @@ impl Display {
     fn screenshot(&self, desk: &Desk) -> (u32, u32) {
         let path = desk.path("grainfall-1.png");
         self.xdotool("sleep 0.2 key F2");
-        let size = || Some(png::Decoder::new(BufReader::new(std::fs::File::open(&path).ok()?)).read_info().ok()?.info().size());
+        let size = || {
+            Some(
+                png::Decoder::new(BufReader::new(std::fs::File::open(&path).ok()?))
+                    .read_info()
+                    .ok()?
+                    .info()
+                    .size(),
+            )
+        };
         wait_for("a screenshot", || size().is_some());
         let size = size().unwrap();
         std::fs::remove_file(path).unwrap();
@@ -71,7 +87,9 @@ fn a_long_session_paints_scrolls_resizes_saves_and_replays() {
     drag(3, "650 380", "650 420");
     display.xdotool("key 1 mousemove 450 300 sleep 0.1 mousedown 1 sleep 0.3 mouseup 1 sleep 0.1 key 5");
     drag(1, "300 200", "500 200");
-    display.xdotool("key ctrl+z key ctrl+y key ctrl+z key space key period key F1 key F3 key F6 sleep 0.5 key F6 key F1");
+    display.xdotool(
+        "key ctrl+z key ctrl+y key ctrl+z key space key period key F1 key F3 key F6 sleep 0.5 key F6 key F1",
+    );
     display.xdotool("key slash type brick");
     display.xdotool("key Return key r");
     drag(1, "500 100", "519 109");
@@ -86,7 +104,8 @@ fn a_long_session_paints_scrolls_resizes_saves_and_replays() {
     let name = |x, y| world.materials()[world.get((x, y)).unwrap().material].name();
     assert!((-100..=240).all(|x| name(x, -1900) == "steel") && name(250, -1900) == "air");
     let totals = world.totals(CellRect::centred((0, -2000), 800, 600)).unwrap();
-    let [sand, wood, brick] = ["sand", "wood", "brick"].map(|name| totals.of(world.materials().id(name).unwrap()).cells());
+    let [sand, wood, brick] =
+        ["sand", "wood", "brick"].map(|name| totals.of(world.materials().id(name).unwrap()).cells());
     assert!(sand > 50.0 && wood == 0.0 && brick == 200.0, "{sand} {wood} {brick}");
     let (centre, hash) = (world.view().centre(), world.hash().unwrap().to_string());
     assert!(centre.x > 50 && desk.read("grainfall-1.gif").starts_with(b"GIF"));
