@@ -1,5 +1,5 @@
 //! Measures every mark that the manual states. Name groups to run only those:
-//! `cargo bench --bench marks -- speed drawing`.
+//! `cargo bench --bench marks -- speed drawing`. `ROUNDS` sets how often each ratio is measured.
 
 #[path = "../../viewer/src/bench/baseline.rs"]
 mod baseline;
@@ -13,8 +13,6 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
-
-const ROUNDS: usize = 7;
 
 #[derive(Clone, Copy)]
 enum Mark {
@@ -37,7 +35,8 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 /// The median over several rounds. Each round measures both sides of its ratio, one after the other.
 fn typical(mut round: impl FnMut() -> f64) -> f64 {
-    median((0..ROUNDS).map(|_| round()).collect())
+    let rounds = std::env::var("ROUNDS").map_or(7, |text| text.parse().expect("ROUNDS is a number"));
+    median((0..rounds).map(|_| round()).collect())
 }
 
 fn ms<T>(work: impl FnOnce() -> T) -> f64 {

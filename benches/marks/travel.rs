@@ -58,6 +58,7 @@ pub fn spikes() {
     });
     let mut busy = scene("mix", 2);
     let busy = median((0..150).map(|_| ticks(&mut busy, 1)).collect());
+    eprintln!("{busy} {:.1?}", times.iter().enumerate().filter(|t| *t.1 > 3.5 * busy).collect::<Vec<_>>());
     let slowest = times.into_iter().fold(0.0, f64::max);
     report(
         "slowest tick of scrolling, blasts and checkpoints, over mix's median",
@@ -70,9 +71,9 @@ pub fn spikes() {
 pub fn journey(cells: i32) {
     let mut world = scene("endless", 2);
     let wood = world.materials().id("wood").unwrap();
-    for x in (0..cells).step_by(250) {
+    for x in (0..cells).step_by(500) {
         world.apply(&Edit::look((x, 0))).unwrap();
-        world.apply(&Edit::rect(CellRect::new((x, 300), 250, 70), wood).chance(0.5)).unwrap();
+        world.apply(&Edit::rect(CellRect::new((x, 300), 500, 70), wood).chance(0.5)).unwrap();
         world.step().unwrap();
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

@@ -22,6 +22,9 @@ const AREA_PER_TICK: u32 = 8_000;
 /// Explosive within this many cells goes off as one charge.
 const CHARGE_REACH: i32 = 5;
 
+/// Beyond this many cells and a fifth of the radius, rubble is left lying. That bounds the cost of a tick.
+const THROWN: i32 = 40;
+
 pub(crate) struct Blasts<'a> {
     pub tick: Tick<'a>,
     pub grid: &'a mut Grid,
@@ -78,17 +81,17 @@ impl Blasts<'_> {
         let (tables, dice) = (self.tick.tables, self.tick.dice(Purpose::Blast));
         let mut spent = 0;
         for pos in side_steps(centre, centre.offset(end.0, end.1)) {
-            let distance = (pos.distance_squared(centre) << 8).isqrt() as i32;
+            let distance = ((pos.distance_squared(centre) << 8) as f64).sqrt() as i32;
             // In sixteenths of a cell of reach.
             let strength = radius * 16 - distance - spent;
             if strength < 0 {
                 return;
             }
-            let (grain, roll) = (self.grid.get(pos), dice.roll(pos));
-            let traits = &tables[grain.id];
+            let grain = self.grid.get(pos);
             if grain.id == tables.air {
                 continue;
             }
+            let (traits, roll) = (&tables[grain.id], dice.roll(pos));
             let explosive = traits.burning.is_some_and(|burning| burning.blast_radius > 0);
             let scorch =
                 (i32::from(heat) - i32::from(AMBIENT)) * strength / (radius * 16).max(1) / 2 + 20 * DEGREE;
@@ -106,6 +109,15 @@ impl Blasts<'_> {
                 continue;
             }
             spent += hardness / 16;
+            let debris = traits
+                .debris
+                .map_or(heated, |id| Grain { heat: heated.heat, ..heated.turned_into(tables, id, roll) });
+            if distance > 16 * (THROWN + radius / 5) && tables.is_loose(debris.id) {
+                if debris != grain {
+                    self.grid.set(pos, debris);
+                }
+                continue;
+            }
             self.grid.set(pos, Grain::air(tables));
             let speed = CELL + (strength * CELL / 24).min(7 * CELL) * (8 + (roll >> 8 & 7) as i32) / 12;
             let outwards = |offset: i32| speed * offset * 16 / distance.max(16);
@@ -115,9 +127,6 @@ impl Blasts<'_> {
                 outwards(pos.x - centre.x) + jitter(16),
                 -outwards(pos.y - centre.y).abs() - CELL + jitter(24),
             ];
-            let debris = traits
-                .debris
-                .map_or(heated, |id| Grain { heat: heated.heat, ..heated.turned_into(tables, id, roll) });
             self.particles.push(Particle::new(pos, velocity, debris));
         }
     }
@@ -140,14 +149,13 @@ impl Blasts<'_> {
 
 /// The cells from `from` to `to`, both included, each sharing a side with the one before.
 pub(crate) fn side_steps(from: CellPos, to: CellPos) -> impl Iterator<Item = CellPos> {
-    let (width, height) = (i128::from(from.x.abs_diff(to.x)), i128::from(from.y.abs_diff(to.y)));
+    let (width, height) = (i64::from(from.x.abs_diff(to.x)), i64::from(from.y.abs_diff(to.y)));
+    // Below zero while the next side to cross is a vertical one.
+    let mut lead = height - width;
     std::iter::successors(Some(from), move |&pos| {
-        let (across, down) = (i128::from(pos.x.abs_diff(from.x)), i128::from(pos.y.abs_diff(from.y)));
-        let step = if (2 * across + 1) * height < (2 * down + 1) * width {
-            pos.offset(to.x.cmp(&from.x) as i32, 0)
-        } else {
-            pos.offset(0, to.y.cmp(&from.y) as i32)
-        };
-        (pos != to).then_some(step)
+        let across = lead < 0;
+        lead += if across { 2 * height } else { -2 * width };
+        let (dx, dy) = (to.x.cmp(&from.x) as i32, to.y.cmp(&from.y) as i32);
+        (pos != to).then(|| if across { pos.offset(dx, 0) } else { pos.offset(0, dy) })
     })
 }

@@ -10,7 +10,7 @@ pub(crate) use fearless_simd::dispatch;
 use fearless_simd::{Simd, mask8x64, prelude::*, u8x64};
 
 use crate::{
-    chance::mix,
+    chance::{Odds, mix},
     grid::cells::{Line, MOTION, MOVED, STEP},
     materials::tables::IdSet,
 };
@@ -121,6 +121,7 @@ impl<S: Simd> Lanes<S> {
 
     arithmetic! {
         plus, |a, b| a + b;
+        plus_capped, |a, b| a.saturating_add(b);
         minus, |a, b| a.saturating_sub(b);
         least, |a, b| a.min(b);
         most, |a, b| a.max(b);
@@ -175,6 +176,22 @@ impl<S: Simd> Lanes<S> {
         };
         let start = (roll as usize).wrapping_add(y as usize * 79) % PERIOD;
         Self::load(simd, NOISE[start..].first_chunk().expect("the table has 64 to spare"))
+    }
+
+    /// For 16-bit values whose high bytes are in this row: those that are at least `value`.
+    #[inline(always)]
+    pub fn wide_at_least(self, low: Self, value: u16) -> Mask<S> {
+        let [value_low, value_high] = value.to_le_bytes();
+        self.at_least(value_high) & (low.at_least(value_low) | !self.is(value_high))
+    }
+
+    /// Lanes that are each set with the given odds.
+    #[inline(always)]
+    pub fn by_chance(simd: S, odds: Odds, roll: u64, y: i32) -> Mask<S> {
+        match u16::try_from(odds.0) {
+            Ok(odds) => !Self::noise(simd, roll, y).wide_at_least(Self::noise(simd, roll >> 10, 3 * y), odds),
+            Err(_) => !Mask::none(simd),
+        }
     }
 
     #[inline(always)]

@@ -89,9 +89,9 @@ impl Neighbourhood {
         })
     }
 
-    /// Copies in all that rules on `rows` can reach.
+    /// Copies in all that rules on `rows` can reach. Without `heat`, every cell seems at rest.
     #[inline(always)]
-    pub fn load(&mut self, grid: &Grid, id: SlotId, rows: u64) {
+    pub fn load(&mut self, grid: &Grid, id: SlotId, rows: u64, heat: bool) {
         let rows = u128::from(rows);
         self.loaded = (0..=ROWS - 64).fold(0, |loaded, shift| loaded | rows << shift);
         (self.warm, self.present, self.origin) = (false, IdSet::default(), grid[id].pos.origin());
@@ -103,15 +103,15 @@ impl Neighbourhood {
             let chunk = neighbour.map(|neighbour| grid[neighbour].chunk.read());
             let cells = chunk.as_ref().map(|chunk| &chunk.cells);
             if index % 3 == 1 {
-                self.copy_in::<64>(cells, index, rows);
+                self.copy_in::<64>(cells, index, rows, heat);
             } else {
-                self.copy_in::<MARGIN>(cells, index, rows);
+                self.copy_in::<MARGIN>(cells, index, rows, heat);
             }
         }
     }
 
     #[inline(always)]
-    fn copy_in<const WIDTH: usize>(&mut self, cells: Option<&Cells>, index: usize, rows: u64) {
+    fn copy_in<const WIDTH: usize>(&mut self, cells: Option<&Cells>, index: usize, rows: u64, heat: bool) {
         let (column, x) = BANDS[index % 3];
         let start = |row: usize| At::new(x, row as i32 + (index / 3) as i32 * 64 - 64).0;
         let Some(cells) = cells else {
@@ -128,7 +128,7 @@ impl Neighbourhood {
                 self.planes[plane][start(row)..][..WIDTH].copy_from_slice(&line[column..][..WIDTH]);
             }
         }
-        if let Some(heat) = &cells.heat {
+        if let Some(heat) = cells.heat.as_ref().filter(|_| heat) {
             self.warm_up();
             for row in bits(rows) {
                 for (plane, line) in heat.0[row].iter().enumerate() {

@@ -3,10 +3,6 @@
 //! A particle steps through cells side by side, never corner to corner, so it passes no wall. It lands in
 //! air or tops up its own liquid. One that finds no room waits, and still counts in the totals.
 
-use std::collections::VecDeque;
-
-use ahash::AHashSet;
-
 use crate::{
     geometry::CellPos,
     grid::{
@@ -26,6 +22,9 @@ const TUMBLE: usize = 12;
 
 /// How many cells a buried particle searches for room.
 const SEARCH: usize = 200;
+
+/// How many cells all of them may search in one tick. The rest wait for the next.
+const SEARCH_PER_TICK: usize = 30_000;
 
 /// Past this many in flight, blasts and impulses leave matter where it is.
 pub(crate) const MAX_PARTICLES: usize = 200_000;
@@ -95,8 +94,7 @@ impl Particle {
 #[derive(Clone, Default)]
 pub(crate) struct Particles {
     pub list: Vec<Particle>,
-    queue: VecDeque<CellPos>,
-    seen: AHashSet<CellPos>,
+    queue: Vec<CellPos>,
 }
 
 impl Particles {
@@ -108,12 +106,21 @@ impl Particles {
     pub fn step(&mut self, grid: &mut Grid, tables: &Tables, tick: u64) {
         // Those that wait try now and then while the world moves, and once more as it falls asleep.
         let retry = !grid.awake.is_empty() && (tick.is_multiple_of(32) || grid.woken.is_empty());
-        let mut list = std::mem::take(&mut self.list);
+        let (mut list, mut searched) = (std::mem::take(&mut self.list), 0);
         list.retain_mut(|particle| {
             if grid.locate(particle.pos).is_none() || particle.waiting && !retry {
                 return true;
             }
-            (!particle.waiting && particle.fly(grid, tables)) || !self.land(particle, grid, tables)
+            if !particle.waiting && particle.fly(grid, tables) {
+                return true;
+            }
+            if searched > SEARCH_PER_TICK {
+                (particle.velocity, particle.within) = ([0, 0], [128, 255]);
+                return true;
+            }
+            let landed = self.land(particle, grid, tables);
+            searched += self.queue.len();
+            !landed
         });
         self.list = list;
     }
@@ -121,10 +128,13 @@ impl Particles {
     /// Returns whether all of the particle found room.
     fn land(&mut self, particle: &mut Particle, grid: &mut Grid, tables: &Tables) -> bool {
         self.queue.clear();
-        self.seen.clear();
-        self.queue.push_back(particle.pos);
+        self.queue.push(particle.pos);
+        // A square of 32 cells around the particle.
+        let (mut seen, corner, mut next) = ([0u32; 32], particle.pos.offset(-16, -16), 0);
+        seen[16] = 1 << 16;
         let buried_in = grid.get(particle.pos).id;
-        while let Some(pos) = self.queue.pop_front() {
+        while let Some(&pos) = self.queue.get(next) {
+            next += 1;
             let (there, grain) = (grid.get(pos), &mut particle.grain);
             if there.id == tables.air {
                 grid.set(pos, *grain);
@@ -139,18 +149,23 @@ impl Particles {
                 }
             }
             for next in pos.sides() {
+                let (x, y) = (next.x.wrapping_sub(corner.x) as usize, next.y.wrapping_sub(corner.y) as usize);
+                if x.max(y) >= 32 || seen[y] >> x & 1 == 1 || self.queue.len() == SEARCH {
+                    continue;
+                }
                 // The only solid that it searches through is one that has formed around it.
                 let id = grid.get(next).id;
                 let passable =
                     id != WALL && (!tables.is_solid(id) || id == buried_in && there.id == buried_in);
-                if passable && self.seen.len() < SEARCH && self.seen.insert(next) {
-                    self.queue.push_back(next);
+                if passable {
+                    seen[y] |= 1 << x;
+                    self.queue.push(next);
                 }
             }
         }
         // No room near: go on from the highest cell reached, or wait if there is none higher.
         let highest =
-            self.seen.iter().copied().min_by_key(|pos| (pos.y, pos.x.abs_diff(particle.pos.x), pos.x));
+            self.queue.iter().copied().min_by_key(|pos| (pos.y, pos.x.abs_diff(particle.pos.x), pos.x));
         let higher = highest.filter(|pos| pos.y < particle.pos.y);
         (particle.pos, particle.waiting) = (higher.unwrap_or(particle.pos), higher.is_none());
         (particle.velocity, particle.within) = ([0, 0], [128, 255]);

@@ -26,7 +26,7 @@ use crate::{
 /// The most worker threads that a world may have.
 const MAX_THREADS: usize = 1024;
 
-const MAX_STAGES: usize = 6;
+const MAX_STAGES: usize = 7;
 
 /// A helper costs about as much to wake as this many rows take to simulate.
 const ROWS_PER_WORKER: usize = 768;
@@ -47,6 +47,8 @@ struct Station {
 pub(crate) struct Workers {
     pool: Option<rayon::ThreadPool>,
     stations: Vec<CachePadded<Station>>,
+    /// The largest team since `records` was last called. Only its members have anything to report.
+    team: usize,
     /// Time spent in `run` on work large enough to share, since this was last taken.
     pub shared_time: Duration,
 }
@@ -82,7 +84,7 @@ impl Workers {
             };
             CachePadded::new(Station { worker: Mutex::new(worker), taken: CachePadded::default() })
         };
-        Ok(Self { pool, stations: (0..threads).map(station).collect(), shared_time: Duration::ZERO })
+        Ok(Self { pool, stations: (0..threads).map(station).collect(), team: 1, shared_time: Duration::ZERO })
     }
 
     pub fn threads(&self) -> usize {
@@ -90,7 +92,8 @@ impl Workers {
     }
 
     pub fn records(&mut self) -> impl Iterator<Item = &mut Records> {
-        self.stations.iter_mut().map(|station| &mut station.worker.get_mut().records)
+        let team = std::mem::replace(&mut self.team, 1);
+        self.stations[..team].iter_mut().map(|station| &mut station.worker.get_mut().records)
     }
 
     /// Gathers what the workers noted, in an order that does not depend on who did which job.
@@ -123,6 +126,7 @@ impl Workers {
     ) -> [Duration; N] {
         let useful = (rows / ROWS_PER_WORKER).min(counts.into_iter().max().unwrap_or(0));
         let team = useful.clamp(1, self.threads());
+        self.team = self.team.max(team);
         let stations = &mut self.stations[..team];
         stations.iter_mut().for_each(|station| *station.taken = Default::default());
         let stations = &*stations;
@@ -151,7 +155,11 @@ impl Workers {
                 backoff.snooze();
             }
         };
-        let help = |seat: usize| (0..N).for_each(|stage| take_part(seat, stage));
+        let helping = AtomicUsize::new(team - 1);
+        let help = |seat: usize| {
+            (0..N).for_each(|stage| take_part(seat, stage));
+            helping.fetch_sub(1, Ordering::Relaxed);
+        };
         let lead = || {
             let mut last = Instant::now();
             std::array::from_fn(|stage| {
@@ -167,7 +175,14 @@ impl Workers {
                 } else {
                     (1..team).for_each(|seat| scope.spawn(move |_| help(seat)));
                 }
-                lead()
+                let times = lead();
+                // The scope would put this thread to sleep, for far longer than the helpers need to leave.
+                let backoff = Backoff::new();
+                while helping.load(Ordering::Relaxed) > 0 && !failed.load(Ordering::Relaxed) {
+                    backoff.snooze();
+                }
+                (0..6).for_each(|_| backoff.spin());
+                times
             }),
             _ => lead(),
         };

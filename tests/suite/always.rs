@@ -119,6 +119,16 @@ fn deterministic_on_any_threads_and_simd() {
 }
 
 #[test]
+fn deterministic_when_too_large_for_one_workers_cache() {
+    let hash = |threads| {
+        let mut world = grainfall::Scene::open("mix-1500", &Options::new().threads(threads)).unwrap().world;
+        steps(&mut world, 10);
+        world.hash().unwrap()
+    };
+    assert_eq!(hash(1), hash(3));
+}
+
+#[test]
 fn no_cell_moves_twice_in_a_tick() {
     // A tracer among other matter: rising, sinking and sliding, across several borders.
     for (tracer, medium, chance, start) in [

@@ -44,6 +44,8 @@ pub(crate) struct Slot {
     pub around: [Option<SlotId>; 9],
     /// The rows that this tick simulates.
     pub rows: u64,
+    /// The rows in which free fall found loose matter at rest.
+    pub resting: AtomicU64,
     pub chunk: RwLock<Chunk>,
     next_rows: AtomicU64,
     next_columns: AtomicU64,
@@ -71,7 +73,8 @@ pub(crate) struct Grid {
     slots: Vec<Option<Slot>>,
     free: Vec<SlotId>,
     map: AHashMap<ChunkPos, SlotId>,
-    last: Option<Entry>,
+    /// Chunks that were looked up lately, by their place in a square of four by four.
+    recent: [Option<Entry>; 16],
     /// The chunks that this tick simulates, sorted.
     pub awake: Vec<Entry>,
     /// The chunks that the next tick will simulate, in no order.
@@ -135,6 +138,7 @@ impl Grid {
             pos,
             around,
             rows: 0,
+            resting: 0.into(),
             chunk: RwLock::new(Chunk { cells, version, saved_version: version }),
             next_rows: 0.into(),
             next_columns: 0.into(),
@@ -154,7 +158,7 @@ impl Grid {
             self.free.push(id);
             removed.push((slot.pos, slot.chunk.into_inner()));
         }
-        self.last = None;
+        self.recent = [None; 16];
         self.woken.retain(|entry| self.slots[entry.1.index()].is_some());
         removed
     }
@@ -187,7 +191,7 @@ impl Grid {
 
     pub fn end_tick(&mut self) {
         while let Some((_, id)) = self.awake.pop() {
-            self[id].rows = 0;
+            (self[id].rows, *self[id].resting.get_mut()) = (0, 0);
         }
     }
 
@@ -245,13 +249,15 @@ impl Grid {
         self[id].around.into_iter().flatten().for_each(|other| self.wake(other, DirtyRect::ALL));
     }
 
-    /// Like `find`, and quick for runs of cells in one chunk.
+    /// Like `find`, and quick for cells near each other.
     #[inline]
     pub fn locate(&mut self, pos: CellPos) -> Option<SlotId> {
-        if self.last.is_none_or(|last| last.0 != pos.chunk()) {
-            self.last = Some((pos.chunk(), self.find(pos.chunk())?));
+        let chunk = pos.chunk();
+        let recent = &mut self.recent[(chunk.x & 3 | (chunk.y & 3) << 2) as usize];
+        if recent.is_none_or(|entry| entry.0 != chunk) {
+            *recent = Some((chunk, *self.map.get(&chunk)?));
         }
-        self.last.map(|last| last.1)
+        recent.map(|entry| entry.1)
     }
 
     /// The cell at `pos`; a wall outside the simulated chunks.
@@ -274,6 +280,9 @@ impl Grid {
     pub fn touch(&mut self, pos: CellPos) {
         let Some(id) = self.locate(pos) else { return };
         let (x, y) = pos.local();
+        if (1..63).contains(&x) && (3..63).contains(&y) {
+            return self.wake(id, DirtyRect { rows: 0b11111 << (y - 3), columns: 0b111 << (x - 1) });
+        }
         let mut changes = Changes::default();
         changes.add(y as i32, 1 << x);
         self.wake_around(id, &changes);

@@ -7,7 +7,7 @@
 use std::ops::{BitAnd, BitOr, Index, Sub};
 
 use super::{Kind, MaterialId, colour::SHADES};
-use crate::{chance::Odds, geometry::bits};
+use crate::chance::Odds;
 
 pub(crate) type Id = u8;
 
@@ -54,7 +54,16 @@ impl IdSet {
 
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = Id> {
-        (0..4).flat_map(move |word| bits(self.0[word]).map(move |bit| (word * 64 + bit) as Id))
+        let (mut word, mut rest) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                word += 1;
+                rest = *self.0.get(word)?;
+            }
+            let bit = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            Some((word * 64 + bit) as Id)
+        })
     }
 }
 
@@ -226,6 +235,8 @@ pub(crate) struct Sets {
     pub hot: IdSet,
     pub igniting: IdSet,
     pub flammable: IdSet,
+    /// Whatever has a change of phase.
+    pub changeable: IdSet,
     pub conductors: IdSet,
     pub batteries: IdSet,
     pub sources: IdSet,
@@ -244,8 +255,6 @@ pub(crate) struct Tables {
     pub sets: Sets,
     /// Per id, packed for the heat rule: rest temperature, conductivity, warming.
     pub thermal: [u32; 256],
-    /// Per id, the temperatures between which nothing happens to it: lower, upper.
-    pub limits: [u32; 256],
 }
 
 impl Tables {
@@ -277,6 +286,7 @@ impl Tables {
             hot: set(&|it| it.rest > AMBIENT),
             igniting: set(&|it| it.igniting),
             flammable: set(&|it| it.burning.is_some()),
+            changeable: set(&|it| it.heated.or(it.cooled).is_some()),
             conductors: set(&|it| it.conduction.is_some()),
             batteries: set(&|it| it.pulse > 0),
             sources: set(&|it| it.source),
@@ -294,12 +304,8 @@ impl Tables {
             let it = &traits[id];
             u32::from(it.rest) << 16 | u32::from(it.conductivity) << 8 | u32::from(it.warming)
         });
-        let limits = std::array::from_fn(|id| {
-            u32::from(traits[id].cooled.map_or(0, |change| change.at)) << 16
-                | u32::from(traits[id].upper_limit())
-        });
         let traits = traits.into_boxed_slice().try_into().expect("resized to 256 above");
-        Self { air, first_liquid, first_powder, first_solid, traits, sets, thermal, limits }
+        Self { air, first_liquid, first_powder, first_solid, traits, sets, thermal }
     }
 
     /// The id of air, then the first of the liquids, powders and solids. As locals they stay in registers.

@@ -2,7 +2,7 @@
 //! the opening, the faster they go.
 
 use super::{
-    label::CELL_HEIGHT,
+    faces::CELL_HEIGHT,
     level::{Dealer, rate},
 };
 use crate::{

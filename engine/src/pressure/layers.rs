@@ -6,7 +6,7 @@
 
 use super::{
     Member, Pressure, UNSEEN,
-    label::{CELL_HEIGHT, Exposure},
+    faces::{CELL_HEIGHT, Exposure},
 };
 use crate::{
     chance::{Odds, Purpose},

@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 
 use super::{
     Member, Pressure, Sheet, base_level,
+    faces::{CELL_HEIGHT, Exposure, Face},
     jets::Nozzle,
-    label::{CELL_HEIGHT, Exposure, Face},
 };
 use crate::{
     chance::Purpose,
@@ -109,7 +109,7 @@ impl Flow {
         let room = match face.exposure {
             Exposure::Open => FULL.into(),
             Exposure::Covered | Exposure::Capped | Exposure::Showered => u64::from(FULL - face.fill),
-            _ => 32 * u64::from(FULL),
+            _ => u64::from(REACH) * u64::from(FULL),
         };
         face.inflow(head, fluidity).min(room)
     }
@@ -124,6 +124,9 @@ struct Flowing {
     dealer: Dealer,
 }
 
+/// The furthest that a face pours in one tick.
+const REACH: u8 = 24;
+
 /// Fill on its way into or out of a line of cells.
 #[derive(Clone, Copy)]
 struct Transfer {
@@ -131,6 +134,8 @@ struct Transfer {
     at: CellPos,
     step: (i32, i32),
     amount: u64,
+    /// How many more cells it may visit.
+    reach: u8,
     /// The liquid that fills empty cells, or `None` to take fill out.
     pouring: Option<Grain>,
     id: Id,
@@ -141,7 +146,7 @@ impl Transfer {
     fn apply(&mut self, tables: &Tables, there: Grain) -> (Grain, u64) {
         let own = there.id == self.id;
         let (grain, moved) = match self.pouring {
-            Some(liquid) if own || there.id == tables.air => {
+            Some(liquid) if self.reach > 0 && (own || there.id == tables.air) => {
                 let moved = self.amount.min(u64::from(FULL - there.fill));
                 (Grain { fill: there.fill + moved as u8, ..if own { there } else { liquid } }, moved)
             }
@@ -155,7 +160,7 @@ impl Transfer {
                 (if fill == 0 { Grain::air(tables) } else { Grain { fill, ..there } }, moved)
             }
         };
-        self.amount -= moved;
+        (self.amount, self.reach) = (self.amount - moved, self.reach - 1);
         self.at = self.at.offset(self.step.0, self.step.1);
         (grain, moved)
     }
@@ -325,7 +330,8 @@ impl Pressure {
                         face.position(pos).offset(if shallow { face.dx.into() } else { 0 }, 0),
                         (face.dx.into(), dy),
                     );
-                    let mut transfer = Transfer { body: flow.body, at, step, amount, pouring: liquid, id };
+                    let mut transfer =
+                        Transfer { body: flow.body, at, step, amount, reach: REACH, pouring: liquid, id };
                     taken += run_inside(tables, &mut transfer, pos, cells, &mut changes);
                     if transfer.amount > 0 {
                         scratch.crossing.lock().push(transfer);

@@ -48,9 +48,7 @@ impl Backdrop {
     #[inline(always)]
     pub fn row(&self, start: CellPos, row: &mut [u32; 64]) {
         let y = start.y;
-        let share = |from: i32, to: i32| {
-            ((i64::from(y) - i64::from(from)) * 256 / i64::from(to - from)).clamp(0, 256) as u32
-        };
+        let share = |from: i32, to: i32| (y.clamp(from, to) - from) as u32 * 256 / (to - from) as u32;
         if let Some(height) = self.boxed {
             return row.fill(blend(0x14_1a_2a, 0x2c_34_48, share(0, height)));
         }

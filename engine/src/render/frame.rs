@@ -46,6 +46,17 @@ impl Frame {
         rows.for_each(|(y, line)| line.copy_from_slice(&square[y * side..][columns.clone()]));
     }
 
+    /// Takes the rows of a chunk, in order, at one pixel per cell.
+    pub fn writer(&mut self, origin: CellPos) -> impl FnMut(usize, &[u32; 64]) {
+        let (rows, columns) = self.square(origin, 64);
+        let mut rows = rows.peekable();
+        move |y, row| match rows.next_if(|next| next.0 == y).map(|next| next.1) {
+            Some(line) if line.len() == 64 => line[..64].copy_from_slice(row),
+            Some(line) => line.copy_from_slice(&row[columns.clone()]),
+            None => {}
+        }
+    }
+
     pub fn magnify(&mut self, origin: CellPos, tile: &Tile, levels: Option<Levels>) {
         let zoom = self.camera.zoom().pixels();
         let (rows, columns) = self.square(origin, 64 * zoom);

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use crate::{
-    grid::cells::{Cells, ID},
+    grid::cells::{Cells, ID, Line},
     lanes::Lanes,
     materials::tables::{AMBIENT, DEGREE, Tables},
 };
@@ -78,8 +78,8 @@ impl Summary {
     }
 }
 
-/// A value from 0 to 255 at each corner of a chunk's blocks.
-pub(super) type Corners = [[u16; 9]; 9];
+/// A value from 0 to 255 at each corner of a chunk's blocks. Each row of nine is padded to a vector.
+pub(super) type Corners = [[u16; 16]; 9];
 
 pub(super) struct Light {
     /// The brightness of solids and powders.
@@ -104,17 +104,21 @@ fn plane(around: &[&Summary; 9], blocks: impl Fn(&Summary) -> Option<&[[u8; 8]; 
 /// The mean around each corner of the middle chunk, times 64. Rows are weighed from eight above the corner.
 #[inline(always)]
 fn blurred(plane: &[[u8; 24]; 24], rows: &[u16; 12]) -> Corners {
-    const COLUMNS: [u32; 8] = [1, 3, 5, 7, 7, 5, 3, 1];
-    let mut corners = [[0; 9]; 9];
-    for (y, corners) in corners.iter_mut().enumerate() {
-        let mut sums = [0u16; 16];
+    const COLUMNS: [u16; 8] = [1, 3, 5, 7, 7, 5, 3, 1];
+    let mut columns = [[0u16; 24]; 9];
+    for (y, sums) in columns.iter_mut().enumerate() {
         for (row, weight) in plane[y..].iter().zip(rows) {
             for x in 0..16 {
                 sums[x] += u16::from(row[x + 4]) * weight;
             }
         }
-        for (x, corner) in corners.iter_mut().enumerate() {
-            *corner = ((0..8).map(|at| u32::from(sums[x + at]) * COLUMNS[at]).sum::<u32>() / 32) as u16;
+    }
+    let mut corners = [[0; 16]; 9];
+    for (corners, sums) in corners.iter_mut().zip(std::hint::black_box(&columns)) {
+        for (at, weight) in COLUMNS.into_iter().enumerate() {
+            for x in 0..16 {
+                corners[x] += sums[x + at] / 32 * weight;
+            }
         }
     }
     corners
@@ -133,7 +137,7 @@ impl Light {
         liquid.as_flattened_mut().iter_mut().for_each(|light| *light = 255 - *light / 38);
         let mut glow = None;
         if around.iter().any(|summary| summary.glow.is_some()) {
-            for (channel, corners) in glow.insert([[[0; 9]; 9]; 3]).iter_mut().enumerate() {
+            for (channel, corners) in glow.insert([[[0; 16]; 9]; 3]).iter_mut().enumerate() {
                 *corners = blurred(&plane(around, |it| it.glow.as_ref().map(|glow| &glow[channel])), &ROUND);
                 corners.as_flattened_mut().iter_mut().for_each(|light| *light = (*light / 90).min(110));
             }
@@ -142,17 +146,25 @@ impl Light {
     }
 }
 
-/// Corner values spread along each row of corners, to be blended downwards a row of cells at a time.
-pub(super) struct Field([[u16; 64]; 9]);
+/// Corner values blended to every second row of cells.
+pub(super) struct Field([Line; 33]);
 
 impl Field {
     #[inline(always)]
     pub fn new(corners: &Corners) -> Self {
-        let mut rows = [[0; 64]; 9];
-        for (row, corners) in rows.iter_mut().zip(corners) {
-            for (block, cells) in row.chunks_exact_mut(8).enumerate() {
-                for (x, cell) in cells.iter_mut().enumerate() {
-                    *cell = corners[block] * (8 - x as u16) + corners[block + 1] * x as u16;
+        let mut rows = [[0; 64]; 33];
+        for (row, corners) in rows.iter_mut().step_by(4).zip(corners) {
+            let mut steps = [0; 72];
+            steps.chunks_exact_mut(8).zip(corners).for_each(|(block, &corner)| block.fill(corner));
+            let steps = std::hint::black_box(&steps);
+            for (x, cell) in row.iter_mut().enumerate() {
+                *cell = ((steps[x] * (8 - x as u16 % 8) + steps[x + 8] * (x as u16 % 8)) / 8) as u8;
+            }
+        }
+        for gap in [2, 1] {
+            for y in (gap..32).step_by(2 * gap) {
+                for x in 0..64 {
+                    rows[y][x] = ((u16::from(rows[y - gap][x]) + u16::from(rows[y + gap][x]) + 1) >> 1) as u8;
                 }
             }
         }
@@ -160,12 +172,7 @@ impl Field {
     }
 
     #[inline(always)]
-    pub fn row(&self, y: usize) -> [u16; 64] {
-        let (upper, lower, down) = (&self.0[y / 8], &self.0[y / 8 + 1], y as u16 % 8);
-        let mut row = [0; 64];
-        for x in 0..64 {
-            row[x] = (upper[x] * (8 - down) + lower[x] * down) >> 6;
-        }
-        row
+    pub fn row<S: Simd>(&self, simd: S, y: usize) -> Lanes<S> {
+        Lanes::load(simd, &self.0[y / 2])
     }
 }

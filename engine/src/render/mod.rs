@@ -14,7 +14,7 @@ use backdrop::Backdrop;
 pub use camera::{Camera, Zoom};
 use frame::{Frame, Levels};
 use light::Summary;
-use tile::{OUTSIDE, Painter, Palette, Tile};
+use tile::{Emit, OUTSIDE, Painter, Palette, Tile};
 
 use crate::{
     error::{Error, Result},
@@ -270,15 +270,18 @@ impl Renderer {
                 faint: zoom.pixels() == 1,
             };
             let [tile, behind] = &mut *self.tiles;
-            dispatch!(world.level, _simd => painter.paint(&cells, tile));
+            let paint =
+                |cells: &Cells, emit: Emit| dispatch!(world.level, simd => painter.paint(simd, cells, emit));
             if zoom.cells() > 1 {
+                paint(&cells, &mut |y, row| tile[y] = *row);
                 thumbnail = Some(frame::reduce(tile, zoom.cells()));
             } else if zoom.pixels() == 1 {
-                self.frame.copy(origin, tile.as_flattened());
+                paint(&cells, &mut self.frame.writer(origin));
             } else {
+                paint(&cells, &mut |y, row| tile[y] = *row);
                 let empty = empty_parts(&painter, &cells);
                 if empty.is_some() {
-                    dispatch!(world.level, _simd => painter.paint(&Cells::filled(Grain::air(tables)), behind));
+                    paint(&Cells::filled(Grain::air(tables)), &mut |y, row| behind[y] = *row);
                 }
                 self.frame.magnify(origin, tile, empty.as_ref().map(|empty| Levels { empty, behind }));
             }

@@ -1,5 +1,7 @@
 //! The picture of one chunk, at one pixel per cell.
 
+use fearless_simd::Simd;
+
 use super::{
     Look,
     backdrop::Backdrop,
@@ -7,7 +9,8 @@ use super::{
 };
 use crate::{
     geometry::CellPos,
-    grid::cells::{Cells, FILL, Grain, ID, MOTION, MOVED, SHADE, STATE, STEP},
+    grid::cells::{Cells, FILL, Grain, ID, Line, MOTION, MOVED, SHADE, STATE, STEP},
+    lanes::{Lanes, Mask},
     materials::{
         Kind,
         tables::{AMBIENT, DEGREE, Heat, Id, Tables, WALL},
@@ -15,6 +18,8 @@ use crate::{
 };
 
 pub(super) type Tile = [[u32; 64]; 64];
+
+pub(super) type Emit<'a> = &'a mut dyn FnMut(usize, &[u32; 64]);
 
 pub(super) const OUTSIDE: u32 = 0x0b_0c_10;
 const FLAT_GROUND: u32 = 0x70_70_70;
@@ -57,6 +62,18 @@ impl Palette {
     pub fn colour(&self, id: Id, state: u8) -> u32 {
         self.0[usize::from(id) * 128 + usize::from(state & !MOVED)]
     }
+
+    #[inline(always)]
+    fn colours(&self, ids: &Line, states: &Line) -> [u32; 64] {
+        let (mut indices, mut colours) = ([0u16; 64], [0; 64]);
+        for x in 0..64 {
+            indices[x] = u16::from(ids[x]) << 7 | u16::from(states[x] & !MOVED);
+        }
+        for (colour, &index) in colours.iter_mut().zip(std::hint::black_box(&indices)) {
+            *colour = self.0[usize::from(index) % (256 * 128)];
+        }
+        colours
+    }
 }
 
 /// Blue when cold, dark at ambient, then red, yellow and white.
@@ -88,98 +105,83 @@ pub(super) struct Painter<'a> {
 }
 
 impl Painter<'_> {
+    /// Passes each row to `emit` as soon as it is done, so that writing it overlaps with working out the next.
     #[inline(always)]
-    pub fn paint(&self, cells: &Cells, tile: &mut Tile) {
+    pub fn paint<S: Simd>(&self, simd: S, cells: &Cells, emit: Emit) {
         if self.look == Look::Natural {
-            return self.natural(cells, tile);
+            return self.natural(simd, cells, emit);
         }
-        for (y, row) in tile.iter_mut().enumerate() {
-            for (x, pixel) in row.iter_mut().enumerate() {
-                *pixel = plain(self.tables, self.palette, self.look, cells.get(x, y));
-            }
+        for y in 0..64 {
+            emit(y, &std::array::from_fn(|x| plain(self.tables, self.palette, self.look, cells.get(x, y))));
         }
     }
 
     #[inline(always)]
-    fn natural(&self, cells: &Cells, tile: &mut Tile) {
-        let (tables, light) = (self.tables, Light::new(&self.around));
-        let (first_liquid, first_powder) = (tables.first_liquid, tables.first_powder);
+    fn natural<S: Simd>(&self, simd: S, cells: &Cells, emit: Emit) {
+        let ([air, liquids, powders, _], light) = (self.tables.kinds(), Light::new(&self.around));
         let (ground, liquid) = (Field::new(&light.ground), Field::new(&light.liquid));
-        let glow = light
-            .glow
-            .as_ref()
-            .map(|glow| [Field::new(&glow[0]), Field::new(&glow[1]), Field::new(&glow[2])]);
-        let luminous = cells.present & tables.sets.glowing;
-        let mut above: [Id; 64] =
-            std::array::from_fn(|x| if self.around[1].open_floor >> x & 1 == 1 { 0 } else { WALL });
-        for (y, pixels) in tile.iter_mut().enumerate() {
-            let (ids, fill, state) =
-                (&cells.planes.0[y][ID], &cells.planes.0[y][FILL], &cells.planes.0[y][STATE]);
+        let glow = match &light.glow {
+            Some([red, green, blue]) => Some([Field::new(red), Field::new(green), Field::new(blue)]),
+            None => None,
+        };
+        let luminous = cells.present & self.tables.sets.glowing;
+        let mut open_above = Mask::of(simd, self.around[1].open_floor);
+        let pixels = &mut [0; 64];
+        for (y, row) in cells.planes.0.iter().enumerate() {
             self.backdrop.row(self.origin.offset(0, y as i32), pixels);
-            if *ids != [tables.air; 64] {
-                let mut colours = [0; 64];
-                for x in 0..64 {
-                    colours[x] = self.palette.colour(ids[x], state[x]);
-                }
-                let (ground, liquid) = (ground.row(y), liquid.row(y));
-                let (mut bright, mut cover, mut rim) = ([0u16; 64], [0u16; 64], [0u16; 64]);
-                for x in 0..64 {
-                    let (open, wet) = (ids[x] < first_liquid, ids[x] < first_powder);
-                    let surface =
-                        !open & (above[x] < first_liquid) & (state[x] & MOTION <= STEP) & (ids[x] != WALL);
-                    bright[x] = if open | (ids[x] == WALL) {
-                        256
-                    } else if wet {
-                        liquid[x]
-                    } else {
-                        ground[x]
-                    };
-                    cover[x] = if surface & wet & self.faint { u16::from(fill[x]) + 1 } else { 256 };
-                    rim[x] = if surface { 18 } else { 0 };
-                }
-                for id in luminous.iter() {
-                    for x in 0..64 {
-                        bright[x] = if ids[x] == id { 256 } else { bright[x] };
-                    }
-                }
-                if let Some(heat) = &cells.heat {
-                    // Hot matter glows from 400 °C, as far as it does not have a glow of its own.
-                    let start = ((i32::from(AMBIENT) + 380 * DEGREE) >> 8) as u8;
-                    for x in 0..64 {
-                        let share = if bright[x] == 256 {
-                            0
-                        } else {
-                            (u32::from(heat.0[y][1][x].saturating_sub(start)) * 6).min(230)
-                        };
-                        colours[x] = colours[x] & 0xff << 24
-                            | blend(colours[x], 0xff_50_10 + ((share / 3) << 8), share);
-                        bright[x] = bright[x].max(share as u16);
-                    }
-                }
-                for x in 0..64 {
-                    let (colour, bright) = (colours[x], u32::from(bright[x]));
-                    let opacity = (((colour >> 24) + (colour >> 31)) * u32::from(cover[x])) >> 8;
-                    // Deep liquid hides more of what is behind it.
-                    let opacity = (opacity + (256 - bright) / 2).min(256);
-                    let lit = blend(0, blend(colour, 0xff_ff_ff, rim[x].into()), bright);
-                    pixels[x] = blend(pixels[x], lit, opacity);
-                }
+            let ids = Lanes::load(simd, &row[ID]);
+            let (open, wet, wall) = (ids.under(liquids), ids.under(powders), ids.is(WALL));
+            let uncovered = std::mem::replace(&mut open_above, open);
+            if glow.is_none() && !(!ids.is(air)).any() {
+                emit(y, pixels);
+                continue;
+            }
+            let surface = uncovered & !(open | wall) & Lanes::load(simd, &row[STATE]).slow();
+            let (full, shining) = (ids.all(255), open | wall | ids.among(luminous));
+            let mut bright = ground.row(simd, y).put(wet, liquid.row(simd, y)).put(shining, full);
+            let mut added = [ids.all(12).only(surface); 3];
+            if let Some(heat) = &cells.heat {
+                // Hot matter glows from 400 °C, as far as it does not have a glow of its own.
+                let start = ids.all(((i32::from(AMBIENT) + 380 * DEGREE) >> 8) as u8);
+                let over = Lanes::load(simd, &heat.0[y][1]).minus(start).only(!shining);
+                let twice = over.plus_capped(over);
+                let red = twice.plus_capped(twice).plus_capped(twice);
+                added = [added[0].plus_capped(red), added[1].plus_capped(twice), added[2]];
+                bright = bright.least(full.minus(twice).most(ids.all(110)));
             }
             if let Some(glow) = &glow {
-                let (red, green, blue) = (glow[0].row(y), glow[1].row(y), glow[2].row(y));
-                for x in 0..64 {
-                    let lit = |shift: u32, light: u16| {
-                        ((pixels[x] >> shift & 0xff) + u32::from(light)).min(255) << shift
-                    };
-                    pixels[x] = if ids[x] == WALL {
-                        OUTSIDE
-                    } else {
-                        lit(16, red[x]) | lit(8, green[x]) | lit(0, blue[x])
-                    };
+                for (added, glow) in added.iter_mut().zip(glow) {
+                    *added = added.plus_capped(glow.row(simd, y).only(!wall));
                 }
             }
-            above = *ids;
+            let cover =
+                if self.faint { full.put(surface & wet, Lanes::load(simd, &row[FILL])) } else { full };
+            let mut lines = [[0; 64]; 5];
+            for (line, lanes) in lines.iter_mut().zip([bright, cover, added[0], added[1], added[2]]) {
+                lanes.store(line);
+            }
+            compose(pixels, &self.palette.colours(&row[ID], &row[STATE]), std::hint::black_box(&lines));
+            emit(y, pixels);
         }
+    }
+}
+
+/// Lays colours over the backdrop. Keep it free of branches, so that the compiler makes vectors of it.
+#[inline(always)]
+fn compose(pixels: &mut [u32; 64], colours: &[u32; 64], [bright, cover, red, green, blue]: &[Line; 5]) {
+    const OUTER: u32 = 0xff_00_ff;
+    for x in 0..64 {
+        let (colour, behind, bright) = (colours[x], pixels[x], u32::from(bright[x]));
+        let opacity = (((colour >> 24) + (colour >> 31)) * (u32::from(cover[x]) + 1)) >> 8;
+        // Deep liquid hides more of what is behind it.
+        let opacity = (opacity + (255 - bright) / 2).min(256);
+        let share = (opacity * (bright + 1)) >> 8;
+        let outer = ((colour & OUTER) * share + (behind & OUTER) * (256 - opacity)) >> 8 & OUTER;
+        let middle = ((colour >> 8 & 0xff) * share + (behind >> 8 & 0xff) * (256 - opacity)) >> 8;
+        let outer = outer + (u32::from(red[x]) << 16 | u32::from(blue[x]));
+        let carries = outer & 0x1_00_01_00;
+        pixels[x] =
+            (outer | (carries - (carries >> 8))) & OUTER | (middle + u32::from(green[x])).min(255) << 8;
     }
 }
 

@@ -9,31 +9,40 @@ use super::Job;
 use crate::{
     chance::Purpose,
     geometry::{bits, upwards},
-    grid::cells::{Grain, SHADE},
+    grid::cells::{ID, SHADE, STATE},
+    lanes::Lanes,
     neighbourhood::At,
 };
 
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
-    let (tables, dice) = (job.tables, job.tick.dice(Purpose::Age));
-    for y in upwards(job.rows) {
-        let ageing = job.holding(simd, y, tables.sets.ageing);
-        job.hood.wait(y, ageing);
-        for x in bits(ageing) {
-            let at = At::new(x as i32, y);
-            let roll = dice.roll(job.row_pos(y).offset(x as i32, 0));
-            let Some(ageing) = tables[job.hood.id(at)].ageing.filter(|ageing| ageing.step.hit(roll)) else {
+    let (tables, dice, roll) = (job.tables, job.tick.dice(Purpose::Age), job.roll(Purpose::Age));
+    let mut decaying = [0u64; 64];
+    for id in (job.hood.present & tables.sets.ageing).iter() {
+        let Some(ageing) = tables[id].ageing else { continue };
+        for y in upwards(job.rows) {
+            let at = At::new(0, y);
+            let here = job.hood.row(simd, ID, at).is(id);
+            if !here.any() {
                 continue;
-            };
-            let grain = job.hood.get(at);
-            let next = match ageing.into {
-                _ if grain.state & SHADE < SHADE => Grain { state: grain.state + 1, ..grain },
-                Some((into, odds)) if odds.hit(roll >> 16) => {
-                    grain.turned_into(tables, into, roll >> 32).moved(tables)
-                }
-                _ => Grain::air(tables),
-            };
-            job.hood.set(at, next);
+            }
+            let (steps, state) =
+                (here & Lanes::by_chance(simd, ageing.step, roll, y), job.hood.row(simd, STATE, at));
+            let oldest = state.masked(SHADE).is(SHADE);
+            state.plus(state.all(1).only(steps & !oldest)).store(job.hood.line_mut(STATE, at));
+            job.hood.touch(0, y, steps.bits());
+            job.hood.wait(y, here.bits());
+            decaying[y as usize] |= (steps & oldest).bits();
+        }
+    }
+    for y in upwards(job.rows) {
+        for at in bits(decaying[y as usize]).map(|x| At::new(x as i32, y)) {
+            let (grain, roll) = (job.hood.get(at), dice.roll(job.hood.position(at)));
+            let into = tables[grain.id].ageing.and_then(|ageing| ageing.into).filter(|into| into.1.hit(roll));
+            job.hood.set(
+                at,
+                grain.turned_into(tables, into.map_or(tables.air, |into| into.0), roll >> 32).moved(tables),
+            );
         }
     }
 }

@@ -24,7 +24,7 @@ const SHORTEST: usize = 6;
 pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
     let (tables, dice) = (job.tables, job.tick.dice(Purpose::Avalanche));
     let (first, end, reach) = (tables.first_powder, tables.first_solid, SHORTEST as i32 - 1);
-    for y in upwards(job.rows) {
+    for y in upwards(job.resting) {
         let (at, above) = (At::new(0, y), At::new(0, y - 1));
         let left = job.hood.row(simd, ID, at.offset(-reach, 0)).within(first, end).bits();
         let right = job.hood.row(simd, ID, at.offset(reach, 0)).within(first, end).bits();

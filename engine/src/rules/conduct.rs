@@ -6,50 +6,63 @@
 
 use fearless_simd::Simd;
 
-use super::{Job, burn, phase};
+use super::Job;
 use crate::{
-    chance::Purpose,
     geometry::{bits, upwards},
-    grid::cells::{HEAT, ID, MOVED, STATE},
+    grid::cells::{HEAT, ID, Line, MOVED, STATE},
+    lanes::Mask,
     materials::tables::{AMBIENT, DEGREE, Heat, IdSet},
     neighbourhood::At,
 };
 
 /// A cold dormant cell wakes when a neighbour is hotter than this.
-const THAWING: i32 = AMBIENT as i32 + 40 * DEGREE;
+const THAWING: Heat = AMBIENT + 40 * DEGREE as Heat;
 
 /// A row with one cell of margin at each end, padded for the vectoriser.
 #[derive(Clone, Copy)]
 struct Row {
     /// 0 for a dormant cell.
-    conductivity: [i32; 80],
-    temperature: [i32; 80],
-    thermal: [u32; 80],
+    conductivity: [u16; 80],
+    temperature: [Heat; 80],
+    rest: [Heat; 80],
+    warming: [u16; 80],
+}
+
+/// All ones if `condition` holds. The loops below use such masks, since a branch would keep them scalar.
+#[inline(always)]
+fn when(condition: bool) -> u16 {
+    u16::from(condition).wrapping_neg()
+}
+
+/// `value` times `share` 65,536ths.
+#[inline(always)]
+fn scaled(value: u16, share: u16) -> u16 {
+    ((u32::from(value) * u32::from(share)) >> 16) as u16
 }
 
 impl Row {
-    const EMPTY: Self = Self { conductivity: [0; 80], temperature: [0; 80], thermal: [0; 80] };
+    const EMPTY: Self = Self { conductivity: [0; 80], temperature: [0; 80], rest: [0; 80], warming: [0; 80] };
 
     #[inline(always)]
     fn read(&mut self, job: &Job, y: i32) {
-        let at = At::new(-1, y);
-        for (thermal, &id) in self.thermal.iter_mut().zip(job.hood.bytes::<66>(ID, at)) {
+        let (at, mut thermal) = (At::new(-1, y), [0u32; 80]);
+        for (thermal, &id) in thermal.iter_mut().zip(job.hood.bytes::<66>(ID, at)) {
             *thermal = job.tables.thermal[usize::from(id)];
         }
+        let thermal = std::hint::black_box(&thermal);
         let (low, high) = (job.hood.bytes::<80>(HEAT, at), job.hood.bytes::<80>(HEAT + 1, at));
         for x in 0..80 {
-            let (stored, rest) =
-                (i32::from(low[x]) | i32::from(high[x]) << 8, (self.thermal[x] >> 16) as i32);
-            let dormant = stored == 0 && rest != i32::from(AMBIENT);
-            self.temperature[x] = if stored == 0 { rest } else { stored };
-            self.conductivity[x] = if dormant { 0 } else { (self.thermal[x] >> 8 & 0xff) as i32 };
+            let (stored, rest) = (u16::from(low[x]) | u16::from(high[x]) << 8, (thermal[x] >> 16) as Heat);
+            self.temperature[x] = stored | rest & when(stored == 0);
+            self.conductivity[x] = thermal[x] as u16 >> 8 & (when(stored != 0) | when(rest == AMBIENT));
+            (self.rest[x], self.warming[x]) = (rest, thermal[x] as u16 & 0xff);
         }
     }
 }
 
 #[inline(always)]
-fn warm_lanes<S: Simd>(simd: S, job: &Job, at: At) -> u64 {
-    !job.hood.row(simd, HEAT, at).either(job.hood.row(simd, HEAT + 1, at)).is(0).bits()
+fn warm_lanes<S: Simd>(simd: S, job: &Job, at: At) -> Mask<S> {
+    !job.hood.row(simd, HEAT, at).either(job.hood.row(simd, HEAT + 1, at)).is(0)
 }
 
 #[inline(always)]
@@ -58,81 +71,66 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
     let mut rows = [Row::EMPTY; 3];
     let ring = |y: i32| (y + 3) as usize % 3;
     let mut previous = i32::MIN;
-    let mut past_limits = [0u64; 64];
     for y in upwards(job.rows) {
         let at = At::new(0, y);
         let mut near_heat = warm_lanes(simd, job, at);
-        for side in at.sides() {
-            near_heat |= warm_lanes(simd, job, side);
+        if !near_heat.any() {
+            for side in at.sides() {
+                near_heat = near_heat | warm_lanes(simd, job, side);
+            }
         }
-        if near_heat == 0 {
+        if !near_heat.any() {
             continue;
         }
         for stale in if previous == y + 1 { y - 1..y } else { y - 1..y + 2 } {
             rows[ring(stale)].read(job, stale);
         }
         previous = y;
-        let heats = exchange(job.tick.number, &rows[ring(y - 1)], &rows[ring(y)], &rows[ring(y + 1)]);
-
         let (low, high) = (job.hood.row(simd, HEAT, at), job.hood.row(simd, HEAT + 1, at));
-        *job.hood.line_mut(HEAT, at) = heats.map(|heat| heat as u8);
-        *job.hood.line_mut(HEAT + 1, at) = heats.map(|heat| (heat >> 8) as u8);
+        let heats = exchange(job.tick.number, &rows[ring(y - 1)], &rows[ring(y)], &rows[ring(y + 1)]);
+        *job.hood.line_mut(HEAT, at) = heats[0];
+        *job.hood.line_mut(HEAT + 1, at) = heats[1];
         let same = low.equals(job.hood.row(simd, HEAT, at)) & high.equals(job.hood.row(simd, HEAT + 1, at));
         job.hood.touch(0, y, !same.bits());
         // A cold material that has reached ambient keeps its temperature stored, and may sleep.
         let at_ambient = low.is(AMBIENT as u8) & high.is((AMBIENT >> 8) as u8);
-        let warm = warm_lanes(simd, job, at);
-        job.hood.wait(y, warm & !at_ambient.bits());
-
-        let mut past = [0u8; 64];
-        let mut limits = [0u32; 64];
-        for (limits, &id) in limits.iter_mut().zip(job.hood.bytes::<64>(ID, at)) {
-            *limits = job.tables.limits[usize::from(id)];
-        }
-        for x in 0..64 {
-            past[x] = u8::from((heats[x] < (limits[x] >> 16) as Heat) | (heats[x] >= limits[x] as Heat));
-        }
-        past_limits[y as usize & 63] = warm & !crate::lanes::Lanes::load(simd, &past).is(0).bits();
-    }
-
-    let dice = [Purpose::Burn, Purpose::Phase].map(|purpose| job.tick.dice(purpose));
-    for y in upwards(job.rows) {
-        job.hood.wait(y, past_limits[y as usize & 63]);
-        for x in bits(past_limits[y as usize & 63]) {
-            let (at, pos) = (At::new(x as i32, y), job.row_pos(y).offset(x as i32, 0));
-            if !burn::cell(job, at, dice[0].roll(pos)) {
-                phase::cell(job, at, dice[1].roll(pos));
-            }
-        }
+        job.hood.wait(y, (!(at_ambient | low.either(high).is(0))).bits());
     }
 }
 
-/// The new stored temperatures of the middle row.
+/// The low and high bytes of the middle row's new stored temperatures.
 #[inline(always)]
-fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Heat; 64] {
-    let ambient = i32::from(AMBIENT);
-    let mut heats = [0; 64];
-    // Every eighth tick a cell loses 1/128 of its difference from ambient, and at least one unit.
-    let drifting = i32::from(tick.is_multiple_of(8));
-    for (lane, heat) in heats.iter_mut().enumerate() {
+fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
+    let mut heats = [[0; 64]; 2];
+    let drifting = when(tick.is_multiple_of(8));
+    for lane in 0..64 {
         let x = lane + 1;
-        let (own, conductivity, thermal) = (here.temperature[x], here.conductivity[x], here.thermal[x]);
-        let (mut flow, mut hottest) = (0, 0);
+        let (own, conductivity, rest, warming) =
+            (here.temperature[x], here.conductivity[x], here.rest[x], here.warming[x]);
+        let (mut new, mut hottest) = (own, 0);
         for (row, x) in [(above, x), (here, x - 1), (here, x + 1), (below, x)] {
-            flow += conductivity.min(row.conductivity[x]) * (row.temperature[x] - own);
-            hottest = hottest.max(if row.conductivity[x] == 0 { 0 } else { row.temperature[x] });
+            // At most a fifth of each difference flows, so no cell overshoots its neighbours.
+            let (other, share) = (
+                row.temperature[x],
+                scaled(conductivity.min(row.conductivity[x]).wrapping_mul(warming), u16::MAX / 5),
+            );
+            new = new
+                .wrapping_add(scaled(other.saturating_sub(own), share))
+                .wrapping_sub(scaled(own.saturating_sub(other), share));
+            hottest = hottest.max(other & when(row.conductivity[x] != 0));
         }
-        // At most a fifth of each difference flows, so no cell overshoots its neighbours.
-        let (rest, warming) = ((thermal >> 16) as i32, (thermal & 0xff) as i32);
-        let conducted = own + flow / 64 * (warming * 205 / 256) / 4096;
-        let excess = conducted - ambient;
-        // What is hot by nature, such as lava, keeps its heat in step with its capacity.
-        let leak = if rest > ambient { warming + 1 } else { 256 };
-        let new = conducted - drifting * (excess * leak / (128 * 256) + excess.signum());
-        let dormant = conductivity == 0;
-        let thaws = (rest < ambient) & (hottest > THAWING);
-        let at_rest = (dormant & !thaws) | (warming == 0) | ((new == ambient) & (rest == ambient));
-        *heat = if at_rest { 0 } else { new as Heat };
+        // Every eighth tick a cell loses 1/128 of its difference from ambient, and at least one unit. What is
+        // hot by nature, such as lava, keeps its heat in step with its capacity.
+        let leak = (warming | 255 & when(rest <= AMBIENT)) << 1;
+        let (over, under) = (new.saturating_sub(AMBIENT), AMBIENT.saturating_sub(new));
+        let drift = scaled(under, leak)
+            .wrapping_add(under.min(1))
+            .wrapping_sub(scaled(over, leak))
+            .wrapping_sub(over.min(1));
+        let new = new.wrapping_add(drift & drifting);
+        let dormant = when(conductivity == 0) & !(when(rest < AMBIENT) & when(hottest > THAWING));
+        let stored = new & !(dormant | when(warming == 0) | when(new == AMBIENT) & when(rest == AMBIENT));
+        (heats[0][lane], heats[1][lane]) = (stored as u8, (stored >> 8) as u8);
     }
     heats
 }
@@ -146,9 +144,9 @@ pub(super) fn stir<S: Simd>(simd: S, job: &mut Job) {
         let mut vulnerable = None;
         for y in upwards(job.rows) {
             let at = At::new(0, y);
-            let dormant = job.hood.row(simd, ID, at).is(id).bits()
-                & if job.hood.warm { !warm_lanes(simd, job, at) } else { !0 };
-            if dormant == 0 {
+            let dormant = job.hood.row(simd, ID, at).is(id)
+                & if job.hood.warm { !warm_lanes(simd, job, at) } else { !Mask::none(simd) };
+            if !dormant.any() {
                 continue;
             }
             let vulnerable: IdSet = *vulnerable.get_or_insert_with(|| {
@@ -160,7 +158,7 @@ pub(super) fn stir<S: Simd>(simd: S, job: &mut Job) {
             });
             let disturbed =
                 job.hood.row(simd, STATE, at).at_least(MOVED).bits() | job.touching(simd, y, vulnerable);
-            for x in bits(dormant & disturbed) {
+            for x in bits(dormant.bits() & disturbed) {
                 let at = at.offset(x as i32, 0);
                 job.hood.set(at, job.hood.get(at).with_heat(tables, rest));
             }

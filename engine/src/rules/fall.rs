@@ -4,7 +4,7 @@
 //! for as long as each row makes room for the next. A falling block therefore stays in one piece. The rule
 //! reaches `max_fall` cells down and never sideways. It also clears the last tick's `MOVED` marks.
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use fearless_simd::Simd;
 
@@ -125,8 +125,10 @@ fn chunk<S: Simd>(
             .as_mut()
             .map(|heat| Shaft { own: Arc::make_mut(heat), below: below_heat.map(Cells::heat_mut) }),
     };
-    let Outcome { changes, overflowed, made_room } = descent.rows(simd, tick, needs, slot.pos.origin(), rows);
+    let Outcome { changes, resting, overflowed, made_room } =
+        descent.rows(simd, tick, needs, slot.pos.origin(), rows);
 
+    slot.resting.store(resting, Relaxed);
     if let Some(below) = below.as_mut().filter(|_| overflowed) {
         below.version += 1;
         let below = &mut below.cells;
@@ -153,6 +155,8 @@ struct Descent<'a> {
 
 struct Outcome {
     changes: Changes,
+    /// The rows with loose matter at rest.
+    resting: u64,
     /// Something entered the chunk below.
     overflowed: bool,
     /// Something left the top row.
@@ -169,9 +173,10 @@ impl Descent<'_> {
         origin: CellPos,
         mut rows: u64,
     ) -> Outcome {
-        let ([air, liquids, powders, solids], dice) = (tick.tables.kinds(), tick.dice(Purpose::Fall));
+        let ([air, liquids, powders, solids], roll) =
+            (tick.tables.kinds(), tick.dice(Purpose::Fall).roll(origin));
         // The lanes of the row below that something left in this tick.
-        let (mut vacated, mut made_room) = (0, false);
+        let (mut vacated, mut made_room, mut resting_rows) = (Mask::none(simd), false, 0);
         let (mut changed_rows, mut columns, mut deepest) = (0u64, 0, 0);
         while rows != 0 {
             let y = rows.ilog2() as usize & 63;
@@ -194,13 +199,14 @@ impl Descent<'_> {
             }
 
             let (falling, resting) = (loose & under.is(air), loose & !under.is(air));
+            let at_rest = resting.bits();
+            resting_rows |= u64::from(at_rest != 0) << y;
             if falling.any() {
                 let air_above =
                     if y > 0 { self.shaft.read(simd, y - 1, ID).is(air) } else { Mask::none(simd) };
-                let wall = beside_a_wall(resting.bits(), loose);
-                let gripped = Mask::of(simd, wall) & !air_above;
+                let gripped = beside_a_wall(simd, at_rest, loose) & !air_above;
                 // Lone cells speed up by chance, so that a stream does not fall in stripes.
-                let lagging = air_above & Mask::of(simd, !vacated & dice.roll(origin.offset(0, y as i32)));
+                let lagging = air_above & !vacated & Lanes::noise(simd, roll, y as i32).at_least(128);
                 let speed = state.masked(MOTION);
                 let faster = speed
                     .plus(speed.all(STEP).only(!lagging))
@@ -226,14 +232,14 @@ impl Descent<'_> {
             let changed = (changed | gone | landed).bits();
             changed_rows |= ((u64::from(changed != 0) << (lowest - y + 1)).saturating_sub(1)) << y;
             (columns, deepest) = (columns | changed, deepest.max(lowest));
-            vacated = gone.bits();
+            vacated = gone;
             made_room = lowest > y;
             rows |= (u64::from(made_room) << y) >> 1;
             made_room &= y == 0;
         }
         let below = (1u128 << deepest.saturating_sub(63)) - 1;
         let changes = Changes::new(0, u128::from(changed_rows) | below << 64, u128::from(columns) << MARGIN);
-        Outcome { changes, overflowed: deepest > 63, made_room }
+        Outcome { changes, resting: resting_rows, overflowed: deepest > 63, made_room }
     }
 
     /// The lanes with firm matter two or three rows below `y`. A column that is eaten away from below is
@@ -289,11 +295,11 @@ impl Descent<'_> {
 /// The lanes joined by up to seven `loose` cells to a run of at least four `resting` ones. Matter there
 /// only creeps, so that a hole under a heap makes a funnel and not a shaft.
 #[inline(always)]
-fn beside_a_wall<S: Simd>(resting: u64, loose: Mask<S>) -> u64 {
+fn beside_a_wall<S: Simd>(simd: S, resting: u64, loose: Mask<S>) -> Mask<S> {
     let pairs = resting & resting >> 1;
     let starts = pairs & pairs >> 2;
     if starts == 0 {
-        return 0;
+        return Mask::none(simd);
     }
     let loose = loose.bits();
     let (mut left, mut right, mut open_left, mut open_right) = (starts, starts << 3, loose, loose);
@@ -301,5 +307,5 @@ fn beside_a_wall<S: Simd>(resting: u64, loose: Mask<S>) -> u64 {
         (left, right) = (left | left >> step & open_left, right | right << step & open_right);
         (open_left, open_right) = (open_left & open_left >> step, open_right & open_right << step);
     }
-    left | right
+    Mask::of(simd, left | right)
 }

@@ -19,6 +19,8 @@ mod source;
 mod spark;
 mod splash;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 pub(crate) use burn::lit;
 use fearless_simd::{Level, Simd};
 pub(crate) use quirks::Quirks;
@@ -26,13 +28,13 @@ pub(crate) use quirks::Quirks;
 use crate::{
     chance::{Dice, Purpose},
     event::Event,
-    geometry::{CellPos, bits},
+    geometry::CellPos,
     grid::{
-        ABOVE, BELOW, Entry, Grid, LEFT, OWN, RIGHT, SlotId,
-        cells::{ID, STATE},
+        Entry, Grid, SlotId,
+        cells::{HEAT, ID},
     },
-    lanes::{Lanes, dispatch},
-    materials::tables::{IdSet, Tables},
+    lanes::{Mask, dispatch},
+    materials::tables::{Heat, IdSet, Tables},
     neighbourhood::{At, Neighbourhood},
     particles::Particle,
 };
@@ -72,6 +74,8 @@ struct Job<'a> {
     quirks: &'a Quirks,
     records: &'a mut Records,
     rows: u64,
+    /// Those of `rows` in which free fall left loose matter at rest.
+    resting: u64,
 }
 
 impl Job<'_> {
@@ -98,37 +102,32 @@ impl Job<'_> {
         self.hood.row(simd, ID, At::new(0, y)).among(self.hood.present & set).bits()
     }
 
+    /// The lanes at `at` whose stored temperature is at least `heat`.
+    #[inline(always)]
+    fn as_hot_as<S: Simd>(&self, simd: S, at: At, heat: Heat) -> Mask<S> {
+        self.hood.row(simd, HEAT + 1, at).wide_at_least(self.hood.row(simd, HEAT, at), heat)
+    }
+
     /// The lanes of row `y` that share a side with one of `set`.
     #[inline(always)]
     fn touching<S: Simd>(&self, simd: S, y: i32, set: IdSet) -> u64 {
-        let mut lanes = 0;
-        for side in At::new(0, y).sides() {
-            lanes |= self.hood.row(simd, ID, side).among(self.hood.present & set).bits();
+        let mut lanes = Mask::none(simd);
+        for id in (self.hood.present & set).iter() {
+            for side in At::new(0, y).sides() {
+                lanes = lanes | self.hood.row(simd, ID, side).is(id);
+            }
         }
-        lanes
+        lanes.bits()
     }
 }
 
-/// The dirty rows of a chunk on which some rule may act. Among dry, cold and inert matter, that is only
-/// where powder has come to rest.
-#[inline(always)]
-fn rows_with_work<S: Simd>(simd: S, tables: &Tables, grid: &Grid, id: SlotId) -> u64 {
-    let (sets, rows) = (&tables.sets, grid[id].rows);
-    let restless = sets.liquids | sets.gases | sets.reactive | sets.lively;
-    for side in [OWN, BELOW, RIGHT, LEFT, ABOVE].into_iter().filter_map(|side| grid[id].around[side]) {
+/// Whether all in and around a chunk is dry, cold and inert, so that only powder at rest can do anything.
+fn is_inert(tables: &Tables, grid: &Grid, id: SlotId) -> bool {
+    let restless = tables.sets.liquids | tables.sets.gases | tables.sets.reactive | tables.sets.lively;
+    grid[id].around.into_iter().flatten().all(|side| {
         let cells = &grid[side].chunk.read().cells;
-        if (cells.present & restless).any() || cells.heat.is_some() {
-            return rows;
-        }
-    }
-    let cells = &grid[id].chunk.read().cells;
-    let mut resting = 0;
-    for y in bits(if (cells.present & sets.powders).any() { rows } else { 0 }) {
-        let row = &cells.planes.0[y];
-        let powder = Lanes::load(simd, &row[ID]).within(tables.first_powder, tables.first_solid);
-        resting |= u64::from((powder & Lanes::load(simd, &row[STATE]).slow()).any()) << y;
-    }
-    resting
+        !(cells.present & restless).any() && cells.heat.is_none()
+    })
 }
 
 /// Gives one chunk its turn in the checkerboard.
@@ -142,13 +141,14 @@ pub(crate) fn run(
 ) {
     let _claim = grid.claim(id);
     let (level, sets) = (tick.level, &tick.tables.sets);
-    let rows = dispatch!(level, simd => rows_with_work(simd, tick.tables, grid, id));
+    let resting = grid[id].rows & grid[id].resting.load(Relaxed);
+    let rows = if is_inert(tick.tables, grid, id) { resting } else { grid[id].rows };
     if rows == 0 {
         return;
     }
-    dispatch!(level, _simd => hood.load(grid, id, rows));
+    dispatch!(level, _simd => hood.load(grid, id, rows, true));
     quirks.list(tick, hood);
-    let job = &mut Job { tick, tables: tick.tables, hood, quirks, records, rows };
+    let job = &mut Job { tick, tables: tick.tables, hood, quirks, records, rows, resting };
 
     if job.has(sets.igniting) && job.has(sets.flammable) {
         dispatch!(level, simd => burn::catch(simd, job));
@@ -179,6 +179,8 @@ pub(crate) fn run(
     }
     if job.hood.warm {
         dispatch!(level, simd => conduct::run(simd, job));
+        dispatch!(level, simd => burn::run(simd, job));
+        dispatch!(level, simd => phase::run(simd, job));
     }
     dispatch!(level, simd => job.hood.store(simd, grid, id, &mut job.records.woken));
     if job.hood.warm {

@@ -3,14 +3,41 @@
 //! A cell past its limit gives up the excess heat, and changes with a chance of excess over latent heat.
 //! On average it takes exactly its latent heat, with no store for it. The amount stays the same.
 
+use fearless_simd::Simd;
+
 use super::Job;
 use crate::{
-    chance::Odds,
+    chance::{Odds, Purpose},
+    geometry::{bits, upwards},
+    grid::cells::ID,
     materials::tables::{Heat, warmer},
     neighbourhood::At,
 };
 
-pub(super) fn cell(job: &mut Job, at: At, roll: u64) {
+#[inline(always)]
+pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
+    let (tables, dice) = (job.tables, job.tick.dice(Purpose::Phase));
+    let mut past_limits = [0u64; 64];
+    for id in (job.hood.present & tables.sets.changeable).iter() {
+        let lowest = tables[id].cooled.map_or(1, |change| change.at);
+        let too_hot = tables[id].heated.map_or(Heat::MAX, |change| change.at.saturating_add(1));
+        for y in upwards(job.rows) {
+            let at = At::new(0, y);
+            let here = job.hood.row(simd, ID, at).is(id);
+            if here.any() {
+                let too_cold = job.as_hot_as(simd, at, 1) & !job.as_hot_as(simd, at, lowest);
+                past_limits[y as usize] |= (here & (too_cold | job.as_hot_as(simd, at, too_hot))).bits();
+            }
+        }
+    }
+    for y in upwards(job.rows) {
+        for x in bits(past_limits[y as usize]) {
+            cell(job, At::new(x as i32, y), dice.roll(job.row_pos(y).offset(x as i32, 0)));
+        }
+    }
+}
+
+fn cell(job: &mut Job, at: At, roll: u64) {
     let (tables, grain) = (job.tables, job.hood.get(at));
     let (traits, heat) = (&tables[grain.id], grain.temperature(tables));
     let heated = traits.heated.filter(|change| heat > change.at);

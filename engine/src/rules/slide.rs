@@ -18,7 +18,7 @@ use crate::{
 pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
     let ([air, liquids, powders, solids], roll) = (job.tables.kinds(), job.roll(Purpose::Slide));
     let (hood, quirks) = (&mut *job.hood, job.quirks);
-    for y in upwards(job.rows) {
+    for y in upwards(job.resting) {
         let at = At::new(0, y);
         let here = hood.row(simd, ID, at);
         let resting = here.within(liquids, solids) & hood.row(simd, STATE, at).under(STEP);

@@ -178,12 +178,14 @@ impl World {
         stats.simulated_cells =
             grid.awake.iter().map(|entry| u64::from(grid[entry.1].rows.count_ones()) * 64).sum();
         if !grid.awake.is_empty() {
-            (stats.fall_time, stats.rules_time) = self.schedule.run(tick, grid, workers);
+            self.pressure.prepare(grid);
+            [stats.fall_time, stats.rules_time, stats.pressure_time] =
+                self.schedule.run(tick, grid, &self.pressure, workers);
             workers.merge(grid, &mut self.particles.list, &mut self.detonations, &mut self.events);
             let before = Instant::now();
             self.pressure.step(tick, grid, workers, &mut self.particles.list);
             workers.records().for_each(|records| grid.woken.append(&mut records.woken));
-            stats.pressure_time = before.elapsed();
+            stats.pressure_time += before.elapsed();
         } else {
             (stats.fall_time, stats.rules_time, stats.pressure_time) = Default::default();
         }
