@@ -58,7 +58,6 @@ pub fn spikes() {
     });
     let mut busy = scene("mix", 2);
     let busy = median((0..150).map(|_| ticks(&mut busy, 1)).collect());
-    eprintln!("{busy} {:.1?}", times.iter().enumerate().filter(|t| *t.1 > 3.5 * busy).collect::<Vec<_>>());
     let slowest = times.into_iter().fold(0.0, f64::max);
     report(
         "slowest tick of scrolling, blasts and checkpoints, over mix's median",

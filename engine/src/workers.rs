@@ -144,7 +144,11 @@ impl Workers {
                     let index = start + taken.fetch_add(1, Ordering::Relaxed);
                     if index < end {
                         // Going back and forth starts each stage among the chunks that are still in cache.
-                        job(worker, stage, if stage % 2 == 0 { index } else { start + end - 1 - index });
+                        job(
+                            worker,
+                            stage,
+                            if stage.is_multiple_of(2) { index } else { start + end - 1 - index },
+                        );
                         finished += 1;
                     }
                 }

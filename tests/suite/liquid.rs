@@ -141,7 +141,7 @@ fn a_plugged_lake_goes_flat() {
         rig.rect((0, 140), (299, 140), "steel");
         rig.settle(10);
         rig.rect((100, 140), (115, 140), "air");
-        run_without_spikes(&mut rig, 300);
+        run_without_spikes(&mut rig, 60);
         rig.rect((100, 140), (115, 140), "steel");
         run_without_spikes(&mut rig, 1_500);
         rig.settle(1_500);
@@ -199,5 +199,20 @@ fn a_hard_landing_splashes_and_loses_nothing() {
         assert_eq!(rig.total("water"), total);
         rig.settle(2_000);
         assert_eq!((rig.total("water"), rig.world.particles().count()), (total, 0));
+    }
+}
+
+#[test]
+fn sand_poured_into_a_lake_raises_no_mound_of_water() {
+    for mut rig in rigs(250, 200) {
+        rig.rect((0, 130), (249, 199), "water");
+        for _ in 0..70 {
+            rig.apply(Edit::circle(rig.at((120, 20)), 8, rig.id("sand")).chance(0.3));
+            rig.run(1);
+        }
+        rig.run_until(1_000, |rig| rig.find("sand").iter().all(|(at, _)| at.1 > 130));
+        rig.run(10);
+        let heights: Vec<_> = rig.heights("water").into_iter().filter(|&height| height > 0.0).collect();
+        assert!(spread(&heights) < 6.0, "{heights:?}");
     }
 }

@@ -2,21 +2,21 @@
 
 use grainfall::{Options, Scene};
 
-/// The tick at which each sleeps, or `None` if a spring or battery keeps it going; and its hash then, or at
+/// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
 /// tick 600.
 const PINNED: [(&str, Option<u64>, &str); 12] = [
-    ("endless", None, ""),
-    ("u-tube", None, ""),
-    ("hourglass", None, ""),
-    ("waterfall", None, ""),
-    ("layers", None, ""),
-    ("volcano", None, ""),
-    ("forest-fire", None, ""),
-    ("circuit", None, ""),
-    ("sandfall-300", None, ""),
-    ("mix-300", None, ""),
-    ("dam-300", None, ""),
-    ("settled-300", None, ""),
+    ("endless", Some(1), "00611b92edcef965ad159fc3ccfffef2"),
+    ("u-tube", Some(258), "6ae57bbaa26546ddae3a4fd8690fb0db"),
+    ("hourglass", Some(4197), "85eb20b72e958b67d858c4a803e75676"),
+    ("waterfall", None, "7d62b8a1d363d5cbd375e7a6ab03de97"),
+    ("layers", Some(274), "d95605e2bb20ecb9e293f0bfe6cec251"),
+    ("volcano", None, "21527ae65339cb402cb0f717a636e610"),
+    ("forest-fire", Some(6114), "300bfbef17430181592e17ef5dcdb2b4"),
+    ("circuit", None, "dfbfa63cdbe95e7172c3879f8de03a6e"),
+    ("sandfall-300", Some(51), "df638b7ad0459d6dd988506d8e11d8eb"),
+    ("mix-300", Some(674), "b3c59d0e14be026ee958a549033e7c0d"),
+    ("dam-300", Some(196), "beaef863bbb5ba85fbf3ba62d39b6c2c"),
+    ("settled-300", Some(1), "0074c6cbddac508ea4691063681ead97"),
 ];
 
 #[test]

@@ -195,8 +195,11 @@ fn the_fixtures_of_format_1_open_whole() {
     let mut world = World::open(&path, &Options::new()).unwrap();
     let totals = world.totals(CellRect::centred((0, 0), 1920, 1080)).unwrap();
     let fills = ["slime", "stone", "water"].map(|name| totals.of(world.materials().id(name).unwrap()).fill());
-    assert_eq!((world.tick(), world.seed(), world.particles().count(), fills), (12, 7, 0, [0, 0, 0]));
-    assert_eq!(world.hash().unwrap().to_string(), "");
+    assert_eq!(
+        (world.tick(), world.seed(), world.particles().count(), fills),
+        (12, 7, 0, [93_585, 95_856_795, 8_503_485])
+    );
+    assert_eq!(world.hash().unwrap().to_string(), "17d9f8c2e3b2ced2a4bf4a3b5086debc");
     steps(&mut world, 30);
     assert_eq!(world.view().centre(), (5_000, 0).into());
 

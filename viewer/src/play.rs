@@ -87,7 +87,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
 fn start_recording(path: &Path, cli: &Cli, world: &mut World, resumed: bool) -> Result<Recording> {
     let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
     ensure!(is_toml, "{}: a recording is a scene file, so its name must end in .toml", path.display());
-    let is_input = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
+    let is_input = |input: &PathBuf| session::same_file(input, path);
     ensure!(
         !cli.scene.iter().chain(&cli.materials).any(is_input),
         "{}: the recording would replace an input",

@@ -1,6 +1,6 @@
 //! `grainfall run`: a simulation with no window.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
 use grainfall::{Camera, CellRect, Options, Renderer, Scene, World, Zoom};
@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     cli::RunArgs,
     pictures::{Animation, write_png},
-    session::{Autosave, start_saving},
+    session::{Autosave, same_file, start_saving},
 };
 
 /// The most frames in an animation. A longer run is sped up to fit.
@@ -94,7 +94,7 @@ fn check_outputs(args: &RunArgs, region: CellRect) -> Result<()> {
             fits,
             "{name}: {width}×{height} is past the limit of 8192×8192 pixels in all; choose a --region"
         );
-        let same = |other| other == path || same_file::is_same_file(path, other).unwrap_or(false);
+        let same = |other: &PathBuf| other == path || same_file(path, other);
         ensure!(
             !same(&args.scene) && !args.world.save.iter().any(same),
             "{name}: a picture would replace the scene or the world"

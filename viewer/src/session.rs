@@ -23,6 +23,11 @@ pub fn holds_something(path: &Path) -> bool {
     std::fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
+/// It opens neither, since closing a world file drops the lock on it.
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// The first of `STEM-1.EXTENSION`, `STEM-2.EXTENSION` and so on that is not in `folder`.
 pub fn free_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
     let names = (1..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
@@ -53,8 +58,7 @@ pub fn fresh_seed() -> u64 {
 
 /// Makes `path` the world's file, and says so if that displaces a world other than the one `opened`.
 pub fn start_saving(world: &mut World, path: &Path, opened: Option<&Path>) -> Result<()> {
-    let displaces = holds_something(path)
-        && !opened.is_some_and(|opened| same_file::is_same_file(opened, path).unwrap_or(false));
+    let displaces = holds_something(path) && !opened.is_some_and(|opened| same_file(opened, path));
     world.save_to(path)?;
     if displaces {
         eprintln!(

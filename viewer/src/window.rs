@@ -1,6 +1,6 @@
 //! The real window: it turns events into `Input`, and shows finished pictures. Nothing else knows minifb.
 //!
-//! minifb only polls the mouse buttons, so this thread does nothing slow and looks every two milliseconds.
+//! minifb only polls the mouse buttons, so this thread does nothing slow and looks every four milliseconds.
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use crate::{
     ui::Picture,
 };
 
-const POLL: Duration = Duration::from_millis(2);
+const POLL: Duration = Duration::from_millis(4);
 /// minifb does not repaint a window that is uncovered, so a still picture is shown again this often.
 const REPAINT: Duration = Duration::from_secs(1);
 

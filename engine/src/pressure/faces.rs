@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::label::{Labels, Run};
 use crate::{
     geometry::{CellPos, ChunkPos, bits},
-    grid::cells::{FILL, FULL, ID, MOTION, MOVED, STATE, STEP},
+    grid::cells::{FILL, FULL, Grain, ID, MOTION, MOVED, STATE, STEP},
     lanes::Mask,
     materials::tables::{Id, Tables},
     neighbourhood::{At, Neighbourhood},
@@ -49,7 +49,7 @@ pub(super) struct Face {
     pub dx: i8,
     pub fill: u8,
     /// The most that it may give. No two faces count the same fill.
-    pub stock: u8,
+    pub stock: u16,
     /// What the face is exposed to.
     pub medium: Id,
 }
@@ -116,9 +116,10 @@ pub(super) fn expose<S: Simd>(
     let up = if id < tables.air { 1 } else { -1 };
     let covered = media(simd, hood, tables, at.offset(0, up), id);
     let tops = if liquid { !resting(simd, hood, at.offset(0, -1), id, tables) } else { covered };
-    let showered = hood.row(simd, ID, at.offset(0, -1)).is(id).bits();
-    // Such a cell is neither the top of its column nor just under it, so its fill is its own to give.
-    let buried = (!tops & resting(simd, hood, at.offset(0, -2), id, tables)).bits();
+    // Deep down, the liquid that sinking grains push aside is neither a shower nor an opening.
+    let exposed = hood.row(simd, ID, at.offset(0, -2)).under(tables.first_liquid)
+        | !hood.row(simd, STATE, at.offset(0, -1)).slow();
+    let showered = (hood.row(simd, ID, at.offset(0, -1)).is(id) & exposed).bits();
     let partial = hood.row(simd, FILL, at).under(FULL);
     let under = hood.row(simd, ID, at.offset(0, 1));
     let on_liquid = under.within(tables.first_liquid, tables.first_powder) & !under.is(id);
@@ -129,7 +130,10 @@ pub(super) fn expose<S: Simd>(
         let mut side = media(simd, hood, tables, beside, id);
         if liquid {
             let drop = giving_way(simd, hood, tables, beside.offset(0, 1), id);
-            side = side | giving_way(simd, hood, tables, beside, id);
+            let airy = hood.row(simd, ID, beside.offset(dx, 0)).under(tables.first_liquid)
+                | hood.row(simd, ID, beside.offset(0, -1)).under(tables.first_liquid)
+                | !hood.row(simd, STATE, beside).slow();
+            side = side | giving_way(simd, hood, tables, beside, id) & airy;
             drops[index] = drop.bits();
             if on_solid.any() {
                 // What has just come over the lip may not have begun to fall.
@@ -149,6 +153,7 @@ pub(super) fn expose<S: Simd>(
     // Hidden from the compiler, which would turn the logic below back into vectors, lane by lane.
     let (covered, tops, partial, on_liquid, sides) =
         std::hint::black_box((covered, tops, partial, on_liquid, sides));
+    let brows = (sides[0] & drops[0] | sides[1] & drops[1]) & !showered;
     for index in runs {
         let Run { lanes, part: number, .. } = labels.runs[index];
         let part = &mut labels.parts[usize::from(number)];
@@ -161,12 +166,11 @@ pub(super) fn expose<S: Simd>(
         ] {
             for x in bits(lanes) {
                 let at = at.offset(x as i32, 0);
-                let (medium, below) =
-                    (hood.id(at.offset(dx, if dx == 0 { up } else { 0 })), hood.get(at.offset(0, 1)));
+                let medium = hood.id(at.offset(dx, if dx == 0 { up } else { 0 }));
                 let exposure = match (dx, liquid && (medium == tables.air || dx != 0 && medium == id)) {
                     (0, true) => Exposure::Open,
                     (0, false) if covered >> x & 1 == 1 => Exposure::Covered,
-                    (0, false) if medium == id => Exposure::Showered,
+                    (0, false) if showered >> x & 1 == 1 => Exposure::Showered,
                     (0, false) => Exposure::Capped,
                     (_, true) if lips >> x & 1 == 1 => Exposure::Lip,
                     (_, true) if drops >> x & 1 == 1 => Exposure::Sheer,
@@ -175,15 +179,21 @@ pub(super) fn expose<S: Simd>(
                 };
                 part.layered |= exposure == Exposure::Covered;
                 let fill = hood.get(at).fill;
-                let gives_sideways = matches!(exposure, Exposure::Dry | Exposure::Sheer)
-                    && (buried & if dx < 0 { !0 } else { !sides[0] }) >> x & 1 == 1;
-                let stock = match dx {
-                    0 if below.id == id && [0, MOVED | STEP].contains(&(below.state & (MOVED | MOTION))) => {
-                        fill.saturating_add(below.fill)
-                    }
-                    _ if dx == 0 || gives_sideways => fill,
-                    _ => 0,
-                };
+                let mut stock = 0;
+                if dx == 0 {
+                    let column = (0..if exposure == Exposure::Showered { 1 } else { 4 })
+                        .map(|down| hood.get(at.offset(0, down)));
+                    let settled = |grain: &Grain| {
+                        grain.id == id && [0, MOVED | STEP].contains(&(grain.state & (MOVED | MOTION)))
+                    };
+                    // The brow of a wall sinks faster than the level behind it, and so wears into a slope.
+                    let cells = if brows >> x & 1 == 1 { 3 } else { 1 };
+                    stock = column
+                        .take_while(settled)
+                        .map(|grain| u16::from(grain.fill))
+                        .sum::<u16>()
+                        .min(cells * u16::from(FULL));
+                }
                 let (x, y, dx) = (x as u8, y as u8, dx as i8);
                 labels.faces.push(Face { part: number, x, y, exposure, dx, fill, stock, medium });
             }

@@ -20,7 +20,7 @@ use crate::{
 /// Of a taller opening, only this many rows spurt.
 const TALLEST: i32 = 64;
 /// How far from the mouth a jet takes other liquid along.
-const SWEEP: i32 = 8;
+const SWEEP: i32 = 32;
 
 pub(super) struct Nozzle {
     /// The lowest cell of the hole's outer end.
@@ -44,11 +44,16 @@ impl Nozzle {
     /// The opening whose bottom lip is at `mouth`, if the liquid stands well above that.
     pub fn find(tables: &Tables, grid: &mut Grid, mouth: CellPos, dx: i32, head: i64) -> Option<Self> {
         let liquid = grid.get(mouth);
+        let top = (1..TALLEST).map(|up| grid.get(mouth.offset(0, -up)).id).find(|&id| id != liquid.id);
+        let reach = if top.is_some_and(|id| tables.is_solid(id)) { SWEEP } else { SWEEP / 4 };
+        // Over a drain, what lies beyond the lip is more of the lake, with at most a bubble in it.
         let closed = |&up: &i32| {
             let mut id = |out: i32| grid.get(mouth.offset(out * dx, -up)).id;
-            // Over a drain, what lies beyond the lip is more of the lake.
-            let submerged = (1..=2 * SWEEP).filter(|&out| id(out) == liquid.id).count() >= SWEEP as usize;
-            id(0) != liquid.id || submerged || ![liquid.id, tables.air].contains(&id(1))
+            let end = (1..=reach).find(|&out| id(out) != liquid.id);
+            id(0) != liquid.id
+                || !end.is_some_and(|end| {
+                    id(end) == tables.air && (1..12).filter(|out| id(end + out) == liquid.id).count() < 4
+                })
         };
         let height = Some((0..TALLEST).find(closed).unwrap_or(TALLEST)).filter(|&height| height > 0)?;
         // Under open air only its own depth drives it, or a film running downhill would fly off every step.

@@ -94,23 +94,23 @@ impl Labels {
     }
 }
 
-/// Whether a chunk has anything to label. Froth has not: that is liquid in many small pieces, among matter
-/// on the move. It is labelled once it calms.
+/// Whether a chunk has anything to label. Froth has not: that is liquid in many small pieces, much of it on
+/// the move. Pieces among other fluids cost the most to label, and count the most. It is labelled once it calms.
 #[inline(always)]
 pub(super) fn carries_pressure<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> bool {
-    // Counted in every fourth row.
-    const PIECES: u32 = 32;
-    const MOVING: u32 = 32;
     if !(cells.present & tables.sets.levelling).any() {
         return false;
     }
-    let (mut pieces, mut moving) = (0, 0);
+    // Counted in every fourth row.
+    let (mut pieces, mut drops, mut moving) = (0, 0, 0);
     for row in cells.planes.0.iter().step_by(4) {
         let (ids, state) = (Lanes::load(simd, &row[ID]), Lanes::load(simd, &row[STATE]));
         let liquid = ids.within(tables.first_liquid, tables.first_powder) & state.slow();
-        pieces += (liquid & !ids.equals(ids.partners())).bits().count_ones();
+        let ends = liquid & !ids.equals(ids.partners());
+        pieces += ends.bits().count_ones();
+        drops += (ends & ids.partners().under(tables.first_powder)).bits().count_ones();
         moving += state.at_least(MOVED).bits().count_ones();
-        if pieces >= PIECES && moving >= MOVING {
+        if moving >= 32 && pieces + 2 * drops >= 96 {
             return false;
         }
     }

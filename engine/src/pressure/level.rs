@@ -92,9 +92,7 @@ impl Flow {
         if head <= 0 || face.is_sealed() && !self.at_top {
             return 0;
         }
-        // Emptying a cell sideways takes fill from below its level, so that needs head to spare.
-        let head = if face.dx == 0 { head } else { head - i64::from(CELL_HEIGHT) };
-        if head <= 0 { 0 } else { rate(head, fluidity).min(face.stock.into()) }
+        rate(head, fluidity).min(face.stock.into())
     }
 
     /// `spouts` are the side faces that a nozzle serves instead.

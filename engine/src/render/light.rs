@@ -139,7 +139,7 @@ impl Light {
         if around.iter().any(|summary| summary.glow.is_some()) {
             for (channel, corners) in glow.insert([[[0; 16]; 9]; 3]).iter_mut().enumerate() {
                 *corners = blurred(&plane(around, |it| it.glow.as_ref().map(|glow| &glow[channel])), &ROUND);
-                corners.as_flattened_mut().iter_mut().for_each(|light| *light = (*light / 90).min(110));
+                corners.as_flattened_mut().iter_mut().for_each(|light| *light = (*light / 90).min(80));
             }
         }
         Self { ground, liquid, glow }
@@ -163,8 +163,9 @@ impl Field {
         }
         for gap in [2, 1] {
             for y in (gap..32).step_by(2 * gap) {
-                for x in 0..64 {
-                    rows[y][x] = ((u16::from(rows[y - gap][x]) + u16::from(rows[y + gap][x]) + 1) >> 1) as u8;
+                let (upper, lower) = (rows[y - gap], rows[y + gap]);
+                for (x, cell) in rows[y].iter_mut().enumerate() {
+                    *cell = ((u16::from(upper[x]) + u16::from(lower[x]) + 1) >> 1) as u8;
                 }
             }
         }

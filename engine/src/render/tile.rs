@@ -100,7 +100,7 @@ pub(super) struct Painter<'a> {
     pub backdrop: &'a Backdrop,
     pub around: [&'a Summary; 9],
     pub origin: CellPos,
-    /// Whether a partly full cell is drawn fainter, since there is no room to show its level.
+    /// Whether a partly full cell at the surface is drawn fainter too, since there is no room to show its level.
     pub faint: bool,
 }
 
@@ -120,6 +120,7 @@ impl Painter<'_> {
     fn natural<S: Simd>(&self, simd: S, cells: &Cells, emit: Emit) {
         let ([air, liquids, powders, _], light) = (self.tables.kinds(), Light::new(&self.around));
         let (ground, liquid) = (Field::new(&light.ground), Field::new(&light.liquid));
+        #[expect(clippy::manual_map, reason = "a closure would not be compiled for the SIMD level")]
         let glow = match &light.glow {
             Some([red, green, blue]) => Some([Field::new(red), Field::new(green), Field::new(blue)]),
             None => None,
@@ -136,8 +137,10 @@ impl Painter<'_> {
                 emit(y, pixels);
                 continue;
             }
-            let surface = uncovered & !(open | wall) & Lanes::load(simd, &row[STATE]).slow();
-            let (full, shining) = (ids.all(255), open | wall | ids.among(luminous));
+            let slow = Lanes::load(simd, &row[STATE]).slow();
+            let surface = uncovered & !(open | wall) & slow;
+            let alight = ids.among(luminous);
+            let (full, shining) = (ids.all(255), open | wall | alight);
             let mut bright = ground.row(simd, y).put(wet, liquid.row(simd, y)).put(shining, full);
             let mut added = [ids.all(12).only(surface); 3];
             if let Some(heat) = &cells.heat {
@@ -151,11 +154,11 @@ impl Painter<'_> {
             }
             if let Some(glow) = &glow {
                 for (added, glow) in added.iter_mut().zip(glow) {
-                    *added = added.plus_capped(glow.row(simd, y).only(!wall));
+                    *added = added.plus_capped(glow.row(simd, y).only(!(wall | alight)));
                 }
             }
-            let cover =
-                if self.faint { full.put(surface & wet, Lanes::load(simd, &row[FILL])) } else { full };
+            let partial = wet & !open & slow & if self.faint { slow } else { !surface };
+            let cover = full.put(partial, Lanes::load(simd, &row[FILL]));
             let mut lines = [[0; 64]; 5];
             for (line, lanes) in lines.iter_mut().zip([bright, cover, added[0], added[1], added[2]]) {
                 lanes.store(line);

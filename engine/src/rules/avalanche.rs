@@ -1,8 +1,9 @@
 //! A cliff gives way in bulk: the grains at rest behind its face shift outwards, and one leaves the face.
 //!
-//! Each takes the place of the next one at rest, past any that are creeping down. The gap opens under a
-//! load, which then falls, so the pile always gets lower. It happens only where the grain above could slide
-//! anyway, and so never keeps a pile awake. Reach: 15 cells sideways, one up, two down.
+//! Each takes the place of the next one at rest, past any that are creeping down. The air or liquid at the
+//! face goes in under a load, which then sinks, so the pile always gets lower. It happens only where the
+//! grain above could slide anyway, and so never keeps a pile awake.
+//! Reach: 15 cells sideways, one up, two down.
 
 use fearless_simd::Simd;
 
@@ -11,7 +12,7 @@ use crate::{
     chance::Purpose,
     geometry::{bits, upwards},
     grid::{
-        cells::{Grain, ID, STATE, STEP},
+        cells::{Grain, ID, MOVED, STATE, STEP},
         dirty::MARGIN,
     },
     neighbourhood::At,
@@ -36,8 +37,9 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
         let loaded = job.hood.row(simd, ID, at).within(first, end) & load.within(first, end) & speed.slow();
         let roll = dice.roll(job.row_pos(y));
         for dx in if roll.count_ones() & 1 == 0 { [-1, 1] } else { [1, -1] } {
-            let open = job.hood.row(simd, ID, at.offset(dx, 0)).is(tables.air)
-                & job.hood.row(simd, ID, above.offset(dx, 0)).is(tables.air);
+            let (beside, over) =
+                (job.hood.row(simd, ID, at.offset(dx, 0)), job.hood.row(simd, ID, above.offset(dx, 0)));
+            let open = job.quirks.displaces(load, beside) & job.quirks.displaces(load, over);
             let faces = (loaded & open).bits() & if dx < 0 { right } else { left };
             if faces != 0 {
                 for x in bits(faces & !job.quirks.holds(simd, job.hood, load, above.offset(dx, 0)).bits()) {
@@ -67,7 +69,8 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
         })
         .count();
     let mut gap = face.offset(dx, 0);
-    if length < SHORTEST || job.hood.id(gap) != tables.air {
+    let fluid = job.hood.get(gap);
+    if length < SHORTEST || fluid.id >= tables.first_powder || fluid.state >= MOVED {
         return;
     }
     for at in (0..length).map(behind) {
@@ -78,6 +81,6 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
         }
     }
     if gap != face.offset(dx, 0) {
-        job.hood.set(gap, Grain::air(tables));
+        job.hood.set(gap, fluid.moved(tables));
     }
 }

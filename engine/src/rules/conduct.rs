@@ -103,8 +103,7 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
 fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
     let mut heats = [[0; 64]; 2];
     let drifting = when(tick.is_multiple_of(8));
-    for lane in 0..64 {
-        let x = lane + 1;
+    for x in 1..65 {
         let (own, conductivity, rest, warming) =
             (here.temperature[x], here.conductivity[x], here.rest[x], here.warming[x]);
         let (mut new, mut hottest) = (own, 0);
@@ -130,7 +129,7 @@ fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
         let new = new.wrapping_add(drift & drifting);
         let dormant = when(conductivity == 0) & !(when(rest < AMBIENT) & when(hottest > THAWING));
         let stored = new & !(dormant | when(warming == 0) | when(new == AMBIENT) & when(rest == AMBIENT));
-        (heats[0][lane], heats[1][lane]) = (stored as u8, (stored >> 8) as u8);
+        (heats[0][x - 1], heats[1][x - 1]) = (stored as u8, (stored >> 8) as u8);
     }
     heats
 }

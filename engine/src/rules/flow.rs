@@ -28,12 +28,12 @@ pub(super) fn run<S: Simd>(simd: S, job: &mut Job) {
             let (ids, fill, state) =
                 (hood.row(simd, ID, at), hood.row(simd, FILL, at), hood.row(simd, STATE, at));
             let (others, half) = (ids.partners(), fill.minus(fill.partners()).halved());
-            // A wall of liquid gives way at its foot. Higher up it would only shed a film.
+            // A wall of runny liquid gives way at its foot. Higher up it would only shed a film.
             let lone =
                 hood.row(simd, ID, at.offset(-1, 0)).is(air) & hood.row(simd, ID, at.offset(1, 0)).is(air);
             let below = hood.row(simd, ID, at.offset(0, 1));
-            let fits =
-                others.equals(ids) | lone | others.is(air) & !(below.equals(ids) & below.partners().is(air));
+            let sheer = below.equals(ids) & below.partners().is(air) & !(lone | quirks.thick(simd, ids));
+            let fits = others.equals(ids) | others.is(air) & !sheer;
             let wants = ids.within(liquids, powders) & fits & state.settled() & !half.is(0);
             let waiting = wants.bits();
             if waiting == 0 {

@@ -64,6 +64,16 @@ impl Quirks {
         lanes
     }
 
+    /// The lanes that are held back more often than not.
+    #[inline(always)]
+    pub(super) fn thick<S: Simd>(&self, simd: S, ids: Lanes<S>) -> Mask<S> {
+        let mut lanes = Mask::none(simd);
+        for &(id, _) in self.viscous.iter().filter(|viscous| viscous.1 < 128) {
+            lanes = lanes | ids.is(id);
+        }
+        lanes
+    }
+
     /// The lanes of `ids` for which the drop beside them, at `beside`, is too shallow.
     #[inline(always)]
     pub(super) fn holds<S: Simd>(&self, simd: S, hood: &Neighbourhood, ids: Lanes<S>, beside: At) -> Mask<S> {

@@ -102,8 +102,9 @@ impl Database {
         Err(Error::file(path, cause))
     }
 
+    /// This must not open the file: closing it again would drop SQLite's locks.
     pub fn is_at(&self, path: &Path) -> bool {
-        same_file::is_same_file(&self.path, path).unwrap_or(false)
+        self.path.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|other| own == other))
     }
 
     /// If the file holds a world, checks it and keeps a copy as `NAME.old.grainfall`.

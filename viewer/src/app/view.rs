@@ -93,6 +93,6 @@ impl View {
         let cells = (4.0 * f64::from(self.size.0) / self.zoom.scale() / f64::from(width)) as u32;
         let camera = Camera::new(self.centre, width, height, Zoom::reduced(cells.clamp(8, 64)));
         (self.size.0 >= 3 * width && self.size.1 >= 3 * height)
-            .then_some((camera, ((self.size.0 - width) as i32 - 6, 6)))
+            .then(|| (camera, ((self.size.0 - width) as i32 - 6, 6)))
     }
 }

@@ -150,8 +150,10 @@ fn series(
     let ticks = args.ticks.unwrap_or(((usual << 20) / bounds.area()).clamp(15, usual) as u32);
     let (mut baselines, mut rounds) = (Vec::new(), Vec::new());
     // Rounds take turns, so that a change in the machine's load falls on all alike.
-    for round in 0..args.repeats {
-        if bounds.width() == bounds.height() && (round == 0 || bounds.area() <= 1 << 20) {
+    let repeats = if bounds.area() > 1 << 20 { 1 } else { args.repeats };
+    bar.inc(u64::from(args.repeats - repeats) * threads.len() as u64);
+    for round in 0..repeats {
+        if bounds.width() == bounds.height() && (round == 0 || ticks <= 150) {
             baselines
                 .extend(baseline::Grid::new(name, bounds.width() as usize).map(|mut grid| grid.time(ticks)));
         }

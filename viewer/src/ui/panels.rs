@@ -122,7 +122,7 @@ fn help(picture: &mut Picture, scale: i32) {
     let rows: Vec<_> =
         HELP.iter().map(|(keys, action)| (keys.to_string(), action.to_string())).chain(tools).collect();
     let (width, height, line) = (picture.size.0 as i32, picture.size.1 as i32, (LETTER.1 + 1) * scale);
-    let (column, indent) = (57 * LETTER.0 * scale, 24 * LETTER.0 * scale);
+    let (column, indent) = (59 * LETTER.0 * scale, 24 * LETTER.0 * scale);
     let columns = (width / column).clamp(1, 2);
     let per_column = rows.len().div_ceil(columns as usize) as i32;
     let (left, top) = (((width - columns * column) / 2).max(4), ((height - per_column * line) / 2).max(4));
