@@ -55,6 +55,10 @@ impl Stream {
         Self { ready: AHashMap::new(), tickets, issued: 0, orders: Some(orders), deliveries, threads }
     }
 
+    pub fn busy_threads(&self) -> usize {
+        self.orders.as_ref().map_or(0, Sender::len).min(self.threads.len())
+    }
+
     pub fn collect(&mut self) {
         let mut tickets = self.tickets.lock();
         for (pos, ticket, cells) in self.deliveries.try_iter() {

@@ -49,6 +49,9 @@ pub(crate) struct Workers {
     stations: Vec<CachePadded<Station>>,
     /// The largest team since `records` was last called. Only its members have anything to report.
     team: usize,
+    cores: usize,
+    /// Cores that other threads are using. A helper that had to wait for one would hold up the whole tick.
+    pub occupied: usize,
     /// Time spent in `run` on work large enough to share, since this was last taken.
     pub shared_time: Duration,
 }
@@ -62,6 +65,10 @@ impl Drop for Alarm<'_> {
             self.0.store(true, Ordering::Relaxed);
         }
     }
+}
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 impl Workers {
@@ -84,7 +91,14 @@ impl Workers {
             };
             CachePadded::new(Station { worker: Mutex::new(worker), taken: CachePadded::default() })
         };
-        Ok(Self { pool, stations: (0..threads).map(station).collect(), team: 1, shared_time: Duration::ZERO })
+        Ok(Self {
+            pool,
+            stations: (0..threads).map(station).collect(),
+            team: 1,
+            cores: cores(),
+            occupied: 0,
+            shared_time: Duration::ZERO,
+        })
     }
 
     pub fn threads(&self) -> usize {
@@ -125,7 +139,8 @@ impl Workers {
         job: impl Fn(&mut Worker, usize, usize) + Sync,
     ) -> [Duration; N] {
         let useful = (rows / ROWS_PER_WORKER).min(counts.into_iter().max().unwrap_or(0));
-        let team = useful.clamp(1, self.threads());
+        let free = if self.occupied == 0 { usize::MAX } else { self.cores.saturating_sub(self.occupied) };
+        let team = useful.min(free).clamp(1, self.threads());
         self.team = self.team.max(team);
         let stations = &mut self.stations[..team];
         stations.iter_mut().for_each(|station| *station.taken = Default::default());

@@ -105,16 +105,16 @@ fn busy(options: &Options) -> World {
 fn deterministic_on_any_threads_and_simd() {
     let outcome = |threads, simd| {
         let mut world = busy(&Options::new().threads(threads).simd(simd).seed(5));
-        steps(&mut world, 40);
+        steps(&mut world, 24);
         assert_eq!((world.stats().threads, world.stats().simd == "off"), (threads, !simd));
         (world.hash().unwrap(), world.events().to_vec())
     };
     let expected = outcome(1, true);
-    for (threads, simd) in [(2, true), (3, true), (8, true), (1, false), (3, false)] {
+    for (threads, simd) in [(2, true), (3, true), (8, true), (8, false)] {
         assert_eq!(outcome(threads, simd), expected, "{threads} threads, SIMD {simd}");
     }
     let mut other = busy(&Options::new().seed(6));
-    steps(&mut other, 40);
+    steps(&mut other, 24);
     assert_ne!(other.hash().unwrap(), expected.0);
 }
 

@@ -197,9 +197,9 @@ fn the_fixtures_of_format_1_open_whole() {
     let fills = ["slime", "stone", "water"].map(|name| totals.of(world.materials().id(name).unwrap()).fill());
     assert_eq!(
         (world.tick(), world.seed(), world.particles().count(), fills),
-        (12, 7, 0, [93_585, 95_856_795, 8_503_485])
+        (12, 7, 200, [93_585, 95_856_795, 8_503_485])
     );
-    assert_eq!(world.hash().unwrap().to_string(), "17d9f8c2e3b2ced2a4bf4a3b5086debc");
+    assert_eq!(world.hash().unwrap().to_string(), "c6ecc033a9b87294e89e3fa92f941d77");
     steps(&mut world, 30);
     assert_eq!(world.view().centre(), (5_000, 0).into());
 

@@ -37,7 +37,7 @@ use crate::{
     store::Store,
     stream::Stream,
     terrain::{Earth, Generator, Land},
-    workers::Workers,
+    workers::{Workers, cores},
 };
 
 /// A world of falling sand: a closed box, or endless terrain.
@@ -120,8 +120,7 @@ impl World {
                 "the fastest fall must be from 1 to {MAX_FALL}, not {max_fall}"
             )));
         }
-        let threads =
-            options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let threads = options.threads.unwrap_or_else(cores);
         Ok(Self {
             workers: Workers::new(threads)?,
             stream: generator.as_ref().map(|_| Stream::new((threads / 2).clamp(1, 4))),
@@ -166,6 +165,7 @@ impl World {
         let start = Instant::now();
         self.events.clear();
         self.grid.begin_tick();
+        self.workers.occupied = self.stream.as_ref().map_or(0, Stream::busy_threads);
         let tick = Tick {
             tables: self.land.materials.tables(),
             level: self.level,

@@ -99,6 +99,7 @@ impl World {
             .collect();
         let late: Vec<_> = (0..chunks.len()).filter(|&index| found[index].lock().is_none()).collect();
         self.measured.late_chunks += if self.is_endless() { late.len() as u64 } else { 0 };
+        self.workers.occupied = 0;
         self.workers.run([late.len()], late.len() * 512, |_, _, index| {
             let pos = chunks[late[index]];
             *found[late[index]].lock() = Some(fetch(&self.land, self.store.holder(pos), pos, 1));
