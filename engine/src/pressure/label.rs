@@ -95,26 +95,28 @@ impl Labels {
 }
 
 /// Whether a chunk has anything to label. Froth has not: that is liquid in many small pieces, much of it on
-/// the move. Pieces among other fluids cost the most to label, and count the most. It is labelled once it calms.
+/// the move. Pieces at rest among other fluids cost the most to label, and count the most. It is labelled once it calms.
 #[inline(always)]
 pub(super) fn carries_pressure<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> bool {
     if !(cells.present & tables.sets.levelling).any() {
         return false;
     }
     // Counted in every fourth row.
-    let (mut pieces, mut drops, mut moving) = (0, 0, 0);
+    let (mut amount, mut pieces, mut drops, mut moving) = (0, 0, 0, 0);
     for row in cells.planes.0.iter().step_by(4) {
         let (ids, state) = (Lanes::load(simd, &row[ID]), Lanes::load(simd, &row[STATE]));
-        let liquid = ids.within(tables.first_liquid, tables.first_powder) & state.slow();
+        let liquid = ids.within(tables.first_liquid, tables.first_powder);
+        amount += (liquid & state.slow()).bits().count_ones();
         let ends = liquid & !ids.equals(ids.partners());
-        pieces += ends.bits().count_ones();
-        drops += (ends & ids.partners().under(tables.first_powder)).bits().count_ones();
+        pieces += (ends & ids.partners().at_least(tables.first_liquid)).bits().count_ones();
+        drops += (ends & state.slow() & ids.partners().under(tables.first_powder)).bits().count_ones();
         moving += state.at_least(MOVED).bits().count_ones();
-        if moving >= 32 && pieces + 2 * drops >= 96 {
+        if moving >= 32 && pieces + 3 * drops >= 96 {
             return false;
         }
     }
-    true
+    let only_drops = drops >= 3 && amount <= 2 * drops;
+    moving < 32 || !only_drops
 }
 
 /// Scratch space for labelling.
