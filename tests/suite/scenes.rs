@@ -10,7 +10,7 @@ const PINNED: [(&str, Option<u64>, &str); 12] = [
     ("hourglass", Some(4197), "85eb20b72e958b67d858c4a803e75676"),
     ("waterfall", None, "7d62b8a1d363d5cbd375e7a6ab03de97"),
     ("layers", Some(274), "cd1e93cc6676b21c74ec292e542ab8b3"),
-    ("volcano", None, "1ff991ff8297a38cd95ae721f28920c0"),
+    ("volcano", None, "21527ae65339cb402cb0f717a636e610"),
     ("forest-fire", Some(6114), "300bfbef17430181592e17ef5dcdb2b4"),
     ("circuit", None, "dfbfa63cdbe95e7172c3879f8de03a6e"),
     ("sandfall-300", Some(51), "df638b7ad0459d6dd988506d8e11d8eb"),

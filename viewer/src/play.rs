@@ -19,6 +19,8 @@ use crate::{
 };
 
 const FRAME: Duration = Duration::from_micros(16_667);
+/// How long a paused, still window waits for input before it looks at its files again.
+const IDLE: Duration = Duration::from_millis(200);
 
 pub fn play(cli: &Cli, options: Options) -> Result<()> {
     crate::catch_signals()?;
@@ -116,8 +118,13 @@ fn simulate(app: &mut App, inputs: &Receiver<Input>, pictures: &Sender<Picture>,
         }
         let now = Instant::now();
         app.advance(now - std::mem::replace(&mut last, now), Some(now + 2 * FRAME));
-        if !pictures.is_full() && screen.update(app) {
-            _ = pictures.try_send(screen.compose(app, spare.try_recv().unwrap_or_default()));
+        if !pictures.is_full() {
+            if screen.update(app) {
+                _ = pictures.try_send(screen.compose(app, spare.try_recv().unwrap_or_default()));
+            } else if app.is_idle() {
+                inputs.recv_timeout(IDLE).into_iter().for_each(|input| app.handle(input));
+                last = Instant::now();
+            }
         }
         next = (next + FRAME).max(now);
     }

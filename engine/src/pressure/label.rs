@@ -102,12 +102,13 @@ pub(super) fn carries_pressure<S: Simd>(simd: S, cells: &Cells, tables: &Tables)
         return false;
     }
     // Counted in every fourth row.
-    let (mut amount, mut pieces, mut drops, mut moving) = (0, 0, 0, 0);
+    let (mut amount, mut specks, mut pieces, mut drops, mut moving) = (0, 0, 0, 0, 0);
     for row in cells.planes.0.iter().step_by(4) {
         let (ids, state) = (Lanes::load(simd, &row[ID]), Lanes::load(simd, &row[STATE]));
         let liquid = ids.within(tables.first_liquid, tables.first_powder);
-        amount += (liquid & state.slow()).bits().count_ones();
         let ends = liquid & !ids.equals(ids.partners());
+        amount += (liquid & state.slow()).bits().count_ones();
+        specks += (ends & state.slow()).bits().count_ones();
         pieces += (ends & ids.partners().at_least(tables.first_liquid)).bits().count_ones();
         drops += (ends & state.slow() & ids.partners().under(tables.first_powder)).bits().count_ones();
         moving += state.at_least(MOVED).bits().count_ones();
@@ -115,8 +116,8 @@ pub(super) fn carries_pressure<S: Simd>(simd: S, cells: &Cells, tables: &Tables)
             return false;
         }
     }
-    let only_drops = drops >= 3 && amount <= 2 * drops;
-    moving < 32 || !only_drops
+    // One thin pipe gives at most 16 specks.
+    moving < 32 || specks <= 16 || amount > 2 * specks
 }
 
 /// Scratch space for labelling.

@@ -135,6 +135,11 @@ impl App {
         }
     }
 
+    /// Whether nothing will move until there is input.
+    pub fn is_idle(&self) -> bool {
+        self.paused && self.held.is_empty() && self.files.animation.is_none()
+    }
+
     fn holds(&self, key: Key) -> bool {
         self.held.contains(&key)
     }
