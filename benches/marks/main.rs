@@ -1,7 +1,7 @@
 //! Measures every mark that the manual states. Name groups to run only those:
 //! `cargo bench --bench marks -- speed drawing`. `ROUNDS` sets how often each ratio is measured.
 
-#[path = "../../viewer/src/bench/baseline.rs"]
+#[path = "../../viewer/src/commands/bench/baseline.rs"]
 mod baseline;
 mod speed;
 mod travel;

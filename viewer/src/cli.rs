@@ -6,6 +6,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use grainfall::{CellRect, Look, Materials, Options, Rgb, Scene};
 
+use crate::base::text::numbers;
+
+/// In pixels.
+const MAX_WINDOW_SIDE: i32 = 8192;
+/// In cells.
+const MAX_REGION_SIDE: i32 = 16_384;
+const MAX_THREADS: usize = 1024;
+
 fn scene_help() -> String {
     let names = Scene::names().collect::<Vec<_>>().join(", ");
     format!("A .toml scene, a .png material map, a .grainfall world, or one of: {names}")
@@ -188,16 +196,12 @@ impl WorldArgs {
     }
 }
 
-/// Exactly `N` numbers, with any of `separators` between them.
-pub fn numbers<const N: usize>(text: &str, separators: &[char]) -> Option<[i32; N]> {
-    let parts =
-        text.split(|c: char| separators.contains(&c) || c.is_whitespace()).filter(|part| !part.is_empty());
-    parts.map(|part| part.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
 fn size(text: &str) -> Result<(u32, u32)> {
     let [width, height] = numbers(text, &['x', 'X', '×']).context("expected a size such as 1280x720")?;
-    ensure!([width, height].iter().all(|side| (1..=8192).contains(side)), "each side must be from 1 to 8192");
+    ensure!(
+        [width, height].iter().all(|side| (1..=MAX_WINDOW_SIDE).contains(side)),
+        "each side must be from 1 to {MAX_WINDOW_SIDE}"
+    );
     Ok((width as u32, height as u32))
 }
 
@@ -205,8 +209,8 @@ fn region(text: &str) -> Result<CellRect> {
     let [x, y, width, height] =
         numbers(text, &[',']).context("expected four whole numbers, such as -100,0,640,360")?;
     ensure!(
-        [width, height].iter().all(|side| (1..=16_384).contains(side)),
-        "each side must be from 1 to 16384"
+        [width, height].iter().all(|side| (1..=MAX_REGION_SIDE).contains(side)),
+        "each side must be from 1 to {MAX_REGION_SIDE}"
     );
     ensure!(
         x.max(y) <= grainfall::WORLD_LIMIT && x.min(y) >= -grainfall::WORLD_LIMIT,
@@ -223,8 +227,8 @@ fn thread_count(text: &str) -> Result<usize> {
     text.trim()
         .parse()
         .ok()
-        .filter(|count| (1..=1024).contains(count))
-        .context("expected a number from 1 to 1024")
+        .filter(|count| (1..=MAX_THREADS).contains(count))
+        .with_context(|| format!("expected a number from 1 to {MAX_THREADS}"))
 }
 
 fn key(text: &str) -> Result<(Rgb, String)> {

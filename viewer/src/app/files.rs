@@ -9,9 +9,11 @@ use anyhow::{Result, anyhow};
 use grainfall::{Edit, Options, Recording, Stamp, World};
 
 use super::{App, view::View};
-use crate::{
+use crate::files::{
+    autosave::Autosave,
+    names::free_name,
     pictures::{Animation, write_png},
-    session::{self, Autosave, free_name},
+    worlds,
 };
 
 /// How often material files are looked at, and a recording is written out.
@@ -125,7 +127,9 @@ impl App {
     pub(super) fn start_anew(&mut self) {
         let outcome = self.replace_world();
         self.view = View::new(&self.world, self.view.size, None);
-        (self.tools.stroke, self.tools.selection, self.minimap) = (None, None, self.world.is_endless());
+        self.tools.stroke = None;
+        self.tools.selection = None;
+        self.minimap = self.world.is_endless();
         self.report(outcome);
     }
 
@@ -134,14 +138,14 @@ impl App {
             return Err(anyhow!("A recording cannot go on in a new world."));
         }
         let options =
-            self.files.options.clone().seed(session::fresh_seed()).materials(self.world.materials().clone());
+            self.files.options.clone().seed(worlds::fresh_seed()).materials(self.world.materials().clone());
         let path = self
             .world
             .file()
             .map_or_else(|| free_name(&self.files.folder, "world", "grainfall"), Path::to_owned);
         self.world.save_to(&path)?;
         self.world = World::endless(&options)?;
-        let kept = session::set_aside(&path)?.unwrap_or_default();
+        let kept = worlds::set_aside(&path)?.unwrap_or_default();
         self.world.save_to(&path)?;
         Ok(format!("A new world. The old one is {}", kept.display()))
     }
@@ -159,7 +163,8 @@ impl App {
     pub(super) fn load_stamp(&mut self, name: &str) {
         match Stamp::read_png(name, self.world.materials(), &[]) {
             Ok((stamp, note)) => {
-                (self.tools.clipboard, self.files.last_stamp) = (Some(stamp), name.into());
+                self.tools.clipboard = Some(stamp);
+                self.files.last_stamp = name.into();
                 self.start_pasting();
                 note.into_iter().for_each(|note| self.say(note));
             }

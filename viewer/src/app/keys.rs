@@ -4,9 +4,10 @@ use grainfall::{CellPos, Look, Stamp};
 
 use super::{
     App,
+    prompt::{Prompt, Question},
     tools::{TOOLS, Tool},
 };
-use crate::input::Key;
+use crate::base::{input::Key, text::numbers};
 
 /// The keys besides those of the tools.
 pub const HELP: [(&str, &str); 27] = [
@@ -39,33 +40,15 @@ pub const HELP: [(&str, &str); 27] = [
     ("Ctrl+Q", "Save and quit"),
 ];
 
+/// How long a key counts as held when it goes down.
+const TAP_SECONDS: f64 = 0.01;
+/// The limits of `App::speed`.
+const SLOWEST: i32 = -4;
+const FASTEST: i32 = 3;
+
 const NUMBERED: [&str; 9] = ["sand", "water", "steel", "oil", "wood", "fire", "lava", "gunpowder", "plant"];
 /// What the first digit keys give on AZERTY without Shift.
 const AZERTY_DIGITS: &str = "&é\"'(";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    Material,
-    Position,
-    Stamp,
-}
-
-/// A line being typed.
-pub struct Prompt {
-    pub question: Question,
-    pub text: String,
-}
-
-impl Prompt {
-    pub fn line(&self) -> String {
-        let label = match self.question {
-            Question::Material => "Find a material",
-            Question::Position => "Jump to x, y",
-            Question::Stamp => "Place the PNG",
-        };
-        format!("{label}: {}_", self.text)
-    }
-}
 
 /// The way that a key scrolls. Z and Q are where AZERTY has W and A.
 pub(super) fn direction(key: Key) -> (i32, i32) {
@@ -84,7 +67,10 @@ impl App {
         match key {
             Key::Letter(letter) if self.holds(Key::Ctrl) => self.command(letter),
             Key::Escape => {
-                (self.help, self.prompt, self.tools.stroke, self.tools.selection) = (false, None, None, None);
+                self.help = false;
+                self.prompt = None;
+                self.tools.stroke = None;
+                self.tools.selection = None;
                 self.tools.tool = Tool::Brush;
             }
             Key::Enter => self.answer(),
@@ -103,7 +89,7 @@ impl App {
             Key::Function(5) => self.look = toggled(Look::Heat),
             Key::Function(6) => self.toggle_animation(),
             // A tap that is over within one frame still moves the view.
-            _ => self.scroll(&[key], 0.01),
+            _ => self.scroll(&[key], TAP_SECONDS),
         }
     }
 
@@ -148,8 +134,8 @@ impl App {
             '-' | '_' => self.zoom(-1),
             ']' => self.tools.resize(1),
             '[' => self.tools.resize(-1),
-            '>' => self.speed = (self.speed + 1).min(3),
-            '<' => self.speed = (self.speed - 1).max(-4),
+            '>' => self.speed = (self.speed + 1).min(FASTEST),
+            '<' => self.speed = (self.speed - 1).max(SLOWEST),
             '?' => self.help ^= true,
             '/' => self.prompt = ask(Question::Material),
             'j' => self.prompt = ask(Question::Position),
@@ -157,14 +143,14 @@ impl App {
             'o' => self.tools.replace_only ^= true,
             't' => self.tools.clipboard = reshaped(Stamp::rotated),
             'v' => self.tools.clipboard = reshaped(Stamp::flipped),
-            key => TOOLS.iter().filter(|tool| tool.1 == key).for_each(|tool| self.tools.tool = tool.0),
+            key => TOOLS.iter().filter(|tool| tool.key == key).for_each(|tool| self.tools.tool = tool.tool),
         }
     }
 
     fn answer(&mut self) {
         let best = self.listed().first().map(|material| material.id());
         let Some(Prompt { question, text }) = self.prompt.take() else { return };
-        match (question, best, crate::cli::numbers(&text, &[',', ';'])) {
+        match (question, best, numbers(&text, &[',', ';'])) {
             (Question::Material, Some(material), _) => self.choose(material),
             (Question::Material, None, _) => self.say(format!("No material matches `{text}`.")),
             (Question::Position, _, Some([x, y])) => self.jump(|view| view.go_to(CellPos::new(x, y))),

@@ -3,6 +3,7 @@
 mod files;
 pub mod keys;
 pub mod palette;
+mod prompt;
 #[cfg(test)]
 mod tests;
 pub mod tools;
@@ -12,17 +13,28 @@ use std::time::{Duration, Instant};
 
 use files::Files;
 use grainfall::{Edit, Look, World};
-use keys::Prompt;
 use palette::Palette;
+use prompt::Prompt;
 use tools::Tools;
 use view::View;
 
-use crate::input::{Button, Input, Key};
+use crate::base::input::{Button, Input, Key};
 
 const TICKS_PER_SECOND: f64 = 60.0;
-/// Pixels scrolled in a second, and the factor for Shift.
-const SCROLLING: (f64, f64) = (600.0, 4.0);
+/// The most time that the simulation catches up on, in seconds.
+const MAX_LAG: f64 = 0.25;
+/// In pixels a second.
+const SCROLL_SPEED: f64 = 600.0;
+/// How many times as fast the view scrolls with Shift.
+const SHIFT_FACTOR: f64 = 4.0;
+/// The most notches of the wheel that count at once.
+const MAX_NOTCHES: f32 = 50.0;
 const MESSAGE_TIME: Duration = Duration::from_secs(6);
+
+pub struct Message {
+    pub text: String,
+    since: Instant,
+}
 
 pub struct App {
     pub world: World,
@@ -38,7 +50,7 @@ pub struct App {
     pub help: bool,
     pub overlay: bool,
     pub minimap: bool,
-    pub message: Option<(String, Instant)>,
+    pub message: Option<Message>,
     pub pointer: (i32, i32),
     /// Counts inputs, so that the screen can tell when to draw its panels again.
     pub revision: u64,
@@ -79,7 +91,7 @@ impl App {
     }
 
     pub fn say(&mut self, message: impl ToString) {
-        self.message = Some((message.to_string(), Instant::now()));
+        self.message = Some(Message { text: message.to_string(), since: Instant::now() });
     }
 
     /// Applies and records an edit, or says why it was refused.
@@ -115,7 +127,7 @@ impl App {
                 self.wheel += notches;
                 let whole = self.wheel.trunc();
                 self.wheel -= whole;
-                (0..whole.abs().min(50.0) as u32).for_each(|_| self.turn_wheel(whole.signum() as i32));
+                (0..whole.abs().min(MAX_NOTCHES) as u32).for_each(|_| self.turn_wheel(whole.signum() as i32));
             }
             Input::Key(key, down) => {
                 self.held.retain(|held| *held != key);
@@ -189,7 +201,7 @@ impl App {
 
     fn scroll(&mut self, keys: &[Key], seconds: f64) {
         if self.prompt.is_none() && !self.holds(Key::Ctrl) {
-            let distance = seconds * SCROLLING.0 * if self.holds(Key::Shift) { SCROLLING.1 } else { 1.0 };
+            let distance = seconds * SCROLL_SPEED * if self.holds(Key::Shift) { SHIFT_FACTOR } else { 1.0 };
             let (dx, dy) = keys
                 .iter()
                 .map(|key| keys::direction(*key))
@@ -198,14 +210,14 @@ impl App {
         }
     }
 
-    /// Lets time pass. Ticks that do not fit before `deadline` are owed, for up to a quarter of a second.
+    /// Lets time pass. Ticks that do not fit before `deadline` are owed, for up to `MAX_LAG`.
     pub fn advance(&mut self, elapsed: Duration, deadline: Option<Instant>) {
-        let seconds = elapsed.as_secs_f64().min(0.25);
+        let seconds = elapsed.as_secs_f64().min(MAX_LAG);
         self.scroll(&self.held.clone(), seconds);
         self.follow();
         self.drag(false);
         let rate = TICKS_PER_SECOND * 2f64.powi(self.speed);
-        self.owed = if self.paused { 0.0 } else { (self.owed + seconds * rate).min(1.0 + rate / 4.0) };
+        self.owed = if self.paused { 0.0 } else { (self.owed + seconds * rate).min(1.0 + rate * MAX_LAG) };
         // Rounding keeps one tick to a frame when the two clocks nearly agree.
         while self.owed >= 0.5 {
             self.owed -= 1.0;
@@ -215,7 +227,7 @@ impl App {
             }
         }
         self.tend_files();
-        self.message.take_if(|message| message.1.elapsed() > MESSAGE_TIME);
+        self.message.take_if(|message| message.since.elapsed() > MESSAGE_TIME);
     }
 
     fn tick(&mut self) {

@@ -4,14 +4,18 @@ use grainfall::{Material, MaterialId};
 
 use super::{
     App,
-    keys::{Prompt, Question},
-    tools::{TOOLS, Tool},
+    prompt::{Prompt, Question},
+    tools::{TOOLS, Tool, ToolButton},
 };
-use crate::ui::{Area, LETTER};
+use crate::base::area::{Area, LETTER};
 
 const WIDTH: i32 = 156;
 const ROW: i32 = 17;
 const GAP: i32 = 3;
+/// A palette narrower than this is of no use, and is left out.
+const MIN_WIDTH: i32 = 60;
+/// Panels grow by a step for each time that this many pixels fit in the window.
+const ROOM_PER_SCALE: (u32, u32) = (1200, 700);
 
 #[derive(Default)]
 pub struct Palette {
@@ -41,15 +45,7 @@ pub struct Widget {
 impl App {
     /// How many times larger than usual the panels are drawn.
     pub fn ui_scale(&self) -> i32 {
-        (self.view.size.0 / 1200).min(self.view.size.1 / 700).max(1) as i32
-    }
-
-    pub(super) fn choose(&mut self, material: MaterialId) {
-        self.tools.material = material;
-        self.palette.category = self.world.materials()[material].category().to_owned();
-        if ![Tool::Line, Tool::Rect, Tool::Fill].contains(&self.tools.tool) {
-            self.tools.tool = Tool::Brush;
-        }
+        (self.view.size.0 / ROOM_PER_SCALE.0).min(self.view.size.1 / ROOM_PER_SCALE.1).max(1) as i32
     }
 
     /// The materials of the open category, or those that match the search, best first.
@@ -75,7 +71,7 @@ impl App {
     pub fn panel(&self) -> Option<(Area, Vec<Widget>)> {
         let scale = self.ui_scale();
         let width = WIDTH.min(self.view.size.0 as i32 / scale * 2 / 5);
-        if self.palette.hidden || width < 60 {
+        if self.palette.hidden || width < MIN_WIDTH {
             return None;
         }
         let mut widgets = Vec::new();
@@ -95,7 +91,7 @@ impl App {
             }
             (x, y) = (GAP, y + ROW + 2 * GAP);
         };
-        let tools = TOOLS.iter().map(|&(tool, key, name, hint)| {
+        let tools = TOOLS.iter().map(|&ToolButton { tool, key, name, hint }| {
             (
                 name.into(),
                 format!("{}: {hint}", key.to_ascii_uppercase()),

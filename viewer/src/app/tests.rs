@@ -6,7 +6,7 @@ use grainfall::{CellPos, Options, Recording, Scene, World};
 
 use super::{App, palette::Choice, tools::Tool};
 use crate::{
-    input::{Button, Input, Key},
+    base::input::{Button, Input, Key},
     ui::Screen,
 };
 

@@ -3,9 +3,16 @@
 use grainfall::{CellPos, CellRect, Edit, Kind, MaterialId, Materials, Stamp};
 
 use super::App;
-use crate::input::Button;
+use crate::base::input::Button;
 
+const FIRST_RADIUS: u32 = 8;
 const MAX_RADIUS: u32 = 200;
+/// A notch of the wheel changes the radius by one cell, and one more for each this many.
+const RADIUS_PER_STEP: i32 = 8;
+/// A blast is this many times as wide as the brush, within the limits that follow.
+const BLAST_SCALE: u32 = 3;
+const MIN_BLAST: u32 = 8;
+const MAX_BLAST: u32 = 256;
 /// Degrees added each tick by the heat tool.
 const HEATING: f32 = 25.0;
 /// The share of a brush that loose matter covers at once, so that it pours and does not drop as a lump.
@@ -26,18 +33,30 @@ pub enum Tool {
     Paste,
 }
 
-/// Each tool that has a button: its key, name and description.
-pub const TOOLS: [(Tool, char, &str, &str); 10] = [
-    (Tool::Brush, 'b', "brush", "Paint with the left button, erase with the right."),
-    (Tool::Line, 'l', "line", "Drag out a line as thick as the brush."),
-    (Tool::Rect, 'r', "rect", "Drag out a filled rectangle."),
-    (Tool::Fill, 'f', "fill", "Fill an enclosed area."),
-    (Tool::Pick, 'i', "pick", "Choose the material under the pointer."),
-    (Tool::Heat, 'h', "heat", "Warm what is under the brush."),
-    (Tool::Cool, 'c', "cool", "Cool what is under the brush."),
-    (Tool::Blast, 'x', "blast", "Set off an explosion."),
-    (Tool::Hand, 'g', "hand", "Drag to fling powder and liquid."),
-    (Tool::Select, 'm', "select", "Drag out an area to copy, cut or save as a stamp."),
+pub struct ToolButton {
+    pub tool: Tool,
+    pub key: char,
+    pub name: &'static str,
+    pub hint: &'static str,
+}
+
+impl ToolButton {
+    const fn new(tool: Tool, key: char, name: &'static str, hint: &'static str) -> Self {
+        Self { tool, key, name, hint }
+    }
+}
+
+pub const TOOLS: [ToolButton; 10] = [
+    ToolButton::new(Tool::Brush, 'b', "brush", "Paint with the left button, erase with the right."),
+    ToolButton::new(Tool::Line, 'l', "line", "Drag out a line as thick as the brush."),
+    ToolButton::new(Tool::Rect, 'r', "rect", "Drag out a filled rectangle."),
+    ToolButton::new(Tool::Fill, 'f', "fill", "Fill an enclosed area."),
+    ToolButton::new(Tool::Pick, 'i', "pick", "Choose the material under the pointer."),
+    ToolButton::new(Tool::Heat, 'h', "heat", "Warm what is under the brush."),
+    ToolButton::new(Tool::Cool, 'c', "cool", "Cool what is under the brush."),
+    ToolButton::new(Tool::Blast, 'x', "blast", "Set off an explosion."),
+    ToolButton::new(Tool::Hand, 'g', "hand", "Drag to fling powder and liquid."),
+    ToolButton::new(Tool::Select, 'm', "select", "Drag out an area to copy, cut or save as a stamp."),
 ];
 
 #[derive(Clone, Copy)]
@@ -67,7 +86,7 @@ impl Tools {
         Self {
             tool: Tool::Brush,
             material,
-            radius: 8,
+            radius: FIRST_RADIUS,
             replace_only: false,
             stroke: None,
             selection: None,
@@ -76,12 +95,14 @@ impl Tools {
     }
 
     pub fn resize(&mut self, direction: i32) {
-        self.radius =
-            self.radius.saturating_add_signed(direction * (1 + self.radius as i32 / 8)).min(MAX_RADIUS);
+        self.radius = self
+            .radius
+            .saturating_add_signed(direction * (1 + self.radius as i32 / RADIUS_PER_STEP))
+            .min(MAX_RADIUS);
     }
 
     pub fn blast_radius(&self) -> u32 {
-        (self.radius * 3).clamp(8, 256)
+        (self.radius * BLAST_SCALE).clamp(MIN_BLAST, MAX_BLAST)
     }
 
     /// The clipboard, and where it would go with its middle on `cell`.
@@ -92,6 +113,14 @@ impl Tools {
 }
 
 impl App {
+    pub(super) fn choose(&mut self, material: MaterialId) {
+        self.tools.material = material;
+        self.palette.category = self.world.materials()[material].category().to_owned();
+        if ![Tool::Line, Tool::Rect, Tool::Fill].contains(&self.tools.tool) {
+            self.tools.tool = Tool::Brush;
+        }
+    }
+
     /// An edit that is a step of undo by itself.
     pub(super) fn edit_once(&mut self, edit: &Edit) {
         self.edit(&Edit::mark());
@@ -205,7 +234,8 @@ impl App {
         if self.tools.clipboard.is_none() {
             return self.say("Nothing to paste. Select with M, then copy with Ctrl+C.");
         }
-        (self.tools.tool, self.tools.selection) = (Tool::Paste, None);
+        self.tools.tool = Tool::Paste;
+        self.tools.selection = None;
         self.say("Click to place. T turns, V flips, Esc ends.");
     }
 

@@ -6,6 +6,19 @@ use grainfall::{Camera, CellPos, CellRect, World, Zoom};
 const STEPS: [f64; 16] =
     [0.125, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 40.0, 50.0];
 
+/// Pixels per cell that an endless world starts with.
+const ENDLESS_SCALE: f64 = 2.0;
+/// The view of `grainfall run` in an endless world, in cells.
+pub const STANDARD_VIEW: (u32, u32) = (1920, 1080);
+
+/// In pixels, before panels are scaled.
+const MINIMAP_SIZE: (u32, u32) = (176, 100);
+const MINIMAP_MARGIN: i32 = 6;
+/// The minimap shows this many windows across, within the limits on cells per pixel that follow.
+const MINIMAP_SPAN: f64 = 4.0;
+const MINIMAP_FINEST: u32 = 8;
+const MINIMAP_COARSEST: u32 = 64;
+
 fn zoom_of(scale: f64) -> Zoom {
     if scale < 1.0 {
         Zoom::reduced((1.0 / scale.max(STEPS[0])) as u32)
@@ -29,7 +42,7 @@ impl View {
         let room = (f64::from(size.0) / f64::from(bounds.width()))
             .min(f64::from(size.1) / f64::from(bounds.height()));
         let fitting = STEPS.into_iter().rfind(|&scale| scale <= room).unwrap_or(STEPS[0]);
-        let usual = if world.is_endless() { 2.0 } else { fitting };
+        let usual = if world.is_endless() { ENDLESS_SCALE } else { fitting };
         let saved = world.note().strip_prefix("zoom ").and_then(|scale| scale.parse().ok());
         let mut view =
             Self { centre: (0.0, 0.0), zoom: zoom_of(zoom.map(f64::from).or(saved).unwrap_or(usual)), size };
@@ -53,7 +66,8 @@ impl View {
     /// The world's view: never smaller than that of `grainfall run`, so that both simulate the same.
     pub fn simulated(&self) -> CellRect {
         let seen = |pixels: u32| (f64::from(pixels) / self.zoom.scale()) as u32;
-        CellRect::centred(self.centre(), seen(self.size.0).max(1920), seen(self.size.1).max(1080))
+        let (width, height) = STANDARD_VIEW;
+        CellRect::centred(self.centre(), seen(self.size.0).max(width), seen(self.size.1).max(height))
     }
 
     pub fn go_to(&mut self, cell: CellPos) {
@@ -89,10 +103,15 @@ impl View {
 
     /// The minimap's camera and top left pixel, if the window has room for it.
     pub fn minimap(&self, scale: i32) -> Option<(Camera, (i32, i32))> {
-        let (width, height) = (176 * scale as u32, 100 * scale as u32);
-        let cells = (4.0 * f64::from(self.size.0) / self.zoom.scale() / f64::from(width)) as u32;
-        let camera = Camera::new(self.centre, width, height, Zoom::reduced(cells.clamp(8, 64)));
+        let (width, height) = (MINIMAP_SIZE.0 * scale as u32, MINIMAP_SIZE.1 * scale as u32);
+        let cells = (MINIMAP_SPAN * f64::from(self.size.0) / self.zoom.scale() / f64::from(width)) as u32;
+        let camera = Camera::new(
+            self.centre,
+            width,
+            height,
+            Zoom::reduced(cells.clamp(MINIMAP_FINEST, MINIMAP_COARSEST)),
+        );
         (self.size.0 >= 3 * width && self.size.1 >= 3 * height)
-            .then(|| (camera, ((self.size.0 - width) as i32 - 6, 6)))
+            .then(|| (camera, ((self.size.0 - width) as i32 - MINIMAP_MARGIN, MINIMAP_MARGIN)))
     }
 }

@@ -2,8 +2,11 @@
 
 use grainfall::{Camera, CellPos, CellRect};
 
-use super::{Area, Picture};
-use crate::app::{App, tools::Tool};
+use super::Picture;
+use crate::{
+    app::{App, tools::Tool},
+    base::area::Area,
+};
 
 const PHASES: [u32; 4] = [0xff_50_50, 0x50_e0_50, 0x50_90_ff, 0xff_d0_40];
 const PREVIEW: u32 = 0xb0_ff_ff_ff;

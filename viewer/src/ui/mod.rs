@@ -6,10 +6,10 @@ mod panels;
 
 use std::time::{Duration, Instant};
 
-pub use canvas::{Area, LETTER, Picture};
+pub use canvas::Picture;
 use grainfall::{Camera, Renderer};
 
-use crate::{app::App, pictures::Animation};
+use crate::{app::App, files::pictures::Animation};
 
 /// The time in each frame for drawing chunks that are not simulated.
 const BUDGET: Duration = Duration::from_millis(6);

@@ -2,8 +2,11 @@
 
 use grainfall::{Camera, Kind};
 
-use super::{Area, LETTER, Picture, marks};
-use crate::app::{App, keys::HELP, palette::Choice, tools::TOOLS};
+use super::{Picture, marks};
+use crate::{
+    app::{App, keys::HELP, palette::Choice, tools::TOOLS},
+    base::area::{Area, LETTER},
+};
 
 const PANEL: u32 = 0xd8_14_16_1c;
 const TEXT: u32 = 0xff_e8_e8_e8;
@@ -26,7 +29,8 @@ pub(super) fn status(app: &App, (ticks, frames): (f64, f64)) -> Vec<(String, u32
     let hovered =
         app.panel().and_then(|panel| panel.1.into_iter().find(|widget| widget.area.contains(app.pointer)));
     let hint = hovered.map(|widget| widget.hint).filter(|hint| !hint.is_empty());
-    lines.extend(hint.or(app.message.as_ref().map(|message| message.0.clone())).map(|line| (line, ACCENT)));
+    lines
+        .extend(hint.or(app.message.as_ref().map(|message| message.text.clone())).map(|line| (line, ACCENT)));
 
     let under = app.world.get(at).map_or("wall".into(), |cell| {
         let partly = cell.kind == Kind::Liquid && cell.amount.cells() < 1.0;
@@ -118,7 +122,7 @@ pub(super) fn minimap(picture: &mut Picture, app: &App, camera: &Camera, corner:
 
 fn help(picture: &mut Picture, scale: i32) {
     let tools =
-        TOOLS.iter().map(|tool| (tool.1.to_ascii_uppercase().to_string(), format!("Tool: {}", tool.2)));
+        TOOLS.iter().map(|tool| (tool.key.to_ascii_uppercase().to_string(), format!("Tool: {}", tool.name)));
     let rows: Vec<_> =
         HELP.iter().map(|(keys, action)| (keys.to_string(), action.to_string())).chain(tools).collect();
     let (width, height, line) = (picture.size.0 as i32, picture.size.1 as i32, (LETTER.1 + 1) * scale);

@@ -4,6 +4,8 @@ use anyhow::Result;
 use grainfall::{Material, Materials};
 use serde_json::json;
 
+use crate::base::console;
+
 pub fn list(materials: &Materials, json: bool, markdown: bool) -> Result<()> {
     let rows = |row: &dyn Fn(&Material) -> String| materials.iter().map(row).collect::<Vec<_>>().join("\n");
     let text = if json {
@@ -39,5 +41,5 @@ pub fn list(materials: &Materials, json: bool, markdown: bool) -> Result<()> {
             format!("{:16} {:7} {} {:<6} {}", it.name(), it.kind(), it.key(), it.density(), it.description())
         })
     };
-    crate::print(&text)
+    console::print(&text)
 }

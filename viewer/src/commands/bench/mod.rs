@@ -11,9 +11,21 @@ use measure::{Measurement, median_by};
 use serde::Serialize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::cli::BenchArgs;
+use crate::{base::console, cli::BenchArgs};
 
 const SCENES: [&str; 5] = ["mix", "sandfall", "dam", "settled", "mix-4096"];
+/// The cells of a benchmark scene of the usual size. A larger one gets fewer ticks, and one run.
+const USUAL_CELLS: u64 = 1024 * 1024;
+const MIN_TICKS: u64 = 15;
+/// The baseline is slow, so a longer run of it is not repeated.
+const MAX_REPEATED_BASELINE_TICKS: u32 = 150;
+/// The cells that each thread adds to the box in weak scaling.
+const WEAK_TILE: (usize, usize) = (512, 1024);
+/// The most tiles across and down in a box that stays within the limits.
+const MAX_TILES: (usize, usize) = (32, 16);
+const MAX_WEAK_THREADS: usize = 256;
+const WEAK_TICKS: u32 = 100;
+const PROJECTED_CORES: [usize; 2] = [8, 16];
 
 #[derive(Serialize)]
 struct Report {
@@ -85,7 +97,7 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
 
     let scenes = if args.scenes.is_empty() { SCENES.map(String::from).to_vec() } else { args.scenes.clone() };
     let weak_counts = if args.scenes.is_empty() { &threads[..] } else { &[] };
-    let bar = crate::progress_bar(
+    let bar = console::progress_bar(
         (scenes.len() * args.repeats as usize * threads.len() + weak_counts.len()) as u64,
     );
     let strong = scenes
@@ -93,13 +105,15 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
         .map(|scene| series(scene.trim(), args, &options, &threads, &bar))
         .collect::<Result<Vec<_>>>()?;
     let mut weak: Vec<Weak> = Vec::new();
-    for &count in weak_counts.iter().filter(|&&count| count <= 256) {
-        // Half a million cells a thread, in a box that stays within the limits.
-        let across = (1..=count.min(32)).rev().find(|across| count % across == 0 && count / across <= 16);
+    for &count in weak_counts.iter().filter(|&&count| count <= MAX_WEAK_THREADS) {
+        let across = (1..=count.min(MAX_TILES.0))
+            .rev()
+            .find(|across| count % across == 0 && count / across <= MAX_TILES.1);
         let Some(across) = across else { continue };
-        let scene = format!("mix-{}x{}", 512 * across, 1024 * count / across);
+        let scene = format!("mix-{}x{}", WEAK_TILE.0 * across, WEAK_TILE.1 * count / across);
         bar.set_message(scene.clone());
-        let ms_per_tick = measure::measure(&scene, &options, count, args.ticks.unwrap_or(100))?.ms_per_tick;
+        let ms_per_tick =
+            measure::measure(&scene, &options, count, args.ticks.unwrap_or(WEAK_TICKS))?.ms_per_tick;
         let efficiency = weak.first().map_or(1.0, |one| one.ms_per_tick / ms_per_tick);
         weak.push(Weak { scene, threads: count, ms_per_tick, efficiency });
         bar.inc(1);
@@ -115,14 +129,14 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
             projected_speed_up: 1.0 / (serial + (1.0 - serial) / cores as f64),
         }
     };
-    let beyond = || [8, 16].into_iter().filter(|&count| count > most.min(cores));
+    let beyond = || PROJECTED_CORES.into_iter().filter(|&count| count > most.min(cores));
     let projections = largest.flat_map(|series| beyond().map(|cores| project(series, cores))).collect();
     let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))?;
     let cpu = system.cpus().first().map_or("unknown CPU", |cpu| cpu.brand().trim()).to_owned();
     let simd = grainfall::World::boxed(1, 1, &options)?.stats().simd;
     let report = Report { cpu, cores, simd, warnings, strong, weak, projections };
 
-    crate::print(&if args.json { serde_json::to_string_pretty(&report)? } else { table::table(&report) })?;
+    console::print(&if args.json { serde_json::to_string_pretty(&report)? } else { table::table(&report) })?;
     args.svg.as_ref().map(|path| plot::plot(&report, path)).transpose()?;
     match report.strong.iter().find(|series| !series.hashes_match) {
         Some(series) => bail!("the hash of `{}` differs between thread counts", series.scene),
@@ -147,13 +161,13 @@ fn series(
         "sandfall" | "settled" => 100,
         _ => 600,
     };
-    let ticks = args.ticks.unwrap_or(((usual << 20) / bounds.area()).clamp(15, usual) as u32);
+    let ticks = args.ticks.unwrap_or((usual * USUAL_CELLS / bounds.area()).clamp(MIN_TICKS, usual) as u32);
     let (mut baselines, mut rounds) = (Vec::new(), Vec::new());
     // Rounds take turns, so that a change in the machine's load falls on all alike.
-    let repeats = if bounds.area() > 1 << 20 { 1 } else { args.repeats };
+    let repeats = if bounds.area() > USUAL_CELLS { 1 } else { args.repeats };
     bar.inc(u64::from(args.repeats - repeats) * threads.len() as u64);
     for round in 0..repeats {
-        if bounds.width() == bounds.height() && (round == 0 || ticks <= 150) {
+        if bounds.width() == bounds.height() && (round == 0 || ticks <= MAX_REPEATED_BASELINE_TICKS) {
             baselines
                 .extend(baseline::Grid::new(name, bounds.width() as usize).map(|mut grid| grid.time(ticks)));
         }

@@ -10,6 +10,16 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use crossbeam::channel::{Sender, bounded};
 
+/// Frames that may wait for the encoder.
+const BACKLOG: usize = 4;
+/// A change in a colour channel that is too small to be worth a GIF's bytes.
+const UNSEEN_CHANGE: u8 = 5;
+/// With more changed pixels than this, a frame's palette is learnt from one in `SPARSE_SAMPLING`.
+const MANY_PIXELS: usize = 20_000;
+const SPARSE_SAMPLING: i32 = 10;
+/// The palette index for "as before". Those below it are colours.
+const TRANSPARENT: u8 = 255;
+
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
@@ -44,7 +54,7 @@ impl Animation {
     pub fn create(path: &Path, size: (u32, u32)) -> Result<Self> {
         let file = BufWriter::new(File::create(path).with_context(|| cannot_write(path))?);
         let (width, height) = (u16::try_from(size.0)?, u16::try_from(size.1)?);
-        let (frames, inbox) = bounded::<Vec<u32>>(4);
+        let (frames, inbox) = bounded::<Vec<u32>>(BACKLOG);
         let encoder = std::thread::spawn(move || {
             let mut encoder = gif::Encoder::new(file, width, height, &[])?;
             encoder.set_repeat(gif::Repeat::Infinite)?;
@@ -78,19 +88,22 @@ impl Animation {
 
 /// A frame with the pixels that differ visibly from `shown`, which is brought up to date.
 fn difference(shown: &mut [u32], pixels: &[u32], width: u16, height: u16) -> gif::Frame<'static> {
-    let differs =
-        |a: u32, b: u32| a.to_be_bytes().iter().zip(b.to_be_bytes()).any(|(a, b)| a.abs_diff(b) > 5);
+    let differs = |a: u32, b: u32| {
+        a.to_be_bytes().iter().zip(b.to_be_bytes()).any(|(a, b)| a.abs_diff(b) > UNSEEN_CHANGE)
+    };
     let changed: Vec<_> = (0..pixels.len()).filter(|&at| differs(shown[at], pixels[at])).collect();
     let rgba = |&at: &usize| (pixels[at] << 8 | 0xff).to_be_bytes();
     let colours: Vec<_> = changed.iter().chain(&[0]).flat_map(rgba).collect();
-    let quantiser = color_quant::NeuQuant::new(if changed.len() > 20_000 { 10 } else { 1 }, 255, &colours);
-    let mut indices = vec![255; pixels.len()];
+    let sampling = if changed.len() > MANY_PIXELS { SPARSE_SAMPLING } else { 1 };
+    let quantiser = color_quant::NeuQuant::new(sampling, TRANSPARENT.into(), &colours);
+    let mut indices = vec![TRANSPARENT; pixels.len()];
     for (&at, colour) in changed.iter().zip(colours.chunks_exact(4)) {
-        (indices[at], shown[at]) = (quantiser.index_of(colour) as u8, pixels[at]);
+        indices[at] = quantiser.index_of(colour) as u8;
+        shown[at] = pixels[at];
     }
     let palette = [quantiser.color_map_rgb(), vec![0; 3]].concat();
     gif::Frame {
         delay: Animation::DELAY,
-        ..gif::Frame::from_palette_pixels(width, height, indices, palette, Some(255))
+        ..gif::Frame::from_palette_pixels(width, height, indices, palette, Some(TRANSPARENT))
     }
 }

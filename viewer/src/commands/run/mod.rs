@@ -7,24 +7,32 @@ use grainfall::{Camera, CellRect, Options, Renderer, Scene, World, Zoom};
 use serde_json::{Map, Value, json};
 
 use crate::{
+    app::view::STANDARD_VIEW,
+    base::{console, signals},
     cli::RunArgs,
-    pictures::{Animation, write_png},
-    session::{Autosave, same_file, start_saving},
+    files::{
+        autosave::Autosave,
+        names::same_file,
+        pictures::{Animation, write_png},
+        worlds::start_saving,
+    },
 };
 
 /// The most frames in an animation. A longer run is sped up to fit.
 const MAX_FRAMES: u64 = 300;
 const MAX_PIXELS: u64 = 8192 * 8192;
+const MAX_SIDE: u32 = 16_384;
+const DEFAULT_TICKS: u64 = 600;
 
 pub fn run(args: &RunArgs, options: Options) -> Result<()> {
-    crate::catch_signals()?;
+    signals::catch()?;
     let Scene { mut world, end, notes, .. } = Scene::open(&args.scene, &args.world.add_to(options))?;
     notes.iter().for_each(|note| eprintln!("{note}"));
     check_outputs(args, region(args, &world))?;
     if let Some(path) = &args.world.save {
         start_saving(&mut world, path, Some(&args.scene))?;
     }
-    let ticks = args.ticks.or(end.map(|end| end.saturating_sub(world.tick()))).unwrap_or(600);
+    let ticks = args.ticks.or(end.map(|end| end.saturating_sub(world.tick()))).unwrap_or(DEFAULT_TICKS);
     let camera = |world: &World| Camera::showing(region(args, world), Zoom::magnified(args.zoom));
     let mut renderer = Renderer::new();
     renderer.set_look(args.look.into());
@@ -36,11 +44,11 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
         length.div_ceil(MAX_FRAMES).max(Animation::TICKS_PER_FRAME)
     };
 
-    let bar = crate::progress_bar(ticks);
+    let bar = console::progress_bar(ticks);
     let mut autosave = Autosave::new(args.world.checkpoint);
     let (mut done, mut time, mut next_frame) = (0, Duration::ZERO, 0);
     let outcome = loop {
-        let over = done == ticks || args.until_asleep && world.is_asleep() || crate::asked_to_stop();
+        let over = done == ticks || args.until_asleep && world.is_asleep() || signals::asked_to_stop();
         if let Some(animation) = animation.as_ref().filter(|_| over || done == next_frame) {
             renderer.draw(&world, &camera(&world))?;
             animation.add(renderer.pixels());
@@ -77,7 +85,7 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
 
 fn region(args: &RunArgs, world: &World) -> CellRect {
     let whole = if world.is_endless() {
-        CellRect::centred(world.view().centre(), 1920, 1080)
+        CellRect::centred(world.view().centre(), STANDARD_VIEW.0, STANDARD_VIEW.1)
     } else {
         world.bounds()
     };
@@ -89,7 +97,7 @@ fn check_outputs(args: &RunArgs, region: CellRect) -> Result<()> {
     for (path, zoom) in [(&args.png, args.zoom), (&args.gif, args.zoom), (&args.map, 1)] {
         let Some(path) = path else { continue };
         let (name, (width, height)) = (path.display(), (region.width() * zoom, region.height() * zoom));
-        let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS && width.max(height) <= 16_384;
+        let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS && width.max(height) <= MAX_SIDE;
         ensure!(
             fits,
             "{name}: {width}×{height} is past the limit of 8192×8192 pixels in all; choose a --region"
@@ -129,11 +137,11 @@ fn report(args: &RunArgs, world: &World, ms_per_tick: f64) -> Result<()> {
             "simd": stats.simd,
             "seed": world.seed(),
         });
-        return crate::print(&report.to_string());
+        return console::print(&report.to_string());
     }
     let total =
         |(name, cells): (&String, &Value)| format!("\n{:>14.2}  {name}", cells.as_f64().unwrap_or_default());
-    crate::print(&format!(
+    console::print(&format!(
         "tick {}, hash {hash}\n{} of {} chunks awake; {ms_per_tick:.3} ms a tick; threads {}, SIMD {}{}",
         world.tick(),
         stats.awake_chunks,

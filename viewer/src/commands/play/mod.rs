@@ -1,34 +1,30 @@
 //! Opens the window, and runs the world at its own pace on another thread.
 
-use std::{
-    path::{Path, PathBuf},
-    time::{Duration, Instant},
-};
+mod pace;
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use crossbeam::channel::{Receiver, Sender, bounded, unbounded};
+use crossbeam::channel::{bounded, unbounded};
 use grainfall::{Options, Recording, Scene, World};
 
 use crate::{
     app::App,
+    base::{input::Input, signals},
     cli::Cli,
-    input::Input,
-    session::{self, Autosave},
-    ui::{Picture, Screen},
+    files::{autosave::Autosave, names, worlds},
     window::Window,
 };
 
-const FRAME: Duration = Duration::from_micros(16_667);
-/// How long a paused, still window waits for input before it looks at its files again.
-const IDLE: Duration = Duration::from_millis(200);
+const WINDOW_SIZE: (u32, u32) = (1280, 720);
 
 pub fn play(cli: &Cli, options: Options) -> Result<()> {
-    crate::catch_signals()?;
+    signals::catch()?;
     let options = cli.world.add_to(options);
-    let home = (cli.scene.is_none() && cli.world.save.is_none()).then(session::home_world).transpose()?;
+    let home = (cli.scene.is_none() && cli.world.save.is_none()).then(worlds::home_world).transpose()?;
     let is_world = |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("grainfall"));
     let file = cli.world.save.as_ref().or(home.as_ref()).or(cli.scene.iter().find(is_world));
-    let resumed = file.filter(|file| cli.scene.is_none() && !cli.new && session::holds_something(file));
+    let resumed = file.filter(|file| cli.scene.is_none() && !cli.new && names::holds_something(file));
     let (world, notes) = match (&cli.scene, resumed) {
         (Some(scene), _) => Scene::open(scene, &options).map(|scene| (scene.world, scene.notes))?,
         (None, Some(file)) => {
@@ -40,14 +36,14 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
             (World::open(file, &options).map_err(|error| anyhow!("{error}{hint}"))?, Vec::new())
         }
         (None, None) => {
-            let seed = cli.world.seed.unwrap_or_else(|| if cli.new { session::fresh_seed() } else { 0 });
+            let seed = cli.world.seed.unwrap_or_else(|| if cli.new { worlds::fresh_seed() } else { 0 });
             (World::endless(&options.clone().seed(seed))?, Vec::new())
         }
     };
     notes.iter().for_each(|note| eprintln!("{note}"));
 
     // No file is written before it is known that there is a display.
-    let (size, (inputs, inbox)) = (cli.size.unwrap_or((1280, 720)), unbounded());
+    let (size, (inputs, inbox)) = (cli.size.unwrap_or(WINDOW_SIZE), unbounded());
     let name =
         cli.scene.as_ref().and_then(|scene| scene.file_name()).map(|name| format!(" - {}", name.display()));
     let window = Window::open(&format!("Grainfall{}", name.unwrap_or_default()), size, inputs.clone())?;
@@ -55,18 +51,18 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
     app.files.options = options;
     app.files.autosave = Autosave::new(cli.world.checkpoint);
     app.files.watch(&cli.materials);
-    app.files.spare = session::home_world().ok().map(|home| home.with_file_name("last-scene.grainfall"));
+    app.files.spare = worlds::home_world().ok().map(|home| home.with_file_name("last-scene.grainfall"));
     if let Some(home) = &home {
         let folder = home.with_file_name("");
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
         if cli.new
-            && let Some(kept) = session::set_aside(home)?
+            && let Some(kept) = worlds::set_aside(home)?
         {
             eprintln!("the old world is now {}", kept.display());
         }
     }
     if let Some(file) = file {
-        session::start_saving(&mut app.world, file, cli.scene.as_ref().or(resumed).map(PathBuf::as_path))?;
+        worlds::start_saving(&mut app.world, file, cli.scene.as_ref().or(resumed).map(PathBuf::as_path))?;
     }
     if let Some(path) = &cli.record {
         app.files.recording = Some(start_recording(path, cli, &mut app.world, resumed.is_some())?);
@@ -74,7 +70,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
 
     let ((pictures, finished), (spent, spare)) = (bounded(1), bounded(2));
     let simulation = std::thread::spawn(move || {
-        simulate(&mut app, &inbox, &pictures, &spare);
+        pace::simulate(&mut app, &inbox, &pictures, &spare);
         app.close()
     });
     let shown = window.run(&finished, &spent);
@@ -89,7 +85,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
 fn start_recording(path: &Path, cli: &Cli, world: &mut World, resumed: bool) -> Result<Recording> {
     let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
     ensure!(is_toml, "{}: a recording is a scene file, so its name must end in .toml", path.display());
-    let is_input = |input: &PathBuf| session::same_file(input, path);
+    let is_input = |input: &PathBuf| names::same_file(input, path);
     ensure!(
         !cli.scene.iter().chain(&cli.materials).any(is_input),
         "{}: the recording would replace an input",
@@ -102,30 +98,4 @@ fn start_recording(path: &Path, cli: &Cli, world: &mut World, resumed: bool) -> 
     let start = path.with_extension("start.grainfall");
     world.save_copy(&start)?;
     Ok(Recording::create(path, &start.file_name().unwrap_or_default().to_string_lossy(), world)?)
-}
-
-/// Ticks are owed by the clock, so a slow picture costs frames and not ticks.
-fn simulate(app: &mut App, inputs: &Receiver<Input>, pictures: &Sender<Picture>, spare: &Receiver<Picture>) {
-    let mut screen = Screen::default();
-    let (mut last, mut next) = (Instant::now(), Instant::now());
-    loop {
-        let waiting = inputs.len();
-        let arriving =
-            std::iter::from_fn(|| (Instant::now() < next).then(|| inputs.recv_deadline(next).ok())?);
-        inputs.try_iter().take(waiting).chain(arriving).for_each(|input| app.handle(input));
-        if app.quitting {
-            return;
-        }
-        let now = Instant::now();
-        app.advance(now - std::mem::replace(&mut last, now), Some(now + 2 * FRAME));
-        if !pictures.is_full() {
-            if screen.update(app) {
-                _ = pictures.try_send(screen.compose(app, spare.try_recv().unwrap_or_default()));
-            } else if app.is_idle() {
-                inputs.recv_timeout(IDLE).into_iter().for_each(|input| app.handle(input));
-                last = Instant::now();
-            }
-        }
-        next = (next + FRAME).max(now);
-    }
 }

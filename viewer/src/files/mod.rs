@@ -1,0 +1,6 @@
+//! The files that the window and the commands write.
+
+pub mod autosave;
+pub mod names;
+pub mod pictures;
+pub mod worlds;

@@ -1,0 +1,58 @@
+//! Where worlds are kept.
+
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use grainfall::{Error, Options, World};
+
+use super::names::{free_name, holds_something, same_file};
+
+/// A fresh seed is short enough to type.
+const SEEDS: u64 = 1_000_000_000;
+
+/// The user's own world, in the platform's data folder.
+pub fn home_world() -> Result<PathBuf> {
+    let folders =
+        etcetera::base_strategy::choose_native_strategy().context("cannot find a data folder; use --save")?;
+    Ok(folders.data_dir().join("grainfall").join("world.grainfall"))
+}
+
+/// Renames the world at `path`, if there is one, to make room for a new one. Returns its new name.
+pub fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
+    if !holds_something(path) {
+        return Ok(None);
+    }
+    // Opening also finishes the recovery from a crash, which a rename would part from its journal.
+    if let Err(error @ Error::InUse(_)) = World::open(path, &Options::new()) {
+        return Err(error.into());
+    }
+    let kept = free_name(
+        &path.with_file_name(""),
+        &path.file_stem().unwrap_or_default().to_string_lossy(),
+        "grainfall",
+    );
+    std::fs::rename(path, &kept).with_context(|| format!("cannot rename {}", path.display()))?;
+    Ok(Some(kept))
+}
+
+pub fn fresh_seed() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(1, |time| time.as_micros() as u64 % SEEDS)
+}
+
+/// Makes `path` the world's file, and says so if that displaces a world other than the one `opened`.
+pub fn start_saving(world: &mut World, path: &Path, opened: Option<&Path>) -> Result<()> {
+    let displaces = holds_something(path) && !opened.is_some_and(|opened| same_file(opened, path));
+    world.save_to(path)?;
+    if displaces {
+        eprintln!(
+            "the world that was in {} is now {}",
+            path.display(),
+            path.with_extension("old.grainfall").display()
+        );
+    }
+    Ok(())
+}
