@@ -10,7 +10,7 @@ use ahash::AHashMap;
 
 use super::{Stamp, stamp::Sheet};
 use crate::{
-    error::{Error, Result},
+    base::error::{Error, Result},
     grid::cells::FULL,
     materials::{Kind, MaterialId, Materials, Rgb},
 };

@@ -12,12 +12,14 @@ use shape::Shape;
 pub use stamp::Stamp;
 
 use crate::{
-    chance::Odds,
-    error::{Error, Result},
-    fields::Place,
-    geometry::{CellPos, CellRect},
+    base::{
+        chance::Odds,
+        error::{Error, Result},
+        fields::Place,
+        geometry::{CellPos, CellRect},
+    },
     materials::{MaterialId, Materials, tables::Id},
-    particles::CELL,
+    sim::particles::CELL,
 };
 
 /// The size of the view, unless it is given.

@@ -1,8 +1,9 @@
 //! The cells that a rectangle, disc or line covers, a chunk at a time.
 
-use crate::{
+use crate::base::{
+    bits::span,
     error::{Error, Result},
-    geometry::{CellPos, CellRect, ChunkPos, MAX_SIDE, span},
+    geometry::{CellPos, CellRect, ChunkPos, MAX_SIDE},
 };
 
 pub(crate) const MAX_RADIUS: u32 = 4096;

@@ -5,8 +5,10 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    error::{Error, Result},
-    geometry::MAX_SIDE,
+    base::{
+        error::{Error, Result},
+        geometry::MAX_SIDE,
+    },
     materials::{Material, Materials, tables::Id},
 };
 

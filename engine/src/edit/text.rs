@@ -11,14 +11,15 @@ use super::{
     stamp::Sheet,
 };
 use crate::{
-    blast::MAX_BLAST_RADIUS,
-    chance::Odds,
-    error::Result,
-    fields::{Field, Fields},
-    geometry::{CellPos, CellRect, WORLD_LIMIT},
+    base::{
+        chance::Odds,
+        error::Result,
+        fields::{Field, Fields},
+        geometry::{CellPos, CellRect, WORLD_LIMIT},
+        seal,
+    },
     materials::Materials,
-    particles::CELL,
-    seal,
+    sim::{blast::MAX_BLAST_RADIUS, particles::CELL},
 };
 
 /// Each tool, with the fields that it takes besides `tool` and `tick`.

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::materials::{
-    MaterialId,
-    tables::{AMBIENT, Heat, Id, IdSet, Tables, WALL},
+use crate::{
+    base::lanes::Line,
+    materials::{
+        MaterialId,
+        tables::{AMBIENT, DEGREE, Heat, Id, IdSet, Tables, WALL, warmer},
+    },
 };
 
 /// Indices of the planes. The two heat planes exist only where some cell is not at rest.
@@ -23,6 +26,9 @@ pub(crate) const STEP: u8 = 0x10;
 pub(crate) const MOVED: u8 = 0x80;
 
 pub(crate) const FULL: u8 = 255;
+
+/// How far past its ignition point fuel is lit: enough to be still alight after a tick beside cold cells.
+const KINDLING: i32 = 200 * DEGREE;
 
 /// One cell, out of its planes. Air always has fill, state and heat 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +80,12 @@ impl Grain {
         Self { heat: if at_rest { 0 } else { heat }, ..self }
     }
 
+    /// The cell, hot enough to burn, if it is fuel and not yet alight.
+    pub fn lit(self, tables: &Tables) -> Option<Self> {
+        let burning = tables[self.id].burning.filter(|burning| self.temperature(tables) < burning.at)?;
+        Some(self.with_heat(tables, warmer(burning.at, KINDLING)))
+    }
+
     pub fn stopped(self) -> Self {
         Self { state: self.state & SHADE, ..self }
     }
@@ -97,8 +109,6 @@ impl Grain {
         Self { id, fill, ..self }
     }
 }
-
-pub(crate) type Line = [u8; 64];
 
 /// `N` planes, interleaved by row so that a row's bytes share neighbouring cache lines.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! Which cells must be looked at in the next tick.
 
-use crate::geometry::{CellRect, ChunkPos};
+use crate::base::geometry::{CellRect, ChunkPos};
 
 /// A chunk's dirty rectangle, kept as a set of rows and a set of columns so that clean rows inside it
 /// are skipped too. Rules take whole rows; the columns only serve the overlay.

@@ -2,6 +2,8 @@
 
 pub(crate) mod cells;
 pub(crate) mod dirty;
+pub(crate) mod neighbourhood;
+pub(crate) mod present;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 
@@ -10,7 +12,7 @@ use cells::{Cells, Grain};
 use dirty::{Changes, DirtyRect};
 use parking_lot::RwLock;
 
-use crate::geometry::{CellPos, ChunkPos};
+use crate::base::geometry::{CellPos, ChunkPos};
 
 /// Indices into the nine chunks around and including one, row by row.
 pub(crate) const ABOVE: usize = 1;
@@ -99,7 +101,7 @@ impl std::ops::IndexMut<SlotId> for Grid {
 /// A version that no chunk has had.
 pub(crate) fn fresh_version() -> u64 {
     static LOADS: AtomicU64 = AtomicU64::new(1);
-    crate::chance::mix(LOADS.fetch_add(1, Relaxed)) >> 1
+    crate::base::chance::mix(LOADS.fetch_add(1, Relaxed)) >> 1
 }
 
 impl Grid {

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use csscolorparser::Color;
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 pub(crate) const SHADES: usize = 16;
 

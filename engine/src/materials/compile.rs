@@ -3,14 +3,15 @@
 use super::{
     Kind, Material, MaterialId, Rgb,
     colour::SHADES,
+    names::find,
     reactions,
     tables::{
         AMBIENT, Ageing, Burning, CELSIUS, Conduction, DEGREE, Id, Tables, Traits, Transition, heat_of,
     },
 };
-use crate::{
+use crate::base::{
     chance::Odds,
-    error::{Result, unknown},
+    error::{Error, Result},
     fields::{Field, Fields, normal},
 };
 
@@ -144,20 +145,14 @@ fn assign_keys(materials: &mut [Material], definitions: &[(String, Fields)]) -> 
     Ok(())
 }
 
-pub(super) fn find(field: &Field, name: &str, materials: &[Material]) -> Result<Id> {
-    let name = normal(name);
-    let found = materials.iter().find(|material| material.name == name).map(|material| material.rank);
-    found.ok_or_else(|| field.place.error(unknown("material", &name, materials.iter().map(Material::name))))
-}
-
 fn traits(material: &Material, fields: &Fields, all: &[Material]) -> Result<Traits> {
     let named = |key| fields.get(key).map(|field| find(field, field.text()?, all)).transpose();
     // As a product that may be left out, air is the same as nothing.
     let product = |key| Ok(named(key)?.filter(|&id| id != all[0].rank));
-    let unit = |key, default| Ok::<_, crate::Error>(fields.number(key, 0.0..=1.0)?.unwrap_or(default));
+    let unit = |key, default| Ok::<_, Error>(fields.number(key, 0.0..=1.0)?.unwrap_or(default));
     let byte = |key, default| unit(key, default).map(|share| (share * 255.0).ceil() as u8);
-    let heat = |key| Ok::<_, crate::Error>(fields.number(key, CELSIUS)?.map(heat_of));
-    let sometimes = |key, odds| Ok::<_, crate::Error>(product(key)?.zip(Some(Odds::new(unit(odds, 1.0)?))));
+    let heat = |key| Ok::<_, Error>(fields.number(key, CELSIUS)?.map(heat_of));
+    let sometimes = |key, odds| Ok::<_, Error>(product(key)?.zip(Some(Odds::new(unit(odds, 1.0)?))));
     let latent = (fields.number("latent_heat", 0.0..=4000.0)?.unwrap_or(0.0) * f64::from(DEGREE)) as u32;
     let transition = |at, into| match (heat(at)?, named(into)?) {
         (Some(at), Some(into)) => Ok(Some(Transition { at, into, latent })),

@@ -1,6 +1,6 @@
 //! Material files as layers: later ones add to and override earlier ones, and children inherit.
 
-use crate::{
+use crate::base::{
     error::{Result, unknown},
     fields::{self, Fields, normal},
 };

@@ -3,6 +3,7 @@
 mod colour;
 mod compile;
 mod layer;
+mod names;
 mod reactions;
 pub(crate) mod tables;
 
@@ -17,7 +18,7 @@ pub use colour::Rgb;
 use layer::Layer;
 use tables::{Id, Tables};
 
-use crate::{
+use crate::base::{
     error::{Error, Result, unknown},
     fields::{normal, read_text},
 };

@@ -2,12 +2,12 @@
 
 use super::{
     Material,
-    compile::find,
+    names::find,
     tables::{CELSIUS, DEGREE, Heat, IdSet, Reaction, Traits, heat_of},
 };
-use crate::{
+use crate::base::{
     chance::Odds,
-    error::{Result, unknown},
+    error::{Error, Result, unknown},
     fields::{Field, Fields, normal},
 };
 
@@ -22,7 +22,7 @@ pub(super) fn compile(tables: &[&Fields], materials: &[Material], traits: &mut [
             let unchanged = products[index] == "same" || products[index] == names[index];
             (!unchanged).then(|| find(outputs, &products[index], materials)).transpose()
         };
-        let limit = |key| Ok::<_, crate::Error>(fields.number(key, CELSIUS)?.map(heat_of));
+        let limit = |key| Ok::<_, Error>(fields.number(key, CELSIUS)?.map(heat_of));
         let reaction = Reaction {
             partners: matching(inputs, &names[1], materials)?,
             outputs: [output(0)?, output(1)?],

@@ -7,7 +7,7 @@
 use std::ops::{BitAnd, BitOr, Index, Sub};
 
 use super::{Kind, MaterialId, colour::SHADES};
-use crate::chance::Odds;
+use crate::base::chance::Odds;
 
 pub(crate) type Id = u8;
 

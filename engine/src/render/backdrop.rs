@@ -2,8 +2,7 @@
 
 use super::tile::blend;
 use crate::{
-    chance::mix,
-    geometry::{CellPos, bits},
+    base::{bits::bits, chance::mix, geometry::CellPos},
     terrain::Land,
 };
 

@@ -1,6 +1,6 @@
 //! Which cells a picture shows, and how large.
 
-use crate::geometry::{CellPos, CellRect};
+use crate::base::geometry::{CellPos, CellRect};
 
 /// The scale of a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +49,10 @@ pub struct Camera {
 impl Camera {
     /// A picture of `width` by `height` pixels, each from 1 to 16,384, around a point given in cells.
     pub fn new(centre: (f64, f64), width: u32, height: u32, zoom: Zoom) -> Self {
-        let size = (width.clamp(1, crate::geometry::MAX_SIDE), height.clamp(1, crate::geometry::MAX_SIDE));
+        let size = (
+            width.clamp(1, crate::base::geometry::MAX_SIDE),
+            height.clamp(1, crate::base::geometry::MAX_SIDE),
+        );
         let corner = |centre: f64, size: u32| {
             (centre.clamp(-2e9, 2e9) * zoom.scale() - f64::from(size) / 2.0).round() as i64
         };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Camera, tile::Tile};
-use crate::geometry::CellPos;
+use crate::base::geometry::CellPos;
 
 pub(super) struct Frame {
     pub camera: Camera,

@@ -3,8 +3,8 @@
 use fearless_simd::Simd;
 
 use crate::{
-    grid::cells::{Cells, ID, Line},
-    lanes::Lanes,
+    base::lanes::{Lanes, Line},
+    grid::cells::{Cells, ID},
     materials::tables::{AMBIENT, DEGREE, Tables},
 };
 

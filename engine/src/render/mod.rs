@@ -8,21 +8,22 @@ mod tile;
 
 use std::time::{Duration, Instant};
 
-use crate::lanes::dispatch;
+use crate::{
+    base::{
+        error::{Error, Result},
+        geometry::{CellRect, ChunkPos},
+        lanes::dispatch,
+    },
+    grid::cells::{Cells, FILL, FULL, Grain, ID, MOTION, STATE, STEP},
+    materials::Materials,
+    world::World,
+};
 use ahash::AHashMap;
 use backdrop::Backdrop;
 pub use camera::{Camera, Zoom};
 use frame::{Frame, Levels};
 use light::Summary;
 use tile::{Emit, OUTSIDE, Painter, Palette, Tile};
-
-use crate::{
-    error::{Error, Result},
-    geometry::{CellRect, ChunkPos},
-    grid::cells::{Cells, FULL, Grain},
-    materials::Materials,
-    world::World,
-};
 
 /// The style of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -297,7 +298,6 @@ impl Renderer {
 
 /// How much is missing from each resting cell of liquid that has no other liquid or matter on it.
 fn empty_parts(painter: &Painter, cells: &Cells) -> Option<[[u8; 64]; 64]> {
-    use crate::grid::cells::{FILL, ID, MOTION, STATE, STEP};
     let (tables, rows) = (painter.tables, &cells.planes.0);
     if !(cells.present & tables.sets.liquids).any() {
         return None;

@@ -8,9 +8,11 @@ use super::{
     light::{Field, Light, Summary},
 };
 use crate::{
-    geometry::CellPos,
-    grid::cells::{Cells, FILL, Grain, ID, Line, MOTION, MOVED, SHADE, STATE, STEP},
-    lanes::{Lanes, Mask},
+    base::{
+        geometry::CellPos,
+        lanes::{Lanes, Line, Mask},
+    },
+    grid::cells::{Cells, FILL, Grain, ID, MOTION, MOVED, SHADE, STATE, STEP},
     materials::{
         Kind,
         tables::{AMBIENT, DEGREE, Heat, Id, Tables, WALL},

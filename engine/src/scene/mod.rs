@@ -9,12 +9,14 @@ use ahash::AHashMap;
 pub use recording::Recording;
 
 use crate::{
+    base::{
+        error::{Error, Result, unknown},
+        fields::{self, Field, normal},
+        geometry::MAX_SIDE,
+    },
     edit::{Edit, Stamp, text},
-    error::{Error, Result, unknown},
-    fields::{self, Field, normal},
-    geometry::MAX_SIDE,
     materials::Materials,
-    rules::fall::MAX_FALL,
+    sim::rules::motion::fall::MAX_FALL,
     world::{Options, World},
 };
 

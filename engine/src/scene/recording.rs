@@ -7,8 +7,8 @@ use std::{
 };
 
 use crate::{
+    base::error::{Error, Result},
     edit::{Edit, text},
-    error::{Error, Result},
     world::World,
 };
 

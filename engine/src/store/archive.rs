@@ -12,7 +12,7 @@ use super::{
     file::Database,
     state::State,
 };
-use crate::{error::Result, geometry::ChunkPos};
+use crate::base::{error::Result, geometry::ChunkPos};
 
 /// The bytes of chunks that gather in memory before they spill.
 const SPILL_AT: usize = 4 << 20;

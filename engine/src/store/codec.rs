@@ -7,15 +7,17 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    error::{Error, Result},
-    geometry::{CellPos, ChunkPos},
+    base::{
+        error::{Error, Result},
+        geometry::{CellPos, ChunkPos},
+        seal,
+    },
     grid::cells::{Cells, FILL, FULL, Grain, ID, MOTION, SHADE, STATE},
     materials::{
         Materials,
         tables::{Id, IdSet, WALL},
     },
-    particles::Particle,
-    seal,
+    sim::particles::Particle,
 };
 
 const CELLS: usize = 64 * 64;

@@ -8,7 +8,7 @@ use std::{
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
 
 use super::codec::{Packed, key};
-use crate::{
+use crate::base::{
     error::{Error, Result},
     geometry::ChunkPos,
     seal,

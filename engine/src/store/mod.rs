@@ -19,8 +19,10 @@ pub(crate) use archive::Archive;
 use crossbeam::channel::{Sender, bounded};
 
 use crate::{
-    error::{Error, Result},
-    geometry::ChunkPos,
+    base::{
+        error::{Error, Result},
+        geometry::ChunkPos,
+    },
     grid::cells::Cells,
     materials::Materials,
 };
@@ -137,7 +139,7 @@ impl Store {
         clerk.ask(|archive| {
             let mut digests = AHashMap::new();
             archive.visit(&mut |pos, packed| {
-                digests.insert(pos, crate::seal::digest_in(packed).ok_or_else(|| codec::damaged(pos))?);
+                digests.insert(pos, crate::base::seal::digest_in(packed).ok_or_else(|| codec::damaged(pos))?);
                 Ok(())
             })?;
             Ok(digests)

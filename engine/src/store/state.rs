@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::codec::Flock;
-use crate::geometry::CellRect;
+use crate::base::geometry::CellRect;
 
 /// Left, top, width and height.
 pub(crate) type Area = (i32, i32, u32, u32);

@@ -6,49 +6,16 @@
 use super::{
     Generator, NewChunk,
     features::{DEEP, Pocket, TALLEST_TREE, Tree},
+    stuff::{NAMES, Stuff},
     surface::{Biome, Column, SEA, Surface, noise, ramp},
 };
 use crate::{
-    chance::{Dice, Purpose},
-    geometry::{CellPos, CellRect},
+    base::{
+        chance::{Dice, Purpose},
+        geometry::{CellPos, CellRect},
+    },
     materials::MaterialId,
 };
-
-macro_rules! stuff {
-    ($($variant:ident $name:literal,)*) => {
-        /// What terrain is made of: fluids, then powders, then solids.
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
-        pub(super) enum Stuff { $($variant,)* }
-
-        const NAMES: &[&str] = &[$($name,)*];
-    };
-}
-
-stuff! {
-    Air "air", Methane "methane",
-    Water "water", Oil "oil", Tar "tar", Lava "lava", Mercury "mercury", Acid "acid",
-    Sand "sand", Dirt "dirt", Snow "snow", Gravel "gravel", Salt "salt", Gunpowder "gunpowder",
-    GoldDust "gold dust",
-    Stone "stone", Basalt "basalt", Sandstone "sandstone", Limestone "limestone", Ice "ice", Grass "grass",
-    Wood "wood", Leaves "leaves", Cactus "cactus", Coal "coal", Copper "copper", Iron "iron", Gold "gold",
-    Crystal "crystal", Brick "brick", Tnt "tnt",
-}
-
-impl Stuff {
-    fn is_fluid(self) -> bool {
-        self < Self::Sand
-    }
-
-    /// What it becomes where it would move.
-    fn crust(self) -> Self {
-        match self {
-            Self::Sand => Self::Sandstone,
-            Self::Snow => Self::Ice,
-            Self::Lava | Self::Acid => Self::Basalt,
-            _ => Self::Stone,
-        }
-    }
-}
 
 /// The smooth noises at one cell.
 #[derive(Clone, Copy)]
@@ -223,7 +190,7 @@ impl Site {
 
 fn rock(y: i32, depth: i32, sample: Sample, rough: i32) -> Stuff {
     let bent = y + (sample.cavern * 60.0 + sample.warp * 7.0) as i32 + rough / 5;
-    let (deep, stratum) = (bent > DEEP, crate::chance::mix(bent.div_euclid(30) as u64) % 8);
+    let (deep, stratum) = (bent > DEEP, crate::base::chance::mix(bent.div_euclid(30) as u64) % 8);
     if depth > 60 {
         if sample.vein > 0.68 {
             return if deep { Stuff::Iron } else { Stuff::Coal };

@@ -3,10 +3,10 @@
 //! Each belongs to one plot of a fixed grid and stays inside it, so any chunk can work out its share alone.
 
 use super::{
-    earth::Stuff,
+    stuff::Stuff,
     surface::{Biome, SEA, Surface},
 };
-use crate::{
+use crate::base::{
     chance::Dice,
     geometry::{CellPos, CellRect},
 };

@@ -2,6 +2,7 @@
 
 mod earth;
 mod features;
+mod stuff;
 mod surface;
 
 use std::sync::Arc;
@@ -9,8 +10,10 @@ use std::sync::Arc;
 pub(crate) use earth::Earth;
 
 use crate::{
-    chance::{Dice, Purpose},
-    geometry::{CellPos, CellRect, ChunkPos},
+    base::{
+        chance::{Dice, Purpose},
+        geometry::{CellPos, CellRect, ChunkPos},
+    },
     grid::cells::{Cells, Grain},
     materials::{MaterialId, Materials},
 };

@@ -2,7 +2,7 @@
 
 use fastnoise_lite::{FastNoiseLite, FractalType};
 
-use crate::chance::mix;
+use crate::base::chance::mix;
 
 /// The top row of every sea and open lake. One level for all keeps them at rest.
 pub(super) const SEA: i32 = 40;

@@ -6,17 +6,22 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::World;
 use crate::{
-    blast::{Blasts, MAX_BLAST_RADIUS},
-    chance::{Dice, Odds, Purpose},
+    base::{
+        bits::bits,
+        chance::{Dice, Odds, Purpose},
+        error::{Error, Result},
+        geometry::{CellPos, CellRect, ChunkPos},
+    },
     edit::{Action, Edit, Stamp, shape::Shape},
-    error::{Error, Result},
-    geometry::{CellPos, CellRect, ChunkPos, bits},
     grid::cells::{Cells, Grain},
     materials::{
         MaterialId,
         tables::{DEGREE, Id, WALL, heat_of, warmer},
     },
-    rules::Tick,
+    sim::{
+        blast::{Blasts, MAX_BLAST_RADIUS},
+        tick::Tick,
+    },
     terrain::Land,
 };
 

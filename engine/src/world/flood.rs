@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use super::World;
 use crate::{
-    chance::Odds,
-    error::{Error, Result},
-    geometry::{CellPos, CellRect, ChunkPos},
+    base::{
+        chance::Odds,
+        error::{Error, Result},
+        geometry::{CellPos, CellRect, ChunkPos},
+    },
     grid::cells::ID,
     materials::tables::Id,
 };

@@ -10,8 +10,7 @@ use ahash::AHashMap;
 
 use super::World;
 use crate::{
-    error::Result,
-    geometry::ChunkPos,
+    base::{error::Result, geometry::ChunkPos},
     grid::{Chunk, Grid, cells::Cells},
     materials::Materials,
     store::codec::{self, Flock, Packed},

@@ -10,6 +10,7 @@ mod residency;
 #[cfg(feature = "storage")]
 mod saving;
 mod stats;
+mod stream;
 
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
@@ -23,21 +24,26 @@ pub use queries::{Amount, Cell, ChangeTracker, Totals};
 pub use stats::{Stats, WorldHash};
 
 use crate::{
-    blast::Blasts,
+    base::{
+        error::{Error, Result},
+        geometry::{CellPos, CellRect, ChunkPos, MAX_SIDE},
+    },
     edit::{Edit, VIEW},
-    error::{Error, Result},
-    event::Event,
-    geometry::{CellPos, CellRect, ChunkPos, MAX_SIDE},
     grid::{Grid, cells::Cells, dirty::DirtyRect},
     materials::Materials,
-    particles::Particles,
-    pressure::Pressure,
-    rules::{Tick, fall::MAX_FALL},
-    schedule::Schedule,
+    sim::{
+        blast::Blasts,
+        event::Event,
+        particles::Particles,
+        pressure::Pressure,
+        rules::motion::fall::MAX_FALL,
+        schedule::Schedule,
+        tick::Tick,
+        workers::{Workers, cores},
+    },
     store::Store,
-    stream::Stream,
     terrain::{Earth, Generator, Land},
-    workers::{Workers, cores},
+    world::stream::Stream,
 };
 
 /// A world of falling sand: a closed box, or endless terrain.

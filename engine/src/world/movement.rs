@@ -2,11 +2,12 @@
 
 use super::{Cell, World};
 use crate::{
-    blast::side_steps,
-    error::{Error, Result},
-    geometry::{CellPos, CellRect},
+    base::{
+        error::{Error, Result},
+        geometry::{CellPos, CellRect, side_steps},
+    },
     materials::Kind,
-    particles::{CELL, MAX_PARTICLES, Particle},
+    sim::particles::{CELL, MAX_PARTICLES, Particle},
 };
 
 /// The longest side of a moving box, and its longest move.

@@ -4,9 +4,11 @@ use ahash::AHashMap;
 
 use super::World;
 use crate::{
+    base::{
+        error::Result,
+        geometry::{CellPos, CellRect, ChunkPos},
+    },
     edit::{Stamp, shape::Shape, stamp::Sheet},
-    error::Result,
-    geometry::{CellPos, CellRect, ChunkPos},
     grid::cells::{FULL, Grain, MOTION},
     materials::{
         Kind, MaterialId,

@@ -6,12 +6,13 @@
 
 use parking_lot::Mutex;
 
-use super::World;
+use super::{World, stream::fetch};
 use crate::{
-    error::{Error, Result},
-    geometry::{CellRect, ChunkPos},
+    base::{
+        error::{Error, Result},
+        geometry::{CellRect, ChunkPos},
+    },
     grid::{cells::Cells, dirty::Changes},
-    stream::fetch,
 };
 
 /// Cells simulated beyond each side of a region.

@@ -9,10 +9,12 @@ use crossbeam::channel::{Receiver, bounded};
 
 use super::{Options, World};
 use crate::{
+    base::{
+        error::{Error, Result},
+        fields,
+        geometry::{CellRect, ChunkPos},
+    },
     edit::text,
-    error::{Error, Result},
-    fields,
-    geometry::{CellRect, ChunkPos},
     grid::dirty::DirtyRect,
     materials::Materials,
     store::{

@@ -6,9 +6,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::World;
 use crate::{
+    base::{error::Result, seal},
     edit::text,
-    error::Result,
-    seal,
     store::codec::{self, Flock},
 };
 

@@ -1,0 +1,9 @@
+//! What knows nothing of matter: positions, bits, chance, errors, vectors and the plumbing of files.
+
+pub(crate) mod bits;
+pub(crate) mod chance;
+pub(crate) mod error;
+pub(crate) mod fields;
+pub(crate) mod geometry;
+pub(crate) mod lanes;
+pub(crate) mod seal;

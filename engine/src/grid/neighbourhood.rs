@@ -1,0 +1,305 @@
+//! The cells that one job may touch, copied into a flat buffer so that no rule has a border case.
+//!
+//! It holds a chunk with 16 columns to each side, two rows above and three below. Chunks of one phase are
+//! 64 cells apart, so their neighbourhoods never overlap: the locks are held only while copying, and the
+//! order in which jobs get them changes nothing.
+
+use std::sync::Arc;
+
+use fearless_simd::Simd;
+
+use super::{
+    Entry, Grid, OWN, SlotId,
+    cells::{Cells, FILL, FULL, Grain, HEAT, ID, MOVED, STATE},
+    dirty::{Changes, DirtyRect, MARGIN},
+    present::occurring,
+};
+use crate::{
+    base::{
+        bits::bits,
+        geometry::CellPos,
+        lanes::{Lanes, Line, Mask},
+    },
+    materials::tables::{Heat, Id, IdSet, WALL},
+};
+
+const STRIDE: usize = 64 + 2 * MARGIN;
+const TOP: i32 = 2;
+const ROWS: usize = TOP as usize + 64 + 3;
+const LEN: usize = (ROWS + 1) * STRIDE;
+
+/// A cell of the buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct At(usize);
+
+impl At {
+    /// `x` and `y` count from the chunk's top left cell. Column 0 is aligned for vector loads.
+    #[inline(always)]
+    pub fn new(x: i32, y: i32) -> Self {
+        Self(((y + TOP) * STRIDE as i32 + 2 * MARGIN as i32 + x) as usize)
+    }
+
+    #[inline(always)]
+    pub fn offset(self, dx: i32, dy: i32) -> Self {
+        Self(self.0.wrapping_add_signed((dy * STRIDE as i32 + dx) as isize))
+    }
+
+    /// Above, left, right and below.
+    #[inline(always)]
+    pub fn sides(self) -> [Self; 4] {
+        [self.offset(0, -1), self.offset(-1, 0), self.offset(1, 0), self.offset(0, 1)]
+    }
+
+    /// The index of its row, and its bit in a wide mask.
+    #[inline(always)]
+    fn place(self) -> (usize, usize) {
+        ((self.0 - MARGIN) / STRIDE, (self.0 - MARGIN) % STRIDE)
+    }
+}
+
+#[repr(C, align(64))]
+pub(crate) struct Neighbourhood {
+    planes: [[u8; LEN]; 5],
+    changed: [u128; ROWS],
+    /// Rows of the buffer that hold cells: bit 0 is the topmost.
+    loaded: u128,
+    /// Cells that did not change, but may in a later tick.
+    waiting: DirtyRect,
+    /// Whether the heat planes are in use.
+    pub warm: bool,
+    /// At least the materials that are in the buffer.
+    pub present: IdSet,
+    pub origin: CellPos,
+}
+
+/// For the chunks on the left, in the middle and on the right: the first column copied, and where it goes.
+const BANDS: [(usize, i32); 3] = [(64 - MARGIN, -(MARGIN as i32)), (0, 0), (0, 64)];
+
+/// The rows of a chunk above, level with or below the middle one that are among `rows` of the buffer.
+fn rows_of(band: usize, rows: u128) -> u64 {
+    [(rows << (64 - TOP)) as u64, (rows >> TOP) as u64, (rows >> (64 + TOP)) as u64][band]
+}
+
+impl Neighbourhood {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            planes: [[0; LEN]; 5],
+            changed: [0; ROWS],
+            loaded: 0,
+            waiting: DirtyRect::default(),
+            warm: false,
+            present: IdSet::default(),
+            origin: CellPos::default(),
+        })
+    }
+
+    /// Copies in all that rules on `rows` can reach. Without `heat`, every cell seems at rest.
+    #[inline(always)]
+    pub fn load(&mut self, grid: &Grid, id: SlotId, rows: u64, heat: bool) {
+        let rows = u128::from(rows);
+        self.loaded = (0..=ROWS - 64).fold(0, |loaded, shift| loaded | rows << shift);
+        (self.warm, self.present, self.origin) = (false, IdSet::default(), grid[id].pos.origin());
+        for (index, neighbour) in grid[id].around.into_iter().enumerate() {
+            let rows = rows_of(index / 3, self.loaded);
+            if rows == 0 {
+                continue;
+            }
+            let chunk = neighbour.map(|neighbour| grid[neighbour].chunk.read());
+            let cells = chunk.as_ref().map(|chunk| &chunk.cells);
+            if index % 3 == 1 {
+                self.copy_in::<64>(cells, index, rows, heat);
+            } else {
+                self.copy_in::<MARGIN>(cells, index, rows, heat);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn copy_in<const WIDTH: usize>(&mut self, cells: Option<&Cells>, index: usize, rows: u64, heat: bool) {
+        let (column, x) = BANDS[index % 3];
+        let start = |row: usize| At::new(x, row as i32 + (index / 3) as i32 * 64 - 64).0;
+        let Some(cells) = cells else {
+            for row in bits(rows) {
+                for (plane, value) in [WALL, FULL, 0].into_iter().enumerate() {
+                    self.planes[plane][start(row)..][..WIDTH].fill(value);
+                }
+            }
+            return;
+        };
+        self.present = self.present | cells.present;
+        for row in bits(rows) {
+            for (plane, line) in cells.planes.0[row].iter().enumerate() {
+                self.planes[plane][start(row)..][..WIDTH].copy_from_slice(&line[column..][..WIDTH]);
+            }
+        }
+        if let Some(heat) = cells.heat.as_ref().filter(|_| heat) {
+            self.warm_up();
+            for row in bits(rows) {
+                for (plane, line) in heat.0[row].iter().enumerate() {
+                    self.planes[HEAT + plane][start(row)..][..WIDTH]
+                        .copy_from_slice(&line[column..][..WIDTH]);
+                }
+            }
+        }
+    }
+
+    /// Brings the heat planes into use, with every cell at rest.
+    #[inline(always)]
+    pub fn warm_up(&mut self) {
+        if !std::mem::replace(&mut self.warm, true) {
+            let (first, last) = (self.loaded.trailing_zeros() as usize, self.loaded.ilog2() as usize);
+            self.planes[HEAT..]
+                .iter_mut()
+                .for_each(|plane| plane[first * STRIDE..(last + 2) * STRIDE].fill(0));
+        }
+    }
+
+    /// Copies the changes back and wakes whatever they concern.
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, simd: S, grid: &Grid, id: SlotId, woken: &mut Vec<Entry>) {
+        let (mut bands, mut columns) = ([0u128; 3], 0);
+        for cells in self.changed.iter_mut().rev().map(std::mem::take) {
+            let touched = [cells as u16 != 0, (cells >> MARGIN) as u64 != 0, cells >> (64 + MARGIN) != 0];
+            for (band, touched) in bands.iter_mut().zip(touched) {
+                *band = *band << 1 | u128::from(touched);
+            }
+            columns |= cells;
+        }
+        let changes = Changes::new(-TOP, bands[0] | bands[1] | bands[2], columns);
+        for (index, neighbour) in grid[id].around.into_iter().enumerate() {
+            let rows = rows_of(index / 3, bands[index % 3]);
+            let Some(neighbour) = neighbour.filter(|_| rows != 0) else { continue };
+            let chunk = &mut *grid[neighbour].chunk.write();
+            chunk.version += 1;
+            let cells = &mut chunk.cells;
+            if index % 3 == 1 {
+                self.copy_out::<64>(cells, index, rows);
+            } else {
+                self.copy_out::<MARGIN>(cells, index, rows);
+            }
+            let written = &cells.planes.0[rows.trailing_zeros() as usize..=rows.ilog2() as usize];
+            cells.present = cells.present | occurring(simd, written, self.present - cells.present);
+            if index == OWN && chunk.version.is_multiple_of(16) {
+                cells.present = occurring(simd, &cells.planes.0, cells.present);
+            }
+        }
+        grid.wake_around_shared(id, &changes, woken);
+        grid.wake_shared(id, std::mem::take(&mut self.waiting), woken);
+    }
+
+    #[inline(always)]
+    fn copy_out<const WIDTH: usize>(&self, cells: &mut Cells, index: usize, rows: u64) {
+        let (column, x) = BANDS[index % 3];
+        let start = |row: usize| At::new(x, row as i32 + (index / 3) as i32 * 64 - 64).0;
+        let planes = Arc::make_mut(&mut cells.planes);
+        for row in bits(rows) {
+            for (plane, line) in planes.0[row].iter_mut().enumerate() {
+                line[column..][..WIDTH].copy_from_slice(&self.planes[plane][start(row)..][..WIDTH]);
+            }
+        }
+        let warm_row =
+            |row| self.planes[HEAT..].iter().any(|plane| plane[start(row)..][..WIDTH] != [0; WIDTH]);
+        if self.warm && (cells.heat.is_some() || bits(rows).any(warm_row)) {
+            let heat = Cells::heat_mut(&mut cells.heat);
+            for row in bits(rows) {
+                for (plane, line) in heat.0[row].iter_mut().enumerate() {
+                    line[column..][..WIDTH]
+                        .copy_from_slice(&self.planes[HEAT + plane][start(row)..][..WIDTH]);
+                }
+            }
+        }
+    }
+
+    /// The planes in use.
+    #[inline(always)]
+    pub fn plane_count(&self) -> usize {
+        if self.warm { 5 } else { 3 }
+    }
+
+    #[inline(always)]
+    pub fn bytes<const N: usize>(&self, plane: usize, at: At) -> &[u8; N] {
+        self.planes[plane][at.0..].first_chunk().expect("rules stay inside the margin")
+    }
+
+    #[inline(always)]
+    pub fn line_mut(&mut self, plane: usize, at: At) -> &mut Line {
+        self.planes[plane][at.0..].first_chunk_mut().expect("rules stay inside the margin")
+    }
+
+    /// The 64 cells from `at` to the right.
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, plane: usize, at: At) -> Lanes<S> {
+        Lanes::load(simd, self.bytes(plane, at))
+    }
+
+    /// Notes a change to some lanes of row `y`, shifted `dx` cells.
+    #[inline(always)]
+    pub fn touch(&mut self, dx: i32, y: i32, lanes: u64) {
+        self.changed[(y + TOP) as usize] |= u128::from(lanes) << (MARGIN as i32 + dx);
+    }
+
+    /// Keeps a row awake for cells that lost a roll of the dice.
+    #[inline(always)]
+    pub fn wait(&mut self, y: i32, lanes: u64) {
+        self.waiting.rows |= u64::from(lanes != 0) << y;
+        self.waiting.columns |= lanes;
+    }
+
+    /// Swaps some lanes of row `y` with the cells `dx` along in the row below, and marks both as moved.
+    /// `bits` are those of `lanes`.
+    #[inline(always)]
+    pub fn swap_down<S: Simd>(&mut self, simd: S, y: i32, dx: i32, lanes: Mask<S>, bits: u64, air: Id) {
+        let (upper, lower) = (At::new(0, y), At::new(dx, y + 1));
+        let ids = [self.row(simd, ID, upper), self.row(simd, ID, lower)];
+        self.swap_plane(simd, ID, upper, lower, lanes);
+        self.swap_plane(simd, FILL, upper, lower, lanes);
+        let (high, low) = (self.row(simd, STATE, upper), self.row(simd, STATE, lower));
+        high.put(lanes, low.with_bits(MOVED).only(!ids[1].is(air))).store(self.line_mut(STATE, upper));
+        low.put(lanes, high.with_bits(MOVED).only(!ids[0].is(air))).store(self.line_mut(STATE, lower));
+        if self.warm {
+            self.swap_plane(simd, HEAT, upper, lower, lanes);
+            self.swap_plane(simd, HEAT + 1, upper, lower, lanes);
+        }
+        self.touch(0, y, bits);
+        self.touch(dx, y + 1, bits);
+    }
+
+    #[inline(always)]
+    fn swap_plane<S: Simd>(&mut self, simd: S, plane: usize, a: At, b: At, lanes: Mask<S>) {
+        let (first, second) = (self.row(simd, plane, a), self.row(simd, plane, b));
+        first.put(lanes, second).store(self.line_mut(plane, a));
+        second.put(lanes, first).store(self.line_mut(plane, b));
+    }
+
+    #[inline(always)]
+    pub fn id(&self, at: At) -> Id {
+        self.planes[ID][at.0]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, at: At) -> Grain {
+        let [id, fill, state, low, high] = std::array::from_fn(|plane| self.planes[plane][at.0]);
+        Grain { id, fill, state, heat: if self.warm { Heat::from_le_bytes([low, high]) } else { 0 } }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, at: At, grain: Grain) {
+        if grain.heat != 0 {
+            self.warm_up();
+        }
+        let [low, high] = grain.heat.to_le_bytes();
+        for (plane, value) in [grain.id, grain.fill, grain.state, low, high].into_iter().enumerate() {
+            self.planes[plane][at.0] = value;
+        }
+        self.present.insert(grain.id);
+        let (row, bit) = at.place();
+        self.changed[row] |= 1 << bit;
+    }
+
+    /// Where a cell of the buffer is in the world.
+    #[inline(always)]
+    pub fn position(&self, at: At) -> CellPos {
+        let (row, bit) = at.place();
+        self.origin.offset(bit as i32 - MARGIN as i32, row as i32 - TOP)
+    }
+}

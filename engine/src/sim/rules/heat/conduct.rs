@@ -1,0 +1,170 @@
+//! Heat flows between cells that share a side, and drifts back to ambient, so everything sleeps in the end.
+//!
+//! Air holds no heat: it is always at ambient. A cell with no stored temperature is at its material's own,
+//! and if that is not ambient, the cell is dormant and exchanges nothing. That is how lava stays molten
+//! and snow frozen in untouched terrain. Reach: one cell.
+
+use fearless_simd::Simd;
+
+use crate::{
+    base::{
+        bits::{bits, upwards},
+        lanes::{Line, Mask},
+    },
+    grid::{
+        cells::{HEAT, ID, MOVED, STATE},
+        neighbourhood::At,
+    },
+    materials::tables::{AMBIENT, DEGREE, Heat, IdSet},
+    sim::rules::job::Job,
+};
+
+/// A cold dormant cell wakes when a neighbour is hotter than this.
+const THAWING: Heat = AMBIENT + 40 * DEGREE as Heat;
+
+/// A row with one cell of margin at each end, padded for the vectoriser.
+#[derive(Clone, Copy)]
+struct Row {
+    /// 0 for a dormant cell.
+    conductivity: [u16; 80],
+    temperature: [Heat; 80],
+    rest: [Heat; 80],
+    warming: [u16; 80],
+}
+
+/// All ones if `condition` holds. The loops below use such masks, since a branch would keep them scalar.
+#[inline(always)]
+fn when(condition: bool) -> u16 {
+    u16::from(condition).wrapping_neg()
+}
+
+/// `value` times `share` 65,536ths.
+#[inline(always)]
+fn scaled(value: u16, share: u16) -> u16 {
+    ((u32::from(value) * u32::from(share)) >> 16) as u16
+}
+
+impl Row {
+    const EMPTY: Self = Self { conductivity: [0; 80], temperature: [0; 80], rest: [0; 80], warming: [0; 80] };
+
+    #[inline(always)]
+    fn read(&mut self, job: &Job, y: i32) {
+        let (at, mut thermal) = (At::new(-1, y), [0u32; 80]);
+        for (thermal, &id) in thermal.iter_mut().zip(job.hood.bytes::<66>(ID, at)) {
+            *thermal = job.tables.thermal[usize::from(id)];
+        }
+        let thermal = std::hint::black_box(&thermal);
+        let (low, high) = (job.hood.bytes::<80>(HEAT, at), job.hood.bytes::<80>(HEAT + 1, at));
+        for x in 0..80 {
+            let (stored, rest) = (u16::from(low[x]) | u16::from(high[x]) << 8, (thermal[x] >> 16) as Heat);
+            self.temperature[x] = stored | rest & when(stored == 0);
+            self.conductivity[x] = thermal[x] as u16 >> 8 & (when(stored != 0) | when(rest == AMBIENT));
+            (self.rest[x], self.warming[x]) = (rest, thermal[x] as u16 & 0xff);
+        }
+    }
+}
+
+#[inline(always)]
+fn warm_lanes<S: Simd>(simd: S, job: &Job, at: At) -> Mask<S> {
+    !job.hood.row(simd, HEAT, at).either(job.hood.row(simd, HEAT + 1, at)).is(0)
+}
+
+#[inline(always)]
+pub fn run<S: Simd>(simd: S, job: &mut Job) {
+    // Rows are read before they change, so heat moves no faster upwards than downwards.
+    let mut rows = [Row::EMPTY; 3];
+    let ring = |y: i32| (y + 3) as usize % 3;
+    let mut previous = i32::MIN;
+    for y in upwards(job.rows) {
+        let at = At::new(0, y);
+        let mut near_heat = warm_lanes(simd, job, at);
+        if !near_heat.any() {
+            for side in at.sides() {
+                near_heat = near_heat | warm_lanes(simd, job, side);
+            }
+        }
+        if !near_heat.any() {
+            continue;
+        }
+        for stale in if previous == y + 1 { y - 1..y } else { y - 1..y + 2 } {
+            rows[ring(stale)].read(job, stale);
+        }
+        previous = y;
+        let (low, high) = (job.hood.row(simd, HEAT, at), job.hood.row(simd, HEAT + 1, at));
+        let heats = exchange(job.tick.number, &rows[ring(y - 1)], &rows[ring(y)], &rows[ring(y + 1)]);
+        *job.hood.line_mut(HEAT, at) = heats[0];
+        *job.hood.line_mut(HEAT + 1, at) = heats[1];
+        let same = low.equals(job.hood.row(simd, HEAT, at)) & high.equals(job.hood.row(simd, HEAT + 1, at));
+        job.hood.touch(0, y, !same.bits());
+        // A cold material that has reached ambient keeps its temperature stored, and may sleep.
+        let at_ambient = low.is(AMBIENT as u8) & high.is((AMBIENT >> 8) as u8);
+        job.hood.wait(y, (!(at_ambient | low.either(high).is(0))).bits());
+    }
+}
+
+/// The low and high bytes of the middle row's new stored temperatures.
+#[inline(always)]
+fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
+    let mut heats = [[0; 64]; 2];
+    let drifting = when(tick.is_multiple_of(8));
+    for x in 1..65 {
+        let (own, conductivity, rest, warming) =
+            (here.temperature[x], here.conductivity[x], here.rest[x], here.warming[x]);
+        let (mut new, mut hottest) = (own, 0);
+        for (row, x) in [(above, x), (here, x - 1), (here, x + 1), (below, x)] {
+            // At most a fifth of each difference flows, so no cell overshoots its neighbours.
+            let (other, share) = (
+                row.temperature[x],
+                scaled(conductivity.min(row.conductivity[x]).wrapping_mul(warming), u16::MAX / 5),
+            );
+            new = new
+                .wrapping_add(scaled(other.saturating_sub(own), share))
+                .wrapping_sub(scaled(own.saturating_sub(other), share));
+            hottest = hottest.max(other & when(row.conductivity[x] != 0));
+        }
+        // Every eighth tick a cell loses 1/128 of its difference from ambient, and at least one unit. What is
+        // hot by nature, such as lava, keeps its heat in step with its capacity.
+        let leak = (warming | 255 & when(rest <= AMBIENT)) << 1;
+        let (over, under) = (new.saturating_sub(AMBIENT), AMBIENT.saturating_sub(new));
+        let drift = scaled(under, leak)
+            .wrapping_add(under.min(1))
+            .wrapping_sub(scaled(over, leak))
+            .wrapping_sub(over.min(1));
+        let new = new.wrapping_add(drift & drifting);
+        let dormant = when(conductivity == 0) & !(when(rest < AMBIENT) & when(hottest > THAWING));
+        let stored = new & !(dormant | when(warming == 0) | when(new == AMBIENT) & when(rest == AMBIENT));
+        (heats[0][x - 1], heats[1][x - 1]) = (stored as u8, (stored >> 8) as u8);
+    }
+    heats
+}
+
+/// Wakes hot dormant cells that moved, or that touch something they would melt, boil or light.
+#[inline(always)]
+pub fn stir<S: Simd>(simd: S, job: &mut Job) {
+    let tables = job.tables;
+    for id in (job.hood.present & tables.sets.hot).iter() {
+        let rest = tables[id].rest;
+        let mut vulnerable = None;
+        for y in upwards(job.rows) {
+            let at = At::new(0, y);
+            let dormant = job.hood.row(simd, ID, at).is(id)
+                & if job.hood.warm { !warm_lanes(simd, job, at) } else { !Mask::none(simd) };
+            if !dormant.any() {
+                continue;
+            }
+            let vulnerable: IdSet = *vulnerable.get_or_insert_with(|| {
+                job.hood
+                    .present
+                    .iter()
+                    .filter(|&other| other != id && tables[other].upper_limit() < rest)
+                    .collect()
+            });
+            let disturbed =
+                job.hood.row(simd, STATE, at).at_least(MOVED).bits() | job.touching(simd, y, vulnerable);
+            for x in bits(dormant.bits() & disturbed) {
+                let at = at.offset(x as i32, 0);
+                job.hood.set(at, job.hood.get(at).with_heat(tables, rest));
+            }
+        }
+    }
+}

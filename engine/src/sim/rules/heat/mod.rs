@@ -1,0 +1,5 @@
+//! Rules that move heat, and what it does to matter.
+
+pub(super) mod burn;
+pub(super) mod conduct;
+pub(super) mod phase;

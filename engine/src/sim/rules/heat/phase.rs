@@ -1,0 +1,57 @@
+//! Melting, boiling, freezing and condensing. Reach: the cell itself.
+//!
+//! A cell past its limit gives up the excess heat, and changes with a chance of excess over latent heat.
+//! On average it takes exactly its latent heat, with no store for it. The amount stays the same.
+
+use fearless_simd::Simd;
+
+use crate::{
+    base::{
+        bits::{bits, upwards},
+        chance::{Odds, Purpose},
+    },
+    grid::{cells::ID, neighbourhood::At},
+    materials::tables::{Heat, warmer},
+    sim::rules::job::Job,
+};
+
+#[inline(always)]
+pub fn run<S: Simd>(simd: S, job: &mut Job) {
+    let (tables, dice) = (job.tables, job.tick.dice(Purpose::Phase));
+    let mut past_limits = [0u64; 64];
+    for id in (job.hood.present & tables.sets.changeable).iter() {
+        let lowest = tables[id].cooled.map_or(1, |change| change.at);
+        let too_hot = tables[id].heated.map_or(Heat::MAX, |change| change.at.saturating_add(1));
+        for y in upwards(job.rows) {
+            let at = At::new(0, y);
+            let here = job.hood.row(simd, ID, at).is(id);
+            if here.any() {
+                let too_cold = job.as_hot_as(simd, at, 1) & !job.as_hot_as(simd, at, lowest);
+                past_limits[y as usize] |= (here & (too_cold | job.as_hot_as(simd, at, too_hot))).bits();
+            }
+        }
+    }
+    for y in upwards(job.rows) {
+        for x in bits(past_limits[y as usize]) {
+            cell(job, At::new(x as i32, y), dice.roll(job.row_pos(y).offset(x as i32, 0)));
+        }
+    }
+}
+
+fn cell(job: &mut Job, at: At, roll: u64) {
+    let (tables, grain) = (job.tables, job.hood.get(at));
+    let (traits, heat) = (&tables[grain.id], grain.temperature(tables));
+    let heated = traits.heated.filter(|change| heat > change.at);
+    let Some(change) = heated.or(traits.cooled.filter(|change| heat < change.at)) else { return };
+    let excess = u32::from(Heat::abs_diff(heat, change.at));
+    let changed = if Odds::ratio(excess, change.latent).hit(roll) {
+        let left_over = excess.saturating_sub(change.latent) as i32 * if heated.is_some() { 1 } else { -1 };
+        grain
+            .turned_into(tables, change.into, roll >> 16)
+            .moved(tables)
+            .with_heat(tables, warmer(change.at, left_over))
+    } else {
+        grain.with_heat(tables, change.at)
+    };
+    job.hood.set(at, changed);
+}

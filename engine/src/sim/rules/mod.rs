@@ -1,0 +1,114 @@
+//! The cell rules. `fall` is a step of its own; the others run in the checkerboard, on one neighbourhood.
+//!
+//! Two things hold for every rule. A cell that could still change either changes, or asks to stay awake.
+//! And the set of materials present only decides what is skipped, never what happens.
+
+mod chemistry;
+mod heat;
+mod job;
+mod machines;
+pub(crate) mod motion;
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use chemistry::{age, react};
+use fearless_simd::Simd;
+use heat::{burn, conduct, phase};
+use job::Job;
+pub(crate) use job::Records;
+use machines::{source, spark};
+use motion::{avalanche, drift, flow, quirks::Quirks, sink, slide, splash};
+
+use super::tick::Tick;
+use crate::{
+    base::lanes::dispatch,
+    grid::{Grid, SlotId, neighbourhood::Neighbourhood},
+    materials::tables::Tables,
+};
+
+/// Whether all in and around a chunk is dry, cold and inert, so that only powder at rest can do anything.
+fn is_inert(tables: &Tables, grid: &Grid, id: SlotId) -> bool {
+    let restless = tables.sets.liquids | tables.sets.gases | tables.sets.reactive | tables.sets.lively;
+    grid[id].around.into_iter().flatten().all(|side| {
+        let cells = &grid[side].chunk.read().cells;
+        !(cells.present & restless).any() && cells.heat.is_none()
+    })
+}
+
+/// Gives one chunk its turn in the checkerboard.
+pub(crate) fn run(
+    tick: Tick,
+    grid: &Grid,
+    id: SlotId,
+    hood: &mut Neighbourhood,
+    quirks: &mut Quirks,
+    records: &mut Records,
+) {
+    let _claim = grid.claim(id);
+    let (level, sets) = (tick.level, &tick.tables.sets);
+    let resting = grid[id].rows & grid[id].resting.load(Relaxed);
+    let rows = if is_inert(tick.tables, grid, id) { resting } else { grid[id].rows };
+    if rows == 0 {
+        return;
+    }
+    dispatch!(level, _simd => hood.load(grid, id, rows, true));
+    quirks.list(tick, hood);
+    let job = &mut Job { tick, tables: tick.tables, hood, quirks, records, rows, resting };
+
+    if job.has(sets.igniting) && job.has(sets.flammable) {
+        dispatch!(level, simd => burn::catch(simd, job));
+    }
+    if job.has(sets.liquids | sets.gases) {
+        let churning = dispatch!(level, simd => sink::run(simd, job));
+        if job.has(sets.liquids) && !churning {
+            dispatch!(level, simd => splash::run(simd, job));
+        }
+    }
+    if job.has(sets.powders) {
+        dispatch!(level, simd => avalanche::run(simd, job));
+    }
+    if job.has(sets.powders | sets.liquids) {
+        dispatch!(level, simd => slide::run(simd, job));
+    }
+    if job.has(sets.liquids) {
+        dispatch!(level, simd => flow::run(simd, job));
+    }
+    if job.has(sets.gases) {
+        dispatch!(level, simd => drift::run(simd, job));
+    }
+    if job.has(sets.reactive) {
+        dispatch!(level, simd => react::run(simd, job));
+    }
+    if job.has(sets.lively) {
+        dispatch!(level, simd => lively(simd, job));
+    }
+    if job.hood.warm {
+        dispatch!(level, simd => conduct::run(simd, job));
+        dispatch!(level, simd => burn::run(simd, job));
+        dispatch!(level, simd => phase::run(simd, job));
+    }
+    dispatch!(level, simd => job.hood.store(simd, grid, id, &mut job.records.woken));
+    if job.hood.warm {
+        let cells = &mut grid[id].chunk.write().cells;
+        if !cells.is_warm() {
+            cells.heat = None;
+        }
+    }
+}
+
+#[inline(always)]
+fn lively<S: Simd>(simd: S, job: &mut Job) {
+    let sets = &job.tables.sets;
+    if job.has(sets.sources) {
+        source::run(simd, job);
+    }
+    if job.has(sets.conductors) {
+        spark::run(simd, job);
+    }
+    if job.has(sets.hot) {
+        conduct::stir(simd, job);
+    }
+    if job.has(sets.ageing) {
+        age::run(simd, job);
+    }
+}

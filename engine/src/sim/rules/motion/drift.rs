@@ -1,0 +1,120 @@
+//! Gas wanders sideways through air and other gases, which makes it billow, mix and run along roofs.
+//!
+//! A cell keeps its heading for a while, and turns at walls. Rising or sinking makes it restless; a gas
+//! that lasts calms down again, after which pressure lays it flat and it sleeps. Reach: one cell sideways.
+
+use fearless_simd::Simd;
+
+use super::sink;
+use crate::{
+    base::{
+        bits::upwards,
+        chance::{Purpose, mix},
+        geometry::CellPos,
+        lanes::{Mask, partners},
+    },
+    grid::{
+        cells::{ID, MOVED, SHADE, STATE, STEP},
+        neighbourhood::At,
+    },
+    sim::rules::job::Job,
+};
+
+const HEADS_RIGHT: u8 = 0x40;
+const UNREST: u8 = 0x30;
+const EVEN: u64 = 0x5555_5555_5555_5555;
+
+#[inline(always)]
+pub fn run<S: Simd>(simd: S, job: &mut Job) {
+    steer(simd, job);
+    let tables = job.tables;
+    let dice = job.tick.dice(Purpose::Drift).fork(1);
+    let odd_first = dice.roll(CellPos::new(0, job.hood.origin.y));
+    let rising = about_to_rise(simd, job);
+    for pass in [0, 1] {
+        for y in upwards(job.rows) {
+            let dx = (odd_first >> y & 1) as i32 ^ pass;
+            let at = At::new(dx, y);
+            let (ids, state) = (job.hood.row(simd, ID, at), job.hood.row(simd, STATE, at));
+            let free = ids.under(tables.first_liquid) & state.under(MOVED);
+            let facing_partner = state.at_least(HEADS_RIGHT) ^ Mask::of(simd, !EVEN);
+            let goes = free & !state.masked(UNREST).is(0) & facing_partner & !ids.equals(ids.partners());
+            let reserved = if y == 0 { rising >> dx } else { 0 };
+            let goes = goes.bits() & !reserved & partners(free.bits() & !reserved);
+            if goes == 0 {
+                continue;
+            }
+            let swaps = Mask::of(simd, goes | partners(goes));
+            for plane in (0..job.hood.plane_count()).filter(|&plane| plane != STATE) {
+                let row = job.hood.row(simd, plane, at);
+                row.put(swaps, row.partners()).store(job.hood.line_mut(plane, at));
+            }
+            let marked = state.with_bits(MOVED).only(!ids.is(tables.air));
+            state.put(swaps, marked.partners()).store(job.hood.line_mut(STATE, at));
+            job.hood.touch(dx, y, goes | partners(goes));
+        }
+    }
+}
+
+/// The lanes of the top row that the chunk above will lift later in this tick. If they moved first, gas
+/// would never cross the border.
+#[inline(always)]
+fn about_to_rise<S: Simd>(simd: S, job: &Job) -> u64 {
+    let (origin, above) = (job.hood.origin, job.hood.origin.offset(0, -64));
+    if job.rows & 1 == 0 || above.chunk().phase() < origin.chunk().phase() {
+        return 0;
+    }
+    let (ids, over) = (job.hood.row(simd, ID, At::new(0, 0)), job.hood.row(simd, ID, At::new(0, -1)));
+    let lucky = sink::lucky(simd, job.tick.dice(Purpose::Sink).roll(above), 63);
+    (ids.less_than(over) & over.under(job.tables.first_solid) & lucky).bits()
+}
+
+/// Updates unrest and headings.
+#[inline(always)]
+fn steer<S: Simd>(simd: S, job: &mut Job) {
+    let (tables, dice) = (job.tables, job.tick.dice(Purpose::Drift));
+    for y in upwards(job.rows) {
+        let at = At::new(0, y);
+        let (ids, state) = (job.hood.row(simd, ID, at), job.hood.row(simd, STATE, at));
+        let gas = ids.under(tables.first_liquid) & !ids.is(tables.air);
+        if !gas.any() {
+            continue;
+        }
+        // Only a cell with somewhere to go up or down is stirred, so a flat layer cannot keep itself going.
+        let (above, below) =
+            (job.hood.row(simd, ID, at.offset(0, -1)), job.hood.row(simd, ID, at.offset(0, 1)));
+        let buoyant = ids.less_than(above) & above.under(tables.first_solid) | below.less_than(ids);
+        let stirred = gas & (buoyant | ids.among(job.hood.present & tables.sets.ageing));
+        let unrest = state.masked(UNREST);
+        let restless = gas & !unrest.is(0);
+        if !(stirred | restless).any() {
+            continue;
+        }
+        let pos = job.row_pos(y);
+        let roll = dice.roll(pos);
+        let (second, third) = (mix(roll), mix(!roll));
+        let rarely = second & third & second.rotate_left(17) & third.rotate_left(39);
+        let unrest = unrest
+            .put(Mask::of(simd, rarely), unrest.minus(unrest.all(STEP)))
+            .put(stirred, unrest.all(UNREST));
+
+        // Eddies are patches of 8 by 8 cells that last 16 ticks, and turn some cells their way.
+        let eddies = crate::base::chance::Dice::new(job.tick.seed, job.tick.number / 16, Purpose::Eddy);
+        let eddy = (eddies.roll(CellPos::new(pos.x, pos.y >> 3)) & 0x0101_0101_0101_0101) * 0xff;
+        let mut right = !state.masked(HEADS_RIGHT).is(0).bits();
+        for (lanes, heading) in
+            [(rarely.rotate_left(5), eddy), (rarely.rotate_left(11) | !restless.bits(), roll)]
+        {
+            right = right & !lanes | heading & lanes;
+        }
+        let blocked = [-1, 1].map(|dx| At::new(dx, y));
+        let right = (Mask::of(simd, right)
+            | job.hood.row(simd, ID, blocked[0]).at_least(tables.first_liquid))
+            & job.hood.row(simd, ID, blocked[1]).under(tables.first_liquid);
+        let motion = unrest.put(right & !unrest.is(0), unrest.with_bits(HEADS_RIGHT));
+        let steered = state.put(gas, state.masked(SHADE | MOVED).either(motion));
+        steered.store(job.hood.line_mut(STATE, at));
+        job.hood.touch(0, y, !steered.equals(state).bits());
+        job.hood.wait(y, (stirred | restless).bits());
+    }
+}

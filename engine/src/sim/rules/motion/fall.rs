@@ -1,0 +1,315 @@
+//! Free fall: loose matter drops straight down through air, and liquid tops up the cell below it.
+//!
+//! One job takes a whole column of chunks from the bottom up, and carries on into sleeping rows and chunks
+//! for as long as each row makes room for the next. A falling block therefore stays in one piece. The rule
+//! reaches `max_fall` cells down and never sideways. It also clears the last tick's `MOVED` marks.
+
+use std::sync::{Arc, atomic::Ordering::Relaxed};
+
+use fearless_simd::Simd;
+
+use crate::{
+    base::{
+        bits::bits,
+        chance::Purpose,
+        geometry::CellPos,
+        lanes::{Lanes, Line, Mask, dispatch},
+    },
+    grid::{
+        ABOVE, BELOW, Entry, Grid, SlotId,
+        cells::{Cells, FILL, FULL, ID, MOTION, MOVED, Planes, SHADE, STATE, STEP},
+        dirty::{Changes, MARGIN},
+        present::occurring,
+    },
+    materials::tables::{Id, WALL},
+    sim::tick::Tick,
+};
+
+/// The most that `max_fall` may be.
+pub(crate) const MAX_FALL: u8 = 32;
+
+const TOP_SPEED: u8 = MOTION / STEP;
+
+/// Cells fallen in a tick at a speed from 0 to 7.
+pub fn distance(speed: u8, max_fall: u8) -> u8 {
+    1 + speed.saturating_sub(1) * (max_fall - 1) / (TOP_SPEED - 1)
+}
+
+/// `column` is the awake chunks of one column, from the top.
+pub(crate) fn run(tick: Tick, grid: &Grid, column: &[Entry], woken: &mut Vec<Entry>) {
+    // The state that a cell needs in order to fall further than 1, 2, 3 and so on.
+    let needs: [u8; MAX_FALL as usize] = std::array::from_fn(|index| {
+        (0..=TOP_SPEED)
+            .find(|&speed| usize::from(distance(speed, tick.max_fall)) > index + 1)
+            .map_or(MOVED, |it| it * STEP)
+    });
+    let mut done = i32::MAX;
+    for &(pos, id) in column.iter().rev() {
+        let mut next = (pos.y < done).then_some((id, 0));
+        while let Some((id, inherited)) = next {
+            let rows = grid[id].rows | inherited;
+            let made_room = dispatch!(tick.level, simd => chunk(simd, tick, &needs, grid, id, rows, woken));
+            done = grid[id].pos.y;
+            next = grid[id].around[ABOVE].filter(|_| made_room).map(|above| (above, 1 << 63));
+        }
+    }
+}
+
+/// A chunk and the top of the one below it, as rows 0 to 95.
+struct Shaft<'a, const N: usize> {
+    own: &'a mut Planes<N>,
+    below: Option<&'a mut Planes<N>>,
+}
+
+impl<const N: usize> Shaft<'_, N> {
+    #[inline(always)]
+    fn row(&mut self, y: usize) -> &mut [Line; N] {
+        match &mut self.below {
+            Some(below) if y >= 64 => &mut below.0[y & 63],
+            _ => &mut self.own.0[y & 63],
+        }
+    }
+}
+
+impl Shaft<'_, 3> {
+    /// Like `row`, with a wall where there is no chunk below.
+    #[inline(always)]
+    fn read<S: Simd>(&self, simd: S, y: usize, plane: usize) -> Lanes<S> {
+        const FLOOR: &[Line; 3] = &[[WALL; 64], [FULL; 64], [0; 64]];
+        let row = match &self.below {
+            _ if y < 64 => &self.own.0[y],
+            Some(below) => &below.0[y & 63],
+            None => FLOOR,
+        };
+        Lanes::load(simd, &row[plane])
+    }
+}
+
+/// Returns whether the top row made room.
+#[inline(always)]
+fn chunk<S: Simd>(
+    simd: S,
+    tick: Tick,
+    needs: &[u8],
+    grid: &Grid,
+    id: SlotId,
+    rows: u64,
+    woken: &mut Vec<Entry>,
+) -> bool {
+    let _claim = grid.claim(id);
+    let (tables, slot) = (tick.tables, &grid[id]);
+    let own = &mut *slot.chunk.write();
+    // Reading forwards through every plane also brings the rows into the cache, faster than the fall would.
+    let (mut loose, mut marks) = (Mask::none(simd), Lanes::load(simd, &[0; 64]));
+    for y in bits(rows) {
+        let row = &own.cells.planes.0[y];
+        let matter = !Lanes::load(simd, &row[FILL]).is(0);
+        loose = loose | matter & Lanes::load(simd, &row[ID]).within(tables.first_liquid, tables.first_solid);
+        marks = marks.either(Lanes::load(simd, &row[STATE]));
+    }
+    if !(loose | marks.at_least(MOVED)).any() {
+        return false;
+    }
+
+    let reach = usize::from(tick.max_fall);
+    let mut below = slot.around[BELOW]
+        .filter(|_| rows >> (64 - reach.max(3)) != 0)
+        .map(|below| grid[below].chunk.write());
+    let (below_planes, below_heat) = below
+        .as_mut()
+        .map(|below| &mut below.cells)
+        .map(|cells| (Arc::make_mut(&mut cells.planes), &mut cells.heat))
+        .unzip();
+    let cells = &mut own.cells;
+    let mut descent = Descent {
+        has_liquid: (cells.present & tables.sets.liquids).any(),
+        shaft: Shaft { own: Arc::make_mut(&mut cells.planes), below: below_planes },
+        heat: cells
+            .heat
+            .as_mut()
+            .map(|heat| Shaft { own: Arc::make_mut(heat), below: below_heat.map(Cells::heat_mut) }),
+    };
+    let Outcome { changes, resting, overflowed, made_room } =
+        descent.rows(simd, tick, needs, slot.pos.origin(), rows);
+
+    slot.resting.store(resting, Relaxed);
+    if let Some(below) = below.as_mut().filter(|_| overflowed) {
+        below.version += 1;
+        let below = &mut below.cells;
+        below.present =
+            below.present | occurring(simd, &below.planes.0[..reach], cells.present - below.present);
+    }
+    if changes.any() {
+        own.version += 1;
+        cells.present.insert(tables.air);
+        if own.version.is_multiple_of(16) {
+            cells.present = occurring(simd, &cells.planes.0, cells.present);
+        }
+    }
+    grid.wake_around_shared(id, &changes, woken);
+    made_room
+}
+
+/// One chunk's turn.
+struct Descent<'a> {
+    has_liquid: bool,
+    shaft: Shaft<'a, 3>,
+    heat: Option<Shaft<'a, 2>>,
+}
+
+struct Outcome {
+    changes: Changes,
+    /// The rows with loose matter at rest.
+    resting: u64,
+    /// Something entered the chunk below.
+    overflowed: bool,
+    /// Something left the top row.
+    made_room: bool,
+}
+
+impl Descent<'_> {
+    #[inline(always)]
+    fn rows<S: Simd>(
+        &mut self,
+        simd: S,
+        tick: Tick,
+        needs: &[u8],
+        origin: CellPos,
+        mut rows: u64,
+    ) -> Outcome {
+        let ([air, liquids, powders, solids], roll) =
+            (tick.tables.kinds(), tick.dice(Purpose::Fall).roll(origin));
+        // The lanes of the row below that something left in this tick.
+        let (mut vacated, mut made_room, mut resting_rows) = (Mask::none(simd), false, 0);
+        let (mut changed_rows, mut columns, mut deepest) = (0u64, 0, 0);
+        while rows != 0 {
+            let y = rows.ilog2() as usize & 63;
+            rows ^= 1 << y;
+            let (ids, mut fill) = (self.shaft.read(simd, y, ID), self.shaft.read(simd, y, FILL));
+            let state = self.shaft.read(simd, y, STATE).masked(!MOVED);
+            let (under, mut loose) = (self.shaft.read(simd, y + 1, ID), ids.within(liquids, solids));
+            let (mut gone, mut changed, mut lowest) = (Mask::none(simd), Mask::none(simd), y);
+
+            if self.has_liquid {
+                let under_fill = self.shaft.read(simd, y + 1, FILL);
+                changed = ids.within(liquids, powders) & ids.equals(under) & !under_fill.is(FULL);
+                if changed.any() {
+                    let drained = fill.least(fill.all(FULL).minus(under_fill)).only(changed);
+                    under_fill.plus(drained).store(&mut self.shaft.row(y + 1)[FILL]);
+                    fill = fill.minus(drained);
+                    gone = changed & fill.is(0);
+                    (loose, lowest) = (loose & !gone, y + 1);
+                }
+            }
+
+            let (falling, resting) = (loose & under.is(air), loose & !under.is(air));
+            let at_rest = resting.bits();
+            resting_rows |= u64::from(at_rest != 0) << y;
+            if falling.any() {
+                let air_above =
+                    if y > 0 { self.shaft.read(simd, y - 1, ID).is(air) } else { Mask::none(simd) };
+                let gripped = beside_a_wall(simd, at_rest, loose) & !air_above;
+                // Lone cells speed up by chance, so that a stream does not fall in stripes.
+                let lagging = air_above & !vacated & Lanes::noise(simd, roll, y as i32).at_least(128);
+                let speed = state.masked(MOTION);
+                let faster = speed
+                    .plus(speed.all(STEP).only(!lagging))
+                    .most(speed.all(2 * STEP))
+                    .least(speed.all(MOTION));
+                let creeping = gripped | self.queued(simd, y, air);
+                let arrives =
+                    faster.put(creeping, speed.all(STEP)).either(state.masked(SHADE)).with_bits(MOVED);
+                lowest = self.carry(simd, y, [ids, fill, arrives], falling, speed.only(!gripped), needs, air);
+                gone = gone | falling;
+            }
+
+            let row = self.shaft.row(y);
+            ids.put(gone, ids.all(air)).store(&mut row[ID]);
+            fill.only(!gone).store(&mut row[FILL]);
+            state.put(resting, state.masked(SHADE)).only(!gone).store(&mut row[STATE]);
+            if let Some(heat) = &mut self.heat {
+                for line in heat.row(y) {
+                    Lanes::load(simd, line).only(!gone).store(line);
+                }
+            }
+            let landed = resting & !state.masked(MOTION).is(0);
+            let changed = (changed | gone | landed).bits();
+            changed_rows |= ((u64::from(changed != 0) << (lowest - y + 1)).saturating_sub(1)) << y;
+            (columns, deepest) = (columns | changed, deepest.max(lowest));
+            vacated = gone;
+            made_room = lowest > y;
+            rows |= (u64::from(made_room) << y) >> 1;
+            made_room &= y == 0;
+        }
+        let below = (1u128 << deepest.saturating_sub(63)) - 1;
+        let changes = Changes::new(0, u128::from(changed_rows) | below << 64, u128::from(columns) << MARGIN);
+        Outcome { changes, resting: resting_rows, overflowed: deepest > 63, made_room }
+    }
+
+    /// The lanes with firm matter two or three rows below `y`. A column that is eaten away from below is
+    /// not in free fall, and may spread as it sinks.
+    #[inline(always)]
+    fn queued<S: Simd>(&self, simd: S, y: usize, air: Id) -> Mask<S> {
+        let (open, firm) =
+            (self.shaft.read(simd, y + 2, ID).is(air), self.shaft.read(simd, y + 2, STATE).slow());
+        let deeper = !self.shaft.read(simd, y + 3, ID).is(air) & self.shaft.read(simd, y + 3, STATE).slow();
+        firm & (!open | deeper)
+    }
+
+    /// Puts the `moving` lanes of row `y` down as far as their speed and the air allow. Returns the lowest
+    /// row reached.
+    #[inline(always)]
+    #[expect(clippy::too_many_arguments, reason = "in a struct, the vectors would leave their registers")]
+    fn carry<S: Simd>(
+        &mut self,
+        simd: S,
+        y: usize,
+        cells: [Lanes<S>; 3],
+        mut moving: Mask<S>,
+        speed: Lanes<S>,
+        needs: &[u8],
+        air: Id,
+    ) -> usize {
+        let mut to = y;
+        for &needed in needs {
+            to += 1;
+            let goes_on = moving & self.shaft.read(simd, to + 1, ID).is(air) & speed.at_least(needed);
+            let stops = moving ^ goes_on;
+            if stops.any() {
+                for (line, lanes) in self.shaft.row(to).iter_mut().zip(cells) {
+                    Lanes::load(simd, line).put(stops, lanes).store(line);
+                }
+                if let Some(heat) = &mut self.heat {
+                    for plane in 0..2 {
+                        let carried = Lanes::load(simd, &heat.row(y)[plane]);
+                        let line = &mut heat.row(to)[plane];
+                        Lanes::load(simd, line).put(stops, carried).store(line);
+                    }
+                }
+                if !goes_on.any() {
+                    break;
+                }
+            }
+            moving = goes_on;
+        }
+        to
+    }
+}
+
+/// The lanes joined by up to seven `loose` cells to a run of at least four `resting` ones. Matter there
+/// only creeps, so that a hole under a heap makes a funnel and not a shaft.
+#[inline(always)]
+fn beside_a_wall<S: Simd>(simd: S, resting: u64, loose: Mask<S>) -> Mask<S> {
+    let pairs = resting & resting >> 1;
+    let starts = pairs & pairs >> 2;
+    if starts == 0 {
+        return Mask::none(simd);
+    }
+    let loose = loose.bits();
+    let (mut left, mut right, mut open_left, mut open_right) = (starts, starts << 3, loose, loose);
+    for step in [1, 2, 4] {
+        (left, right) = (left | left >> step & open_left, right | right << step & open_right);
+        (open_left, open_right) = (open_left & open_left >> step, open_right & open_right << step);
+    }
+    Mask::of(simd, left | right)
+}

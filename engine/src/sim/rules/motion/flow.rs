@@ -1,0 +1,60 @@
+//! Settled liquid shares its fill with the cell beside it: half to air, or the average with its own kind.
+//!
+//! Cells act in pairs, those that start at even columns or at odd ones by the toss of a coin, and the
+//! others if those have nothing to do. Both cells of a pair work out the same amount, so nothing is lost.
+//! The giver keeps the odd unit, so every transfer lowers the liquid and none undoes the work of
+//! pressure. Reach: one cell to the right, and one down.
+
+use fearless_simd::Simd;
+
+use crate::{
+    base::{bits::upwards, chance::Purpose, geometry::CellPos},
+    grid::{
+        cells::{FILL, HEAT, ID, MOVED, SHADE, STATE},
+        neighbourhood::At,
+    },
+    sim::rules::job::Job,
+};
+
+#[inline(always)]
+pub fn run<S: Simd>(simd: S, job: &mut Job) {
+    let ([air, liquids, powders, _], roll) = (job.tables.kinds(), job.roll(Purpose::Viscosity));
+    let (hood, quirks) = (&mut *job.hood, job.quirks);
+    // The same for every chunk in a row, so that the order does not change at borders.
+    let odd_first = job.tick.dice(Purpose::Flow).roll(CellPos::new(0, hood.origin.y));
+    for y in upwards(job.rows) {
+        for pass in [0, 1] {
+            let dx = (odd_first >> y & 1) as i32 ^ pass;
+            let at = At::new(dx, y);
+            let (ids, fill, state) =
+                (hood.row(simd, ID, at), hood.row(simd, FILL, at), hood.row(simd, STATE, at));
+            let (others, half) = (ids.partners(), fill.minus(fill.partners()).halved());
+            // A wall of runny liquid gives way at its foot. Higher up it would only shed a film.
+            let lone =
+                hood.row(simd, ID, at.offset(-1, 0)).is(air) & hood.row(simd, ID, at.offset(1, 0)).is(air);
+            let below = hood.row(simd, ID, at.offset(0, 1));
+            let sheer = below.equals(ids) & below.partners().is(air) & !(lone | quirks.thick(simd, ids));
+            let fits = others.equals(ids) | others.is(air) & !sheer;
+            let wants = ids.within(liquids, powders) & fits & state.settled() & !half.is(0);
+            let waiting = wants.bits();
+            if waiting == 0 {
+                continue;
+            }
+            hood.wait(y, waiting);
+            let given = half.only(wants & !quirks.sticking(simd, ids, roll, y));
+            let taken = given.partners();
+            fill.minus(given).plus(taken).store(hood.line_mut(FILL, at));
+            let new = ids.is(air) & !taken.is(0);
+            ids.put(new, others).store(hood.line_mut(ID, at));
+            state.put(new, state.partners().masked(SHADE).with_bits(MOVED)).store(hood.line_mut(STATE, at));
+            if hood.warm {
+                for plane in [HEAT, HEAT + 1] {
+                    let heat = hood.row(simd, plane, at);
+                    heat.put(new, heat.partners()).store(hood.line_mut(plane, at));
+                }
+            }
+            hood.touch(dx, y, !given.either(taken).is(0).bits());
+            break;
+        }
+    }
+}

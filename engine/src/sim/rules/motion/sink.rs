@@ -1,0 +1,50 @@
+//! Heavier matter swaps with a lighter fluid directly below it. This is also how gas rises.
+//!
+//! Both cells must be unmoved, so displaced fluid climbs one cell a tick. The swap happens by chance, or a
+//! sinking block would turn into stripes. Reach: one cell down.
+
+use fearless_simd::Simd;
+
+use crate::{
+    base::{
+        bits::upwards,
+        chance::Purpose,
+        lanes::{Lanes, Mask},
+    },
+    grid::{
+        cells::{ID, MOVED, STATE},
+        neighbourhood::At,
+    },
+    sim::rules::job::Job,
+};
+
+/// The lanes of row `y` that may swap, on a job's roll.
+#[inline(always)]
+pub fn lucky<S: Simd>(simd: S, roll: u64, y: i32) -> Mask<S> {
+    Lanes::noise(simd, roll >> 16, y).under(192)
+}
+
+/// Returns whether anything sank through liquid.
+#[inline(always)]
+pub fn run<S: Simd>(simd: S, job: &mut Job) -> bool {
+    let ([air, liquids, _, solids], roll) = (job.tables.kinds(), job.roll(Purpose::Sink));
+    let (hood, quirks) = (&mut *job.hood, job.quirks);
+    let mut churn = Mask::none(simd);
+    for y in upwards(job.rows) {
+        let (upper, lower) = (At::new(0, y), At::new(0, y + 1));
+        let (here, below) = (hood.row(simd, ID, upper), hood.row(simd, ID, lower));
+        let free_fall = here.at_least(liquids) & below.is(air);
+        let wants = here.under(solids) & quirks.displaces(here, below) & !free_fall;
+        let waiting = wants.bits();
+        if waiting == 0 {
+            continue;
+        }
+        let unmoved = hood.row(simd, STATE, upper).either(hood.row(simd, STATE, lower)).under(MOVED);
+        let lucky = lucky(simd, roll, y) & !quirks.sticking(simd, below, roll, y);
+        let sinks = wants & unmoved & lucky;
+        hood.swap_down(simd, y, 0, sinks, sinks.bits(), air);
+        hood.wait(y, waiting);
+        churn = churn | sinks & below.at_least(liquids);
+    }
+    churn.any()
+}

@@ -1,0 +1,25 @@
+//! What every job of one tick shares.
+
+use fearless_simd::Level;
+
+use crate::{
+    base::chance::{Dice, Purpose},
+    materials::tables::Tables,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tick<'a> {
+    pub tables: &'a Tables,
+    pub level: Level,
+    pub seed: u64,
+    pub number: u64,
+    pub max_fall: u8,
+    pub wants_events: bool,
+}
+
+impl Tick<'_> {
+    #[inline(always)]
+    pub fn dice(&self, purpose: Purpose) -> Dice {
+        Dice::new(self.seed, self.number, purpose)
+    }
+}
