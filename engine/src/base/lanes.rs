@@ -6,10 +6,12 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub(crate) use fearless_simd::dispatch;
-use fearless_simd::{Simd, mask8x64, prelude::*, u8x64};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 
-use super::chance::{Odds, mix};
+use super::{
+    chance::{Odds, mix},
+    simd::{Simd, operation},
+};
 
 /// One byte for each cell of a row.
 pub(crate) type Line = [u8; 64];
@@ -21,22 +23,22 @@ pub(crate) struct Mask<S: Simd>(mask8x64<S>);
 impl<S: Simd> Mask<S> {
     #[inline(always)]
     pub fn of(simd: S, bits: u64) -> Self {
-        Self(mask8x64::from_bitmask(simd, bits))
+        Self(operation!(S, mask8x64::from_bitmask(simd, bits)))
     }
 
     #[inline(always)]
     pub fn none(simd: S) -> Self {
-        Self(mask8x64::splat(simd, false))
+        Self(operation!(S, mask8x64::splat(simd, false)))
     }
 
     #[inline(always)]
     pub fn bits(self) -> u64 {
-        self.0.to_bitmask()
+        operation!(S, self.0.to_bitmask())
     }
 
     #[inline(always)]
     pub fn any(self) -> bool {
-        self.0.any_true()
+        operation!(S, self.0.any_true())
     }
 }
 
@@ -47,7 +49,7 @@ macro_rules! logic {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0))
+                Self(operation!(S, self.0.$method(other.0)))
             }
         }
     )*};
@@ -64,7 +66,7 @@ impl<S: Simd> Not for Mask<S> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(!self.0)
+        Self(operation!(S, !self.0))
     }
 }
 
@@ -80,7 +82,7 @@ macro_rules! comparisons {
 
         #[inline(always)]
         pub fn $name_lanes(self, other: Self) -> Mask<S> {
-            Mask(self.0.$compare(other.0))
+            Mask(operation!(S, self.0.$compare(other.0)))
         }
     )*};
 }
@@ -89,8 +91,10 @@ macro_rules! arithmetic {
     ($($name:ident, |$a:ident, $b:ident| $result:expr;)*) => {$(
         #[inline(always)]
         pub fn $name(self, other: Self) -> Self {
-            let ($a, $b) = (self.0, other.0);
-            Self($result)
+            Self(operation!(S, {
+                let ($a, $b) = (self.0, other.0);
+                $result
+            }))
         }
     )*};
 }
@@ -98,12 +102,12 @@ macro_rules! arithmetic {
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn load(simd: S, line: &Line) -> Self {
-        Self(u8x64::load_array_ref(simd, line))
+        Self(operation!(S, u8x64::load_array_ref(simd, line)))
     }
 
     #[inline(always)]
     pub fn store(self, line: &mut Line) {
-        self.0.store_array(line);
+        operation!(S, self.0.store_array(line));
     }
 
     #[inline(always)]
@@ -114,7 +118,7 @@ impl<S: Simd> Lanes<S> {
     /// `value` in every lane.
     #[inline(always)]
     pub fn all(self, value: u8) -> Self {
-        Self(u8x64::splat(self.0.simd, value))
+        Self(operation!(S, u8x64::splat(self.0.simd, value)))
     }
 
     comparisons! {
@@ -135,7 +139,7 @@ impl<S: Simd> Lanes<S> {
     /// Lanes from `first` up to, but not including, `end`.
     #[inline(always)]
     pub fn within(self, first: u8, end: u8) -> Mask<S> {
-        Self(self.0 - self.all(first).0).under(end - first)
+        Self(operation!(S, self.0 - self.all(first).0)).under(end - first)
     }
 
     /// A random byte in each lane: a window on a shuffled table, placed by one roll for all rows `y`.
@@ -160,6 +164,12 @@ impl<S: Simd> Lanes<S> {
         Self::load(simd, NOISE[start..].first_chunk().expect("the table has 64 to spare"))
     }
 
+    /// The toss of a coin for each lane.
+    #[inline(always)]
+    pub fn coins(simd: S, roll: u64, y: i32) -> Mask<S> {
+        Self::noise(simd, roll, y).at_least(128)
+    }
+
     /// For 16-bit values whose high bytes are in this row: those that are at least `value`.
     #[inline(always)]
     pub fn wide_at_least(self, low: Self, value: u16) -> Mask<S> {
@@ -178,7 +188,7 @@ impl<S: Simd> Lanes<S> {
 
     #[inline(always)]
     pub fn masked(self, bits: u8) -> Self {
-        Self(self.0 & self.all(bits).0)
+        Self(operation!(S, self.0 & self.all(bits).0))
     }
 
     #[inline(always)]
@@ -188,13 +198,13 @@ impl<S: Simd> Lanes<S> {
 
     #[inline(always)]
     pub fn halved(self) -> Self {
-        Self(self.0 >> 1)
+        Self(operation!(S, self.0 >> 1))
     }
 
     /// This row, with the given lanes taken from `other`.
     #[inline(always)]
     pub fn put(self, lanes: Mask<S>, other: Self) -> Self {
-        Self(lanes.0.select(other.0, self.0))
+        Self(operation!(S, lanes.0.select(other.0, self.0)))
     }
 
     /// This row, with 0 outside the given lanes.
@@ -215,7 +225,7 @@ impl<S: Simd> Lanes<S> {
             }
             swap
         };
-        Self(self.0.swizzle_dyn_within_blocks(Self::load(self.0.simd, &SWAP).0))
+        Self(operation!(S, self.0.swizzle_dyn_within_blocks(Self::load(self.0.simd, &SWAP).0)))
     }
 }
 

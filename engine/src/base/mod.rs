@@ -7,3 +7,4 @@ pub(crate) mod fields;
 pub(crate) mod geometry;
 pub(crate) mod lanes;
 pub(crate) mod seal;
+pub(crate) mod simd;

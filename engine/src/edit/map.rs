@@ -11,7 +11,7 @@ use ahash::AHashMap;
 use super::{Stamp, stamp::Sheet};
 use crate::{
     base::error::{Error, Result},
-    grid::cells::FULL,
+    grid::grain::FULL,
     materials::{Kind, MaterialId, Materials, Rgb},
 };
 

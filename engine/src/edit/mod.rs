@@ -19,7 +19,7 @@ use crate::{
         geometry::{CellPos, CellRect},
     },
     materials::{MaterialId, Materials, tables::Id},
-    sim::particles::CELL,
+    sim::tuning::CELL,
 };
 
 /// The size of the view, unless it is given.

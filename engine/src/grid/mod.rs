@@ -2,14 +2,18 @@
 
 pub(crate) mod cells;
 pub(crate) mod dirty;
+pub(crate) mod grain;
 pub(crate) mod neighbourhood;
+pub(crate) mod planes;
 pub(crate) mod present;
+pub(crate) mod state;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 
 use ahash::AHashMap;
-use cells::{Cells, Grain};
+use cells::Cells;
 use dirty::{Changes, DirtyRect};
+use grain::Grain;
 use parking_lot::RwLock;
 
 use crate::base::geometry::{CellPos, ChunkPos};

@@ -6,21 +6,23 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Simd;
-
 use super::{
     Entry, Grid, OWN, SlotId,
-    cells::{Cells, FILL, FULL, Grain, HEAT, ID, MOVED, STATE},
+    cells::Cells,
     dirty::{Changes, DirtyRect, MARGIN},
-    present::occurring,
+    grain::{FULL, Grain},
+    planes::{FILL, FIXED, ID, OPTIONAL, Optional, PLANES, STATE},
+    present::{RECOUNT_EVERY, occurring},
+    state::{State, States},
 };
 use crate::{
     base::{
         bits::bits,
         geometry::CellPos,
         lanes::{Lanes, Line, Mask},
+        simd::Simd,
     },
-    materials::tables::{Heat, Id, IdSet, WALL},
+    materials::tables::{Id, IdSet, WALL},
 };
 
 const STRIDE: usize = 64 + 2 * MARGIN;
@@ -59,18 +61,24 @@ impl At {
 
 #[repr(C, align(64))]
 pub(crate) struct Neighbourhood {
-    planes: [[u8; LEN]; 5],
+    planes: [[u8; LEN]; PLANES],
     changed: [u128; ROWS],
     /// Rows of the buffer that hold cells: bit 0 is the topmost.
     loaded: u128,
     /// Cells that did not change, but may in a later tick.
     waiting: DirtyRect,
-    /// Whether the heat planes are in use.
-    pub warm: bool,
+    /// The planes that hold cells. The others count as zeros, whatever is left in them.
+    in_use: [bool; PLANES],
     /// At least the materials that are in the buffer.
     pub present: IdSet,
     pub origin: CellPos,
 }
+
+const ONLY_FIXED: [bool; PLANES] = {
+    let mut in_use = [false; PLANES];
+    (in_use[ID], in_use[FILL], in_use[STATE]) = (true, true, true);
+    in_use
+};
 
 /// For the chunks on the left, in the middle and on the right: the first column copied, and where it goes.
 const BANDS: [(usize, i32); 3] = [(64 - MARGIN, -(MARGIN as i32)), (0, 0), (0, 64)];
@@ -83,22 +91,24 @@ fn rows_of(band: usize, rows: u128) -> u64 {
 impl Neighbourhood {
     pub fn new() -> Box<Self> {
         Box::new(Self {
-            planes: [[0; LEN]; 5],
+            planes: [[0; LEN]; PLANES],
             changed: [0; ROWS],
             loaded: 0,
             waiting: DirtyRect::default(),
-            warm: false,
+            in_use: ONLY_FIXED,
             present: IdSet::default(),
             origin: CellPos::default(),
         })
     }
 
-    /// Copies in all that rules on `rows` can reach. Without `heat`, every cell seems at rest.
+    /// Copies in all that rules on `rows` can reach. Without `optional`, those planes are left out.
     #[inline(always)]
-    pub fn load(&mut self, grid: &Grid, id: SlotId, rows: u64, heat: bool) {
+    pub fn load(&mut self, grid: &Grid, id: SlotId, rows: u64, optional: bool) {
         let rows = u128::from(rows);
         self.loaded = (0..=ROWS - 64).fold(0, |loaded, shift| loaded | rows << shift);
-        (self.warm, self.present, self.origin) = (false, IdSet::default(), grid[id].pos.origin());
+        self.in_use = ONLY_FIXED;
+        self.present = IdSet::default();
+        self.origin = grid[id].pos.origin();
         for (index, neighbour) in grid[id].around.into_iter().enumerate() {
             let rows = rows_of(index / 3, self.loaded);
             if rows == 0 {
@@ -107,15 +117,21 @@ impl Neighbourhood {
             let chunk = neighbour.map(|neighbour| grid[neighbour].chunk.read());
             let cells = chunk.as_ref().map(|chunk| &chunk.cells);
             if index % 3 == 1 {
-                self.copy_in::<64>(cells, index, rows, heat);
+                self.copy_in::<64>(cells, index, rows, optional);
             } else {
-                self.copy_in::<MARGIN>(cells, index, rows, heat);
+                self.copy_in::<MARGIN>(cells, index, rows, optional);
             }
         }
     }
 
     #[inline(always)]
-    fn copy_in<const WIDTH: usize>(&mut self, cells: Option<&Cells>, index: usize, rows: u64, heat: bool) {
+    fn copy_in<const WIDTH: usize>(
+        &mut self,
+        cells: Option<&Cells>,
+        index: usize,
+        rows: u64,
+        optional: bool,
+    ) {
         let (column, x) = BANDS[index % 3];
         let start = |row: usize| At::new(x, row as i32 + (index / 3) as i32 * 64 - 64).0;
         let Some(cells) = cells else {
@@ -132,25 +148,42 @@ impl Neighbourhood {
                 self.planes[plane][start(row)..][..WIDTH].copy_from_slice(&line[column..][..WIDTH]);
             }
         }
-        if let Some(heat) = cells.heat.as_ref().filter(|_| heat) {
-            self.warm_up();
-            for row in bits(rows) {
-                for (plane, line) in heat.0[row].iter().enumerate() {
-                    self.planes[HEAT + plane][start(row)..][..WIDTH]
-                        .copy_from_slice(&line[column..][..WIDTH]);
+        for kind in Optional::ALL.into_iter().filter(|&kind| optional && cells.optional.has(kind)) {
+            self.bring_in(kind);
+            for plane in kind.planes() {
+                for row in bits(rows) {
+                    self.planes[plane][start(row)..][..WIDTH]
+                        .copy_from_slice(&cells.optional.line(plane, row)[column..][..WIDTH]);
                 }
             }
         }
     }
 
-    /// Brings the heat planes into use, with every cell at rest.
     #[inline(always)]
-    pub fn warm_up(&mut self) {
-        if !std::mem::replace(&mut self.warm, true) {
+    pub fn uses(&self, optional: Optional) -> bool {
+        self.in_use[optional.planes().start]
+    }
+
+    /// Whether any cell may have a temperature of its own.
+    #[inline(always)]
+    pub fn is_warm(&self) -> bool {
+        self.uses(Optional::Heat)
+    }
+
+    #[inline(always)]
+    pub fn has_optional(&self) -> bool {
+        self.in_use != ONLY_FIXED
+    }
+
+    /// Brings optional planes into use, with 0 in every cell.
+    #[inline(always)]
+    fn bring_in(&mut self, optional: Optional) {
+        if !self.uses(optional) {
             let (first, last) = (self.loaded.trailing_zeros() as usize, self.loaded.ilog2() as usize);
-            self.planes[HEAT..]
-                .iter_mut()
-                .for_each(|plane| plane[first * STRIDE..(last + 2) * STRIDE].fill(0));
+            for plane in optional.planes() {
+                self.in_use[plane] = true;
+                self.planes[plane][first * STRIDE..(last + 2) * STRIDE].fill(0);
+            }
         }
     }
 
@@ -179,7 +212,7 @@ impl Neighbourhood {
             }
             let written = &cells.planes.0[rows.trailing_zeros() as usize..=rows.ilog2() as usize];
             cells.present = cells.present | occurring(simd, written, self.present - cells.present);
-            if index == OWN && chunk.version.is_multiple_of(16) {
+            if index == OWN && chunk.version.is_multiple_of(RECOUNT_EVERY) {
                 cells.present = occurring(simd, &cells.planes.0, cells.present);
             }
         }
@@ -197,23 +230,20 @@ impl Neighbourhood {
                 line[column..][..WIDTH].copy_from_slice(&self.planes[plane][start(row)..][..WIDTH]);
             }
         }
-        let warm_row =
-            |row| self.planes[HEAT..].iter().any(|plane| plane[start(row)..][..WIDTH] != [0; WIDTH]);
-        if self.warm && (cells.heat.is_some() || bits(rows).any(warm_row)) {
-            let heat = Cells::heat_mut(&mut cells.heat);
-            for row in bits(rows) {
-                for (plane, line) in heat.0[row].iter_mut().enumerate() {
-                    line[column..][..WIDTH]
-                        .copy_from_slice(&self.planes[HEAT + plane][start(row)..][..WIDTH]);
-                }
+        for plane in self.optional_planes() {
+            let part = |row| &self.planes[plane][start(row)..][..WIDTH];
+            if cells.optional.has_plane(plane) || bits(rows).any(|row| part(row) != [0; WIDTH]) {
+                let lines = &mut cells.optional.plane_mut(plane).0;
+                bits(rows).for_each(|row| lines[row][0][column..][..WIDTH].copy_from_slice(part(row)));
             }
         }
     }
 
-    /// The planes in use.
+    /// The optional planes in use, which whatever moves a cell must move too.
     #[inline(always)]
-    pub fn plane_count(&self) -> usize {
-        if self.warm { 5 } else { 3 }
+    pub fn optional_planes(&self) -> impl Iterator<Item = usize> + use<> {
+        let in_use = self.in_use;
+        OPTIONAL.filter(move |&plane| in_use[plane])
     }
 
     #[inline(always)]
@@ -230,6 +260,23 @@ impl Neighbourhood {
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, plane: usize, at: At) -> Lanes<S> {
         Lanes::load(simd, self.bytes(plane, at))
+    }
+
+    #[inline(always)]
+    pub fn states<S: Simd>(&self, simd: S, at: At) -> States<S> {
+        State(self.row(simd, STATE, at))
+    }
+
+    #[inline(always)]
+    pub fn set_states<S: Simd>(&mut self, at: At, states: States<S>) {
+        states.0.store(self.line_mut(STATE, at));
+    }
+
+    /// Gives some lanes at `at` the bytes that their partners have in a plane.
+    #[inline(always)]
+    pub fn take_from_partners<S: Simd>(&mut self, simd: S, plane: usize, at: At, lanes: Mask<S>) {
+        let row = self.row(simd, plane, at);
+        row.put(lanes, row.partners()).store(self.line_mut(plane, at));
     }
 
     /// Notes a change to some lanes of row `y`, shifted `dx` cells.
@@ -253,12 +300,11 @@ impl Neighbourhood {
         let ids = [self.row(simd, ID, upper), self.row(simd, ID, lower)];
         self.swap_plane(simd, ID, upper, lower, lanes);
         self.swap_plane(simd, FILL, upper, lower, lanes);
-        let (high, low) = (self.row(simd, STATE, upper), self.row(simd, STATE, lower));
-        high.put(lanes, low.with_bits(MOVED).only(!ids[1].is(air))).store(self.line_mut(STATE, upper));
-        low.put(lanes, high.with_bits(MOVED).only(!ids[0].is(air))).store(self.line_mut(STATE, lower));
-        if self.warm {
-            self.swap_plane(simd, HEAT, upper, lower, lanes);
-            self.swap_plane(simd, HEAT + 1, upper, lower, lanes);
+        let (high, low) = (self.states(simd, upper), self.states(simd, lower));
+        self.set_states(upper, high.put(lanes, low.moved().only(!ids[1].is(air))));
+        self.set_states(lower, low.put(lanes, high.moved().only(!ids[0].is(air))));
+        for plane in self.optional_planes() {
+            self.swap_plane(simd, plane, upper, lower, lanes);
         }
         self.touch(0, y, bits);
         self.touch(dx, y + 1, bits);
@@ -278,17 +324,20 @@ impl Neighbourhood {
 
     #[inline(always)]
     pub fn get(&self, at: At) -> Grain {
-        let [id, fill, state, low, high] = std::array::from_fn(|plane| self.planes[plane][at.0]);
-        Grain { id, fill, state, heat: if self.warm { Heat::from_le_bytes([low, high]) } else { 0 } }
+        let byte =
+            |plane: usize| if plane < FIXED || self.in_use[plane] { self.planes[plane][at.0] } else { 0 };
+        Grain::from_bytes(std::array::from_fn(byte))
     }
 
     #[inline(always)]
     pub fn set(&mut self, at: At, grain: Grain) {
-        if grain.heat != 0 {
-            self.warm_up();
+        let bytes = grain.to_bytes();
+        for optional in Optional::ALL {
+            if bytes[optional.planes()].iter().any(|&byte| byte != 0) {
+                self.bring_in(optional);
+            }
         }
-        let [low, high] = grain.heat.to_le_bytes();
-        for (plane, value) in [grain.id, grain.fill, grain.state, low, high].into_iter().enumerate() {
+        for (plane, value) in bytes.into_iter().enumerate() {
             self.planes[plane][at.0] = value;
         }
         self.present.insert(grain.id);

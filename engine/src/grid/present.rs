@@ -1,12 +1,15 @@
 //! Which materials are in a row, or in a chunk.
 
-use fearless_simd::Simd;
-
-use super::cells::{MOTION, MOVED, STEP};
 use crate::{
-    base::lanes::{Lanes, Line, Mask},
+    base::{
+        lanes::{Lanes, Line, Mask},
+        simd::Simd,
+    },
     materials::tables::IdSet,
 };
+
+/// A chunk forgets the materials that have left it at one change in this many.
+pub(crate) const RECOUNT_EVERY: u64 = 16;
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
@@ -16,19 +19,6 @@ impl<S: Simd> Lanes<S> {
             lanes = lanes | self.is(id);
         }
         lanes
-    }
-
-    /// For a row of states: loose matter that has not moved in this tick, or only crept down.
-    #[inline(always)]
-    pub fn settled(self) -> Mask<S> {
-        let motion = self.masked(MOVED | MOTION);
-        motion.is(0) | motion.is(MOVED | STEP)
-    }
-
-    /// For a row of states: loose matter that is not in free fall.
-    #[inline(always)]
-    pub fn slow(self) -> Mask<S> {
-        self.masked(MOTION & !STEP).is(0)
     }
 }
 

@@ -1,10 +1,14 @@
 //! Light, worked out on blocks of 8×8 cells: how buried each is, how deep under liquid, and what glows near.
 
-use fearless_simd::Simd;
-
 use crate::{
-    base::lanes::{Lanes, Line},
-    grid::cells::{Cells, ID},
+    base::{
+        lanes::{Lanes, Line},
+        simd::Simd,
+    },
+    grid::{
+        cells::Cells,
+        planes::{HEAT, ID, Optional},
+    },
     materials::tables::{AMBIENT, DEGREE, Tables},
 };
 
@@ -60,11 +64,11 @@ impl Summary {
                 }
                 shine(count, tables[id].shades[9], tables[id].glow);
             }
-            if let Some(heat) = &cells.heat {
+            if cells.optional.has(Optional::Heat) {
                 let mut count = 0;
-                for row in &heat.0[block * 8..][..8] {
+                for y in block * 8..block * 8 + 8 {
                     count += counts(
-                        Lanes::load(simd, &row[1])
+                        Lanes::load(simd, cells.optional.line(HEAT + 1, y))
                             .at_least(((i32::from(AMBIENT) + 600 * DEGREE) >> 8) as u8)
                             .bits(),
                     );

@@ -12,9 +12,14 @@ use crate::{
     base::{
         error::{Error, Result},
         geometry::{CellRect, ChunkPos},
-        lanes::dispatch,
+        simd::dispatch,
     },
-    grid::cells::{Cells, FILL, FULL, Grain, ID, MOTION, STATE, STEP},
+    grid::{
+        cells::Cells,
+        grain::{FULL, Grain},
+        planes::{FILL, ID, STATE},
+        state::State,
+    },
     materials::Materials,
     world::World,
 };
@@ -310,7 +315,7 @@ fn empty_parts(painter: &Painter, cells: &Cells) -> Option<[[u8; 64]; 64]> {
             } else {
                 tables.is_open(rows[y - 1][ID][x])
             };
-            let level = open & tables.is_liquid(row[ID][x]) & (row[STATE][x] & MOTION <= STEP);
+            let level = open & tables.is_liquid(row[ID][x]) & !State(row[STATE][x]).is_falling();
             empty[y][x] = if level { FULL - row[FILL][x] } else { 0 };
         }
     }

@@ -1,7 +1,5 @@
 //! The picture of one chunk, at one pixel per cell.
 
-use fearless_simd::Simd;
-
 use super::{
     Look,
     backdrop::Backdrop,
@@ -11,8 +9,14 @@ use crate::{
     base::{
         geometry::CellPos,
         lanes::{Lanes, Line, Mask},
+        simd::Simd,
     },
-    grid::cells::{Cells, FILL, Grain, ID, MOTION, MOVED, SHADE, STATE, STEP},
+    grid::{
+        cells::Cells,
+        grain::Grain,
+        planes::{FILL, HEAT, ID, Optional, STATE},
+        state::State,
+    },
     materials::{
         Kind,
         tables::{AMBIENT, DEGREE, Heat, Id, Tables, WALL},
@@ -39,8 +43,8 @@ pub(super) struct Palette(Box<[u32; 256 * 128]>);
 impl Palette {
     pub fn new(tables: &Tables, look: Look) -> Self {
         let colour = |index: usize| {
-            let (id, state) = ((index / 128) as Id, index as u8 & !MOVED);
-            let (traits, shade, motion) = (&tables[id], state & SHADE, u32::from((state & MOTION) / STEP));
+            let (id, state) = ((index / 128) as Id, State(index as u8).unmoved());
+            let (traits, shade, motion) = (&tables[id], state.shade(), u32::from(state.motion()));
             let (mut colour, mut opacity) = (traits.shades[usize::from(shade)], u32::from(traits.opacity));
             if traits.conduction.is_some() {
                 colour = blend(colour, 0xff_fb_c8, motion * 36);
@@ -61,15 +65,15 @@ impl Palette {
     }
 
     #[inline(always)]
-    pub fn colour(&self, id: Id, state: u8) -> u32 {
-        self.0[usize::from(id) * 128 + usize::from(state & !MOVED)]
+    pub fn colour(&self, id: Id, state: State) -> u32 {
+        self.0[usize::from(id) * 128 + usize::from(state.unmoved().0)]
     }
 
     #[inline(always)]
     fn colours(&self, ids: &Line, states: &Line) -> [u32; 64] {
         let (mut indices, mut colours) = ([0u16; 64], [0; 64]);
         for x in 0..64 {
-            indices[x] = u16::from(ids[x]) << 7 | u16::from(states[x] & !MOVED);
+            indices[x] = u16::from(ids[x]) << 7 | u16::from(State(states[x]).unmoved().0);
         }
         for (colour, &index) in colours.iter_mut().zip(std::hint::black_box(&indices)) {
             *colour = self.0[usize::from(index) % (256 * 128)];
@@ -139,16 +143,16 @@ impl Painter<'_> {
                 emit(y, pixels);
                 continue;
             }
-            let slow = Lanes::load(simd, &row[STATE]).slow();
+            let slow = !State(Lanes::load(simd, &row[STATE])).is_falling();
             let surface = uncovered & !(open | wall) & slow;
             let alight = ids.among(luminous);
             let (full, shining) = (ids.all(255), open | wall | alight);
             let mut bright = ground.row(simd, y).put(wet, liquid.row(simd, y)).put(shining, full);
             let mut added = [ids.all(12).only(surface); 3];
-            if let Some(heat) = &cells.heat {
+            if cells.optional.has(Optional::Heat) {
                 // Hot matter glows from 400 °C, as far as it does not have a glow of its own.
                 let start = ids.all(((i32::from(AMBIENT) + 380 * DEGREE) >> 8) as u8);
-                let over = Lanes::load(simd, &heat.0[y][1]).minus(start).only(!shining);
+                let over = Lanes::load(simd, cells.optional.line(HEAT + 1, y)).minus(start).only(!shining);
                 let twice = over.plus_capped(over);
                 let red = twice.plus_capped(twice).plus_capped(twice);
                 added = [added[0].plus_capped(red), added[1].plus_capped(twice), added[2]];

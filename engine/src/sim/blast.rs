@@ -5,29 +5,27 @@
 
 use super::{
     event::Event,
-    particles::{CELL, MAX_PARTICLES, Particle},
+    particles::{MAX_PARTICLES, Particle},
     tick::Tick,
+    tuning::{
+        BLAST_AREA_PER_TICK, CELL, CHARGE_REACH, FASTEST_DEBRIS, FULL_CHARGE, LEAST_SCORCH,
+        STRENGTH_PER_SPEED, THROWN,
+    },
 };
 use crate::{
     base::{
         chance::Purpose,
         geometry::{CellPos, CellRect, side_steps},
     },
-    grid::{Grid, cells::Grain},
-    materials::tables::{AMBIENT, DEGREE, Heat, warmer},
+    grid::{
+        Grid,
+        grain::{FULL, Grain},
+    },
+    materials::tables::{AMBIENT, Heat, warmer},
 };
 
 /// The largest radius of a blast or an impulse.
 pub(crate) const MAX_BLAST_RADIUS: u32 = 256;
-
-/// The cells that the detonations of one tick may cover. The rest stay hot and go off in the next.
-const AREA_PER_TICK: u32 = 8_000;
-
-/// Explosive within this many cells goes off as one charge.
-const CHARGE_REACH: i32 = 5;
-
-/// Beyond this many cells and a fifth of the radius, rubble is left lying. That bounds the cost of a tick.
-const THROWN: i32 = 40;
 
 pub(crate) struct Blasts<'a> {
     pub tick: Tick<'a>,
@@ -46,7 +44,7 @@ impl Blasts<'_> {
             let ready = tables[grain.id]
                 .burning
                 .filter(|burning| burning.blast_radius > 0 && grain.heat >= burning.at);
-            let Some(burning) = ready.filter(|_| area < AREA_PER_TICK) else { continue };
+            let Some(burning) = ready.filter(|_| area < BLAST_AREA_PER_TICK) else { continue };
             let mut amount = 0;
             let mut charge = vec![at];
             while let Some(pos) = charge.pop() {
@@ -60,7 +58,7 @@ impl Blasts<'_> {
                 }
             }
             // A full disc of explosive gives the material's radius, and a thin trail much less.
-            let radius = (u32::from(burning.blast_radius).pow(2) * amount / (81 * 255))
+            let radius = (u32::from(burning.blast_radius).pow(2) * amount / (FULL_CHARGE * u32::from(FULL)))
                 .isqrt()
                 .max(CHARGE_REACH as u32 + 2);
             area += 3 * radius * radius;
@@ -98,7 +96,7 @@ impl Blasts<'_> {
             let (traits, roll) = (&tables[grain.id], dice.roll(pos));
             let explosive = traits.burning.is_some_and(|burning| burning.blast_radius > 0);
             let scorch =
-                (i32::from(heat) - i32::from(AMBIENT)) * strength / (radius * 16).max(1) / 2 + 20 * DEGREE;
+                (i32::from(heat) - i32::from(AMBIENT)) * strength / (radius * 16).max(1) / 2 + LEAST_SCORCH;
             let heated = grain.with_heat(tables, grain.temperature(tables).max(warmer(AMBIENT, scorch)));
             let hardness = i32::from(traits.hardness);
             let holds = hardness == 255 || (hardness + (roll & 15) as i32 * hardness / 32) > strength;
@@ -123,7 +121,9 @@ impl Blasts<'_> {
                 continue;
             }
             self.grid.set(pos, Grain::air(tables));
-            let speed = CELL + (strength * CELL / 24).min(7 * CELL) * (8 + (roll >> 8 & 7) as i32) / 12;
+            let speed = CELL
+                + (strength * CELL / STRENGTH_PER_SPEED).min(FASTEST_DEBRIS) * (8 + (roll >> 8 & 7) as i32)
+                    / 12;
             let outwards = |offset: i32| speed * offset * 16 / distance.max(16);
             let jitter = |shift: u32| (roll >> shift & 0xff) as i32 - 128;
             // Matter driven into the ground has nowhere to go, so it is thrown up instead.

@@ -7,4 +7,5 @@ pub(crate) mod pressure;
 pub(crate) mod rules;
 pub(crate) mod schedule;
 pub(crate) mod tick;
+pub(crate) mod tuning;
 pub(crate) mod workers;

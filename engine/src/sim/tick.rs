@@ -1,9 +1,10 @@
 //! What every job of one tick shares.
 
-use fearless_simd::Level;
-
 use crate::{
-    base::chance::{Dice, Purpose},
+    base::{
+        chance::{Dice, Purpose},
+        simd::Level,
+    },
     materials::tables::Tables,
 };
 

@@ -12,7 +12,12 @@ use crate::{
         geometry::{CellPos, ChunkPos},
         seal,
     },
-    grid::cells::{Cells, FILL, FULL, Grain, ID, MOTION, SHADE, STATE},
+    grid::{
+        cells::Cells,
+        grain::{FULL, Grain},
+        planes::{FILL, ID, Optional, STATE},
+        state::State,
+    },
     materials::{
         Materials,
         tables::{Id, IdSet, WALL},
@@ -72,14 +77,16 @@ pub(crate) fn plain(cells: &Cells, materials: &Materials) -> Vec<u8> {
     } else {
         rows.iter().for_each(|row| bytes.extend_from_slice(&row[FILL]));
     }
-    for (bits, shift) in [(SHADE, 0), (MOTION, 4)] {
+    for part in [State::shade, State::motion] {
         for row in rows {
-            let nibble = |x: usize| (row[STATE][x] & bits) >> shift;
+            let nibble = |x: usize| part(State(row[STATE][x]));
             bytes.extend_from_slice(&std::array::from_fn::<_, 32, _>(|x| nibble(x) | nibble(x + 32) << 4));
         }
     }
-    if let Some(heat) = cells.heat.as_ref().filter(|_| cells.is_warm()) {
-        (0..2).for_each(|plane| heat.0.iter().for_each(|row| bytes.extend_from_slice(&row[plane])));
+    if cells.optional.is_used(Optional::Heat) {
+        for plane in Optional::Heat.planes() {
+            (0..64).for_each(|y| bytes.extend_from_slice(cells.optional.line(plane, y)));
+        }
     }
     bytes
 }
@@ -115,7 +122,7 @@ pub(crate) fn unpack(pos: ChunkPos, packed: &[u8], materials: &Materials) -> Res
     for at in 0..CELLS {
         let (x, y, index) = (at % 64, at / 64, planes[at]);
         let nibble = |start: usize| planes[start + y * 32 + x % 32] >> (x / 32 * 4) & 15;
-        let state = nibble(2 * CELLS) | nibble(2 * CELLS + CELLS / 2) << 4 & MOTION;
+        let state = State::new(nibble(2 * CELLS), nibble(2 * CELLS + CELLS / 2));
         let heat =
             planes.get(4 * CELLS + at).map_or(0, |&high| u16::from_le_bytes([planes[3 * CELLS + at], high]));
         let (was_source, fill) = (palette[usize::from(index)].1, planes[CELLS + at]);
@@ -148,7 +155,7 @@ impl Flock {
         let (palette, indices) =
             palette(materials, particles.iter().map(|particle| particle.grain.id).collect());
         let flier = |&Particle { pos, within, velocity, grain, waiting }: &Particle| {
-            let cell = [indices[usize::from(grain.id)], grain.amount(materials.tables()), grain.state];
+            let cell = [indices[usize::from(grain.id)], grain.amount(materials.tables()), grain.state.0];
             Flier { pos: (pos.x, pos.y), within, velocity, cell, heat: grain.heat, waiting }
         };
         Self {
@@ -160,7 +167,8 @@ impl Flock {
     pub fn particles(&self, materials: &Materials) -> Result<Vec<Particle>> {
         let ids = ranks(materials, self.names.iter().map(String::as_str))?;
         let particle = |&Flier { pos, within, velocity, cell: [id, fill, state], heat, waiting }: &Flier| {
-            let grain = Grain { id, fill, state, heat }.renumbered(&ids, materials.tables(), false);
+            let grain =
+                Grain { id, fill, state: State(state), heat }.renumbered(&ids, materials.tables(), false);
             Particle { pos: pos.into(), within, velocity, grain, waiting }
         };
         Ok(self.list.iter().map(particle).collect())

@@ -14,7 +14,7 @@ use crate::{
         chance::{Dice, Purpose},
         geometry::{CellPos, CellRect, ChunkPos},
     },
-    grid::cells::{Cells, Grain},
+    grid::{cells::Cells, grain::Grain},
     materials::{MaterialId, Materials},
 };
 

@@ -13,7 +13,7 @@ use crate::{
         geometry::{CellPos, CellRect, ChunkPos},
     },
     edit::{Action, Edit, Stamp, shape::Shape},
-    grid::cells::{Cells, Grain},
+    grid::{cells::Cells, grain::Grain},
     materials::{
         MaterialId,
         tables::{DEGREE, Id, WALL, heat_of, warmer},
@@ -236,7 +236,9 @@ impl World {
         for (_, id) in self.grid.entries().collect::<Vec<_>>() {
             let cells = &mut self.grid[id].chunk.get_mut().cells;
             let same = |(before, _): &(Cells, Cells)| {
-                Arc::ptr_eq(&before.planes, &cells.planes) && before.heat.is_none() && cells.heat.is_none()
+                Arc::ptr_eq(&before.planes, &cells.planes)
+                    && before.optional.is_empty()
+                    && cells.optional.is_empty()
             };
             let pair = last.take().filter(same).unwrap_or_else(|| {
                 let mut after = Cells::filled(Grain::air(new.tables()));

@@ -9,7 +9,7 @@ use crate::{
         error::{Error, Result},
         geometry::{CellPos, CellRect, ChunkPos},
     },
-    grid::cells::ID,
+    grid::planes::ID,
     materials::tables::Id,
 };
 

@@ -14,19 +14,11 @@ mod stream;
 
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
-use ahash::AHashMap;
-use fearless_simd::Level;
-use history::History;
-pub use movement::{Hit, Movement};
-pub use options::Options;
-use parking_lot::Mutex;
-pub use queries::{Amount, Cell, ChangeTracker, Totals};
-pub use stats::{Stats, WorldHash};
-
 use crate::{
     base::{
         error::{Error, Result},
         geometry::{CellPos, CellRect, ChunkPos, MAX_SIDE},
+        simd::Level,
     },
     edit::{Edit, VIEW},
     grid::{Grid, cells::Cells, dirty::DirtyRect},
@@ -45,6 +37,13 @@ use crate::{
     terrain::{Earth, Generator, Land},
     world::stream::Stream,
 };
+use ahash::AHashMap;
+use history::History;
+pub use movement::{Hit, Movement};
+pub use options::Options;
+use parking_lot::Mutex;
+pub use queries::{Amount, Cell, ChangeTracker, Totals};
+pub use stats::{Stats, WorldHash};
 
 /// A world of falling sand: a closed box, or endless terrain.
 ///

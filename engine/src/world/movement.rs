@@ -7,7 +7,10 @@ use crate::{
         geometry::{CellPos, CellRect, side_steps},
     },
     materials::Kind,
-    sim::particles::{CELL, MAX_PARTICLES, Particle},
+    sim::{
+        particles::{MAX_PARTICLES, Particle},
+        tuning::CELL,
+    },
 };
 
 /// The longest side of a moving box, and its longest move.
@@ -117,7 +120,7 @@ impl World {
                 let start =
                     path.take_while(|&next| !tables.is_solid(self.grid.get(next).id)).last().unwrap_or(pos);
                 self.particles.list.push(Particle::new(start, [side * CELL, -CELL], grain));
-                self.grid.set(pos, crate::grid::cells::Grain::air(tables));
+                self.grid.set(pos, crate::grid::grain::Grain::air(tables));
             }
         }
         Ok(self.particles.list.len() - before)

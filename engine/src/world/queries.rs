@@ -9,7 +9,7 @@ use crate::{
         geometry::{CellPos, CellRect, ChunkPos},
     },
     edit::{Stamp, shape::Shape, stamp::Sheet},
-    grid::cells::{FULL, Grain, MOTION},
+    grid::grain::{FULL, Grain},
     materials::{
         Kind, MaterialId,
         tables::{Tables, WALL, celsius_of},
@@ -58,8 +58,8 @@ impl Cell {
             kind: traits.kind,
             amount: Amount(grain.amount(tables).into()),
             temperature: celsius_of(grain.temperature(tables)),
-            falling: tables.is_loose(grain.id) && grain.state & MOTION != 0,
-            sparking: traits.conduction.is_some() && grain.is_falling(),
+            falling: tables.is_loose(grain.id) && !grain.state.is_still(),
+            sparking: traits.conduction.is_some() && grain.state.is_sparking(),
         }
     }
 }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::World;
 use crate::{
-    base::{error::Result, seal},
+    base::{error::Result, seal, simd},
     edit::text,
     store::codec::{self, Flock},
 };
@@ -62,14 +62,12 @@ impl fmt::Debug for WorldHash {
 impl World {
     /// Counts, and the times of the last tick.
     pub fn stats(&self) -> Stats {
-        let level = format!("{:?}", self.level).to_lowercase();
-        let level = level.split('(').next().unwrap_or_default();
         Stats {
             awake_chunks: self.grid.woken.len(),
             loaded_chunks: self.grid.len(),
             particles: self.particles.list.len(),
             threads: self.workers.threads(),
-            simd: level.replace("fallback", "off"),
+            simd: simd::name(self.level),
             ..self.measured.clone()
         }
     }
@@ -87,8 +85,9 @@ impl World {
         let mut shared = (std::ptr::null(), Vec::new());
         for (pos, id) in self.grid.entries() {
             let cells = &self.grid[id].chunk.read().cells;
-            if !std::ptr::eq(shared.0, &*cells.planes) || cells.heat.is_some() {
-                let planes = if cells.heat.is_none() { &raw const *cells.planes } else { std::ptr::null() };
+            if !std::ptr::eq(shared.0, &*cells.planes) || !cells.optional.is_empty() {
+                let planes =
+                    if cells.optional.is_empty() { &raw const *cells.planes } else { std::ptr::null() };
                 shared = (planes, codec::plain(cells, self.materials()));
             }
             digests.insert(pos, seal::digest(&shared.1, codec::key(pos)));

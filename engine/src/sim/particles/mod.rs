@@ -3,22 +3,15 @@
 //! A particle steps through cells side by side, never corner to corner, so it passes no wall. It lands in
 //! air or tops up its own liquid. One that finds no room waits, and still counts in the totals.
 
+use super::tuning::{BOUNCE, CELL, GRAVITY, TOP_SPEED, TUMBLE};
 use crate::{
     base::geometry::CellPos,
     grid::{
         Grid,
-        cells::{FULL, Grain},
+        grain::{FULL, Grain},
     },
     materials::tables::{Tables, WALL},
 };
-
-/// One cell, in the units of particle positions and velocities.
-pub(crate) const CELL: i32 = 256;
-const GRAVITY: i32 = CELL / 4;
-pub(crate) const TOP_SPEED: i32 = 24 * CELL;
-
-/// How far a particle rolls when it lands.
-const TUMBLE: usize = 12;
 
 /// How many cells a buried particle searches for room.
 const SEARCH: usize = 200;
@@ -66,7 +59,7 @@ impl Particle {
             if tables.is_open(there.id) || tables.is_loose(there.id) && there.is_falling() {
                 self.pos = next;
             } else if across && tables.is_solid(there.id) {
-                self.velocity[0] /= -4;
+                self.velocity[0] /= -BOUNCE;
                 return true;
             } else {
                 if tables.is_loose(there.id) {

@@ -2,26 +2,24 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
-
 use super::{
     faces::{Exposure, Face},
     label::{Labels, Run},
 };
 use crate::{
-    base::{bits::bits, lanes::Mask},
+    base::{bits::bits, lanes::Mask, simd::Simd},
     grid::{
-        cells::{FILL, FULL, Grain, ID, MOTION, MOVED, STATE, STEP},
+        grain::{FULL, Grain},
         neighbourhood::{At, Neighbourhood},
+        planes::{FILL, ID},
     },
     materials::tables::{Id, Tables},
 };
 
 #[inline(always)]
 pub(super) fn resting<S: Simd>(simd: S, hood: &Neighbourhood, at: At, id: Id, tables: &Tables) -> Mask<S> {
-    let state = hood.row(simd, STATE, at);
-    hood.row(simd, ID, at).is(id)
-        & if tables.is_liquid(id) { state.settled() } else { state.masked(MOTION).is(0) }
+    let state = hood.states(simd, at);
+    hood.row(simd, ID, at).is(id) & if tables.is_liquid(id) { state.is_settled() } else { state.is_still() }
 }
 
 /// The lanes at `at` holding a fluid that a body of `id` can change places with.
@@ -35,7 +33,7 @@ fn media<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, at: At, id: Id
 #[inline(always)]
 fn giving_way<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, at: At, id: Id) -> Mask<S> {
     let ids = hood.row(simd, ID, at);
-    ids.is(tables.air) | ids.is(id) & !hood.row(simd, STATE, at).settled()
+    ids.is(tables.air) | ids.is(id) & !hood.states(simd, at).is_settled()
 }
 
 /// Records the faces of the runs in one row.
@@ -56,7 +54,7 @@ pub(super) fn expose<S: Simd>(
     let tops = if liquid { !resting(simd, hood, at.offset(0, -1), id, tables) } else { covered };
     // Deep down, the liquid that sinking grains push aside is neither a shower nor an opening.
     let exposed = hood.row(simd, ID, at.offset(0, -2)).under(tables.first_liquid)
-        | !hood.row(simd, STATE, at.offset(0, -1)).slow();
+        | hood.states(simd, at.offset(0, -1)).is_falling();
     let showered = (hood.row(simd, ID, at.offset(0, -1)).is(id) & exposed).bits();
     let partial = hood.row(simd, FILL, at).under(FULL);
     let under = hood.row(simd, ID, at.offset(0, 1));
@@ -70,7 +68,7 @@ pub(super) fn expose<S: Simd>(
             let drop = giving_way(simd, hood, tables, beside.offset(0, 1), id);
             let airy = hood.row(simd, ID, beside.offset(dx, 0)).under(tables.first_liquid)
                 | hood.row(simd, ID, beside.offset(0, -1)).under(tables.first_liquid)
-                | !hood.row(simd, STATE, beside).slow();
+                | hood.states(simd, beside).is_falling();
             side = side | giving_way(simd, hood, tables, beside, id) & airy;
             drops[index] = drop.bits();
             if on_solid.any() {
@@ -121,9 +119,7 @@ pub(super) fn expose<S: Simd>(
                 if dx == 0 {
                     let column = (0..if exposure == Exposure::Showered { 1 } else { 4 })
                         .map(|down| hood.get(at.offset(0, down)));
-                    let settled = |grain: &Grain| {
-                        grain.id == id && [0, MOVED | STEP].contains(&(grain.state & (MOVED | MOTION)))
-                    };
+                    let settled = |grain: &Grain| grain.id == id && grain.state.is_settled();
                     // The brow of a wall sinks faster than the level behind it, and so wears into a slope.
                     let cells = if brows >> x & 1 == 1 { 3 } else { 1 };
                     stock = column

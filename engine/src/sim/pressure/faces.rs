@@ -2,7 +2,7 @@
 
 use crate::{
     base::geometry::{CellPos, ChunkPos},
-    grid::cells::FULL,
+    grid::grain::FULL,
     materials::tables::Id,
 };
 

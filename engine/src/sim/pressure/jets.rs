@@ -9,13 +9,10 @@ use crate::{
     base::{chance::Purpose, geometry::CellPos},
     grid::{
         Grid,
-        cells::{FULL, Grain},
+        grain::{FULL, Grain},
     },
     materials::tables::Tables,
-    sim::{
-        particles::{CELL, Particle},
-        tick::Tick,
-    },
+    sim::{particles::Particle, tick::Tick, tuning::CELL},
 };
 
 /// Of a taller opening, only this many rows spurt.

@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
-
 use super::{
     expose::{expose, resting},
     faces::{Exposure, Face},
@@ -14,10 +12,13 @@ use crate::{
     base::{
         bits::{bits, span},
         lanes::Lanes,
+        simd::Simd,
     },
     grid::{
-        cells::{Cells, ID, MOVED, STATE, STEP},
+        cells::Cells,
         neighbourhood::{At, Neighbourhood},
+        planes::{ID, STATE},
+        state::State,
     },
     materials::tables::{Id, Tables},
 };
@@ -111,14 +112,14 @@ pub(super) fn carries_pressure<S: Simd>(simd: S, cells: &Cells, tables: &Tables)
     // Counted in every fourth row.
     let (mut amount, mut specks, mut pieces, mut drops, mut moving) = (0, 0, 0, 0, 0);
     for row in cells.planes.0.iter().step_by(4) {
-        let (ids, state) = (Lanes::load(simd, &row[ID]), Lanes::load(simd, &row[STATE]));
+        let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
         let liquid = ids.within(tables.first_liquid, tables.first_powder);
         let ends = liquid & !ids.equals(ids.partners());
-        amount += (liquid & state.slow()).bits().count_ones();
-        specks += (ends & state.slow()).bits().count_ones();
+        amount += (liquid & !state.is_falling()).bits().count_ones();
+        specks += (ends & !state.is_falling()).bits().count_ones();
         pieces += (ends & ids.partners().at_least(tables.first_liquid)).bits().count_ones();
-        drops += (ends & state.slow() & ids.partners().under(tables.first_powder)).bits().count_ones();
-        moving += state.at_least(MOVED).bits().count_ones();
+        drops += (ends & !state.is_falling() & ids.partners().under(tables.first_powder)).bits().count_ones();
+        moving += state.has_moved().bits().count_ones();
         if moving >= 32 && pieces + 3 * drops >= 96 {
             return false;
         }
@@ -153,7 +154,7 @@ impl Labeller<'_> {
             for (y, &lanes) in rows.iter().enumerate().filter(|(_, lanes)| **lanes != 0) {
                 runs = runs.end..runs.end + (lanes & !(lanes << 1)).count_ones() as usize;
                 let inside =
-                    |x| hood.id(At::new(x, y as i32)) == id && hood.get(At::new(x, y as i32)).state < STEP;
+                    |x| hood.id(At::new(x, y as i32)) == id && hood.get(At::new(x, y as i32)).state.is_idle();
                 let buried = (1..63).contains(&y)
                     && lanes & rows[y - 1] & rows[y + 1] == u64::MAX
                     && inside(-1)

@@ -15,7 +15,7 @@ use crate::{
     },
     grid::{
         Grid,
-        cells::{FULL, Grain},
+        grain::{FULL, Grain},
     },
     materials::tables::{Id, Tables},
     sim::tick::Tick,

@@ -21,8 +21,9 @@ use crate::{
     },
     grid::{
         Entry, Grid,
-        cells::{Editor, FULL, Grain},
+        cells::Editor,
         dirty::Changes,
+        grain::{FULL, Grain},
     },
     materials::tables::{Id, Tables},
     sim::{particles::Particle, tick::Tick, workers::Workers},

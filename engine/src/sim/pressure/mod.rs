@@ -26,7 +26,7 @@ use super::{
     workers::{Worker, Workers},
 };
 use crate::{
-    base::{geometry::ChunkPos, lanes::dispatch},
+    base::{geometry::ChunkPos, simd::dispatch},
     grid::{Entry, Grid, SlotId},
     materials::tables::Id,
 };

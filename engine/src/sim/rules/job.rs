@@ -1,14 +1,12 @@
 //! One chunk's turn in the checkerboard: what a rule reads, writes and reports.
 
-use fearless_simd::Simd;
-
 use super::motion::quirks::Quirks;
 use crate::{
-    base::{chance::Purpose, geometry::CellPos, lanes::Mask},
+    base::{chance::Purpose, geometry::CellPos, lanes::Mask, simd::Simd},
     grid::{
         Entry,
-        cells::{HEAT, ID},
         neighbourhood::{At, Neighbourhood},
+        planes::{HEAT, ID},
     },
     materials::tables::{Heat, IdSet, Tables},
     sim::{event::Event, particles::Particle, tick::Tick},

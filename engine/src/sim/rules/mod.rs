@@ -11,27 +11,25 @@ pub(crate) mod motion;
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::tick::Tick;
+use crate::{
+    base::simd::{Simd, dispatch},
+    grid::{Grid, SlotId, neighbourhood::Neighbourhood},
+    materials::tables::Tables,
+};
 use chemistry::{age, react};
-use fearless_simd::Simd;
 use heat::{burn, conduct, phase};
 use job::Job;
 pub(crate) use job::Records;
 use machines::{source, spark};
 use motion::{avalanche, drift, flow, quirks::Quirks, sink, slide, splash};
 
-use super::tick::Tick;
-use crate::{
-    base::lanes::dispatch,
-    grid::{Grid, SlotId, neighbourhood::Neighbourhood},
-    materials::tables::Tables,
-};
-
 /// Whether all in and around a chunk is dry, cold and inert, so that only powder at rest can do anything.
 fn is_inert(tables: &Tables, grid: &Grid, id: SlotId) -> bool {
     let restless = tables.sets.liquids | tables.sets.gases | tables.sets.reactive | tables.sets.lively;
     grid[id].around.into_iter().flatten().all(|side| {
         let cells = &grid[side].chunk.read().cells;
-        !(cells.present & restless).any() && cells.heat.is_none()
+        !(cells.present & restless).any() && cells.optional.is_empty()
     })
 }
 
@@ -82,17 +80,14 @@ pub(crate) fn run(
     if job.has(sets.lively) {
         dispatch!(level, simd => lively(simd, job));
     }
-    if job.hood.warm {
+    if job.hood.is_warm() {
         dispatch!(level, simd => conduct::run(simd, job));
         dispatch!(level, simd => burn::run(simd, job));
         dispatch!(level, simd => phase::run(simd, job));
     }
     dispatch!(level, simd => job.hood.store(simd, grid, id, &mut job.records.woken));
-    if job.hood.warm {
-        let cells = &mut grid[id].chunk.write().cells;
-        if !cells.is_warm() {
-            cells.heat = None;
-        }
+    if job.hood.has_optional() {
+        grid[id].chunk.write().cells.optional.trim();
     }
 }
 

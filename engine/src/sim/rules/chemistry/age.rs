@@ -3,18 +3,14 @@
 //! Sixteen steps make lifetimes cluster around their mean, where one roll of the dice would leave a long
 //! tail. Reach: the cell itself.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::{bits, upwards},
         chance::Purpose,
         lanes::Lanes,
+        simd::Simd,
     },
-    grid::{
-        cells::{ID, SHADE, STATE},
-        neighbourhood::At,
-    },
+    grid::{neighbourhood::At, planes::ID},
     sim::rules::job::Job,
 };
 
@@ -31,9 +27,9 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
                 continue;
             }
             let (steps, state) =
-                (here & Lanes::by_chance(simd, ageing.step, roll, y), job.hood.row(simd, STATE, at));
-            let oldest = state.masked(SHADE).is(SHADE);
-            state.plus(state.all(1).only(steps & !oldest)).store(job.hood.line_mut(STATE, at));
+                (here & Lanes::by_chance(simd, ageing.step, roll, y), job.hood.states(simd, at));
+            let oldest = state.is_oldest();
+            job.hood.set_states(at, state.aged(steps & !oldest));
             job.hood.touch(0, y, steps.bits());
             job.hood.wait(y, here.bits());
             decaying[y as usize] |= (steps & oldest).bits();

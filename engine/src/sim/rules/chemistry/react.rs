@@ -4,17 +4,13 @@
 //! smaller chance of changing the larger, so a film of acid does not eat a whole wall. A measured reaction
 //! instead takes equal amounts of both, so that it can be undone without making matter.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::{bits, upwards},
         chance::{Dice, Odds, Purpose},
+        simd::Simd,
     },
-    grid::{
-        cells::{Grain, ID},
-        neighbourhood::At,
-    },
+    grid::{grain::Grain, neighbourhood::At, planes::ID},
     materials::tables::{AMBIENT, IdSet, Reaction, Tables, warmer},
     sim::{event::Event, rules::job::Job},
 };

@@ -3,20 +3,23 @@
 //! There is no "alight" flag, so whatever cools or covers a cell puts it out. Its amount is its fuel.
 //! Reach: one cell.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::{bits, upwards},
         chance::{Odds, Purpose},
         lanes::{Lanes, Mask},
+        simd::Simd,
     },
     grid::{
-        cells::{FILL, Grain, HEAT, ID},
+        grain::Grain,
         neighbourhood::At,
+        planes::{FILL, HEAT, ID},
     },
     materials::tables::{Burning, Id},
-    sim::rules::job::Job,
+    sim::{
+        rules::job::Job,
+        tuning::{FLAMES_PER_SMOKE, SPREADING},
+    },
 };
 
 /// The lanes at `at` that hold fuel below its ignition point.
@@ -25,7 +28,7 @@ fn unlit<S: Simd>(simd: S, job: &Job, at: At) -> Mask<S> {
     let (ids, mut lanes) = (job.hood.row(simd, ID, at), Mask::none(simd));
     for id in (job.hood.present & job.tables.sets.flammable).iter() {
         let alight = match &job.tables[id].burning {
-            Some(burning) if job.hood.warm => job.as_hot_as(simd, at, burning.at),
+            Some(burning) if job.hood.is_warm() => job.as_hot_as(simd, at, burning.at),
             _ => Mask::none(simd),
         };
         lanes = lanes | ids.is(id) & !alight;
@@ -106,7 +109,7 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
     job.hood.touch(0, y, lanes);
 
     // Quick fuel also spreads its fire quickly.
-    let spreads = alight & Lanes::by_chance(simd, Odds(16 * burning.rate), roll >> 40, y);
+    let spreads = alight & Lanes::by_chance(simd, Odds(SPREADING * burning.rate), roll >> 40, y);
     let (spreads, emits, spent) = (spreads.bits(), (alight & emits).bits(), (alight & left.is(0)).bits());
     let (mut sides, dice) = ([0; 64], job.tick.dice(Purpose::Burn).fork(2));
     side.store(&mut sides);
@@ -114,7 +117,11 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
     bits(spreads).for_each(|x| light(job, outlet(x)));
     for outlet in bits(emits).map(outlet) {
         let roll = dice.roll(job.hood.position(outlet));
-        let emitted = if roll & 15 == 0 { burning.smoke.or(burning.flame) } else { burning.flame };
+        let emitted = if roll.is_multiple_of(FLAMES_PER_SMOKE) {
+            burning.smoke.or(burning.flame)
+        } else {
+            burning.flame
+        };
         job.hood.set(outlet, Grain::new(tables, emitted.unwrap_or(tables.air), roll >> 8).moved(tables));
     }
     for at in bits(spent).map(|x| at.offset(x as i32, 0)) {

@@ -4,23 +4,22 @@
 //! and if that is not ambient, the cell is dormant and exchanges nothing. That is how lava stays molten
 //! and snow frozen in untouched terrain. Reach: one cell.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::{bits, upwards},
         lanes::{Line, Mask},
+        simd::Simd,
     },
     grid::{
-        cells::{HEAT, ID, MOVED, STATE},
         neighbourhood::At,
+        planes::{HEAT, ID},
     },
-    materials::tables::{AMBIENT, DEGREE, Heat, IdSet},
-    sim::rules::job::Job,
+    materials::tables::{AMBIENT, Heat, IdSet},
+    sim::{
+        rules::job::Job,
+        tuning::{COOLING_TICKS, THAWING},
+    },
 };
-
-/// A cold dormant cell wakes when a neighbour is hotter than this.
-const THAWING: Heat = AMBIENT + 40 * DEGREE as Heat;
 
 /// A row with one cell of margin at each end, padded for the vectoriser.
 #[derive(Clone, Copy)]
@@ -106,7 +105,7 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
 #[inline(always)]
 fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
     let mut heats = [[0; 64]; 2];
-    let drifting = when(tick.is_multiple_of(8));
+    let drifting = when(tick.is_multiple_of(COOLING_TICKS));
     for x in 1..65 {
         let (own, conductivity, rest, warming) =
             (here.temperature[x], here.conductivity[x], here.rest[x], here.warming[x]);
@@ -122,7 +121,7 @@ fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
                 .wrapping_sub(scaled(own.saturating_sub(other), share));
             hottest = hottest.max(other & when(row.conductivity[x] != 0));
         }
-        // Every eighth tick a cell loses 1/128 of its difference from ambient, and at least one unit. What is
+        // Now and then a cell loses 1/128 of its difference from ambient, and at least one unit. What is
         // hot by nature, such as lava, keeps its heat in step with its capacity.
         let leak = (warming | 255 & when(rest <= AMBIENT)) << 1;
         let (over, under) = (new.saturating_sub(AMBIENT), AMBIENT.saturating_sub(new));
@@ -148,7 +147,7 @@ pub fn stir<S: Simd>(simd: S, job: &mut Job) {
         for y in upwards(job.rows) {
             let at = At::new(0, y);
             let dormant = job.hood.row(simd, ID, at).is(id)
-                & if job.hood.warm { !warm_lanes(simd, job, at) } else { !Mask::none(simd) };
+                & if job.hood.is_warm() { !warm_lanes(simd, job, at) } else { !Mask::none(simd) };
             if !dormant.any() {
                 continue;
             }
@@ -159,8 +158,7 @@ pub fn stir<S: Simd>(simd: S, job: &mut Job) {
                     .filter(|&other| other != id && tables[other].upper_limit() < rest)
                     .collect()
             });
-            let disturbed =
-                job.hood.row(simd, STATE, at).at_least(MOVED).bits() | job.touching(simd, y, vulnerable);
+            let disturbed = job.hood.states(simd, at).has_moved().bits() | job.touching(simd, y, vulnerable);
             for x in bits(dormant.bits() & disturbed) {
                 let at = at.offset(x as i32, 0);
                 job.hood.set(at, job.hood.get(at).with_heat(tables, rest));

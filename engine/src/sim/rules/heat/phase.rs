@@ -3,14 +3,13 @@
 //! A cell past its limit gives up the excess heat, and changes with a chance of excess over latent heat.
 //! On average it takes exactly its latent heat, with no store for it. The amount stays the same.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::{bits, upwards},
         chance::{Odds, Purpose},
+        simd::Simd,
     },
-    grid::{cells::ID, neighbourhood::At},
+    grid::{neighbourhood::At, planes::ID},
     materials::tables::{Heat, warmer},
     sim::rules::job::Job,
 };

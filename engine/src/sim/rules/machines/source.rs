@@ -1,15 +1,14 @@
 //! A source remembers the first loose matter or gas that touches it, tells the sources beside it, and
 //! emits that material into air for ever. Reach: one cell.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::{bits, upwards},
         chance::Purpose,
+        simd::Simd,
     },
     grid::{
-        cells::{FULL, Grain},
+        grain::{FULL, Grain},
         neighbourhood::At,
     },
     sim::rules::job::Job,

@@ -1,20 +1,15 @@
 //! Sparks. One moves a cell a tick along conductors, corners included, and leaves each cell unable to take
 //! another for six ticks, so it never turns back. Reach: one cell, and two up for a switch.
 
-use fearless_simd::Simd;
-
 use crate::{
-    base::bits::{bits, upwards},
-    grid::{
-        cells::{Grain, MOTION, MOVED, STATE, STEP},
-        neighbourhood::At,
+    base::{
+        bits::{bits, upwards},
+        simd::Simd,
     },
-    materials::tables::{AMBIENT, Conduction, DEGREE, Heat, warmer},
-    sim::rules::job::Job,
+    grid::{grain::Grain, neighbourhood::At, state::TOP_MOTION},
+    materials::tables::{Conduction, warmer},
+    sim::{rules::job::Job, tuning::TRIPS_AT},
 };
-
-/// A conductor of the `hot` kind works from here up.
-const TRIPS_AT: Heat = AMBIENT + 40 * DEGREE as Heat;
 
 const AROUND: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
@@ -22,12 +17,12 @@ const AROUND: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
     let tables = job.tables;
     for y in upwards(job.rows) {
-        let state = job.hood.row(simd, STATE, At::new(0, y));
-        for x in bits(job.holding(simd, y, tables.sets.conductors) & state.within(STEP, MOVED).bits()) {
+        let state = job.hood.states(simd, At::new(0, y));
+        for x in bits(job.holding(simd, y, tables.sets.conductors) & state.has_old_charge().bits()) {
             let at = At::new(x as i32, y);
             let grain = job.hood.get(at);
-            job.hood.set(at, Grain { state: grain.state - STEP, ..grain });
-            if grain.state & MOTION == MOTION {
+            job.hood.set(at, Grain { state: grain.state.faded(), ..grain });
+            if grain.state.motion() == TOP_MOTION {
                 pass_on(job, at);
             }
         }
@@ -68,7 +63,7 @@ fn charge(job: &mut Job, at: At) {
         Some(Conduction::Hot) => grain.temperature(tables) >= TRIPS_AT,
         Some(Conduction::Pressed) => tables.is_loose(job.hood.id(at.offset(0, -1))),
     };
-    if conducts && grain.state & MOTION == 0 {
-        job.hood.set(at, Grain { state: grain.state | MOTION | MOVED, ..grain });
+    if conducts && grain.state.is_still() {
+        job.hood.set(at, Grain { state: grain.state.charged(), ..grain });
     }
 }

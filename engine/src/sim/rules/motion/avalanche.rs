@@ -5,28 +5,20 @@
 //! grain above could slide anyway, and so never keeps a pile awake.
 //! Reach: 15 cells sideways, one up, two down.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::{bits, upwards},
         chance::Purpose,
+        simd::Simd,
     },
-    grid::{
-        cells::{Grain, ID, MOVED, STATE, STEP},
-        dirty::MARGIN,
-        neighbourhood::At,
-    },
-    sim::rules::job::Job,
+    grid::{dirty::MARGIN, grain::Grain, neighbourhood::At, planes::ID},
+    sim::{rules::job::Job, tuning::SHORTEST_AVALANCHE},
 };
-
-/// A shorter row is left to slide.
-const SHORTEST: usize = 6;
 
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
     let (tables, dice) = (job.tables, job.tick.dice(Purpose::Avalanche));
-    let (first, end, reach) = (tables.first_powder, tables.first_solid, SHORTEST as i32 - 1);
+    let (first, end, reach) = (tables.first_powder, tables.first_solid, SHORTEST_AVALANCHE as i32 - 1);
     for y in upwards(job.resting) {
         let (at, above) = (At::new(0, y), At::new(0, y - 1));
         let left = job.hood.row(simd, ID, at.offset(-reach, 0)).within(first, end).bits();
@@ -35,8 +27,9 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             continue;
         }
         let load = job.hood.row(simd, ID, above);
-        let speed = job.hood.row(simd, STATE, at).either(job.hood.row(simd, STATE, above));
-        let loaded = job.hood.row(simd, ID, at).within(first, end) & load.within(first, end) & speed.slow();
+        let speed = job.hood.states(simd, at).either(job.hood.states(simd, above));
+        let loaded =
+            job.hood.row(simd, ID, at).within(first, end) & load.within(first, end) & !speed.is_falling();
         let roll = dice.roll(job.row_pos(y));
         for dx in if roll.count_ones() & 1 == 0 { [-1, 1] } else { [1, -1] } {
             let (beside, over) =
@@ -52,11 +45,11 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
     }
 }
 
-/// The lanes that start a run of at least `SHORTEST`.
+/// The lanes that start a run of at least `SHORTEST_AVALANCHE`.
 #[inline(always)]
 fn long_runs(lanes: u64) -> u64 {
     let pairs = lanes & lanes >> 1;
-    pairs & pairs >> 2 & pairs >> (SHORTEST - 2)
+    pairs & pairs >> 2 & pairs >> (SHORTEST_AVALANCHE - 2)
 }
 
 fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
@@ -72,12 +65,12 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
         .count();
     let mut gap = face.offset(dx, 0);
     let fluid = job.hood.get(gap);
-    if length < SHORTEST || fluid.id >= tables.first_powder || fluid.state >= MOVED {
+    if length < SHORTEST_AVALANCHE || fluid.id >= tables.first_powder || fluid.state.has_moved() {
         return;
     }
     for at in (0..length).map(behind) {
         let grain = job.hood.get(at);
-        if grain.state < STEP {
+        if grain.state.is_idle() {
             job.hood.set(gap, grain.moved(tables));
             gap = at;
         }

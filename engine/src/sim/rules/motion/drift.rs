@@ -3,25 +3,22 @@
 //! A cell keeps its heading for a while, and turns at walls. Rising or sinking makes it restless; a gas
 //! that lasts calms down again, after which pressure lays it flat and it sleeps. Reach: one cell sideways.
 
-use fearless_simd::Simd;
-
 use super::sink;
 use crate::{
     base::{
         bits::upwards,
-        chance::{Purpose, mix},
+        chance::{Dice, Purpose, mix},
         geometry::CellPos,
         lanes::{Mask, partners},
+        simd::Simd,
     },
     grid::{
-        cells::{ID, MOVED, SHADE, STATE, STEP},
         neighbourhood::At,
+        planes::{FILL, ID},
     },
-    sim::rules::job::Job,
+    sim::{rules::job::Job, tuning::EDDY_TICKS},
 };
 
-const HEADS_RIGHT: u8 = 0x40;
-const UNREST: u8 = 0x30;
 const EVEN: u64 = 0x5555_5555_5555_5555;
 
 #[inline(always)]
@@ -35,22 +32,20 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
         for y in upwards(job.rows) {
             let dx = (odd_first >> y & 1) as i32 ^ pass;
             let at = At::new(dx, y);
-            let (ids, state) = (job.hood.row(simd, ID, at), job.hood.row(simd, STATE, at));
-            let free = ids.under(tables.first_liquid) & state.under(MOVED);
-            let facing_partner = state.at_least(HEADS_RIGHT) ^ Mask::of(simd, !EVEN);
-            let goes = free & !state.masked(UNREST).is(0) & facing_partner & !ids.equals(ids.partners());
+            let (ids, state) = (job.hood.row(simd, ID, at), job.hood.states(simd, at));
+            let free = ids.under(tables.first_liquid) & !state.has_moved();
+            let facing_partner = state.heads_right() ^ Mask::of(simd, !EVEN);
+            let goes = free & state.is_restless() & facing_partner & !ids.equals(ids.partners());
             let reserved = if y == 0 { rising >> dx } else { 0 };
             let goes = goes.bits() & !reserved & partners(free.bits() & !reserved);
             if goes == 0 {
                 continue;
             }
             let swaps = Mask::of(simd, goes | partners(goes));
-            for plane in (0..job.hood.plane_count()).filter(|&plane| plane != STATE) {
-                let row = job.hood.row(simd, plane, at);
-                row.put(swaps, row.partners()).store(job.hood.line_mut(plane, at));
+            for plane in [ID, FILL].into_iter().chain(job.hood.optional_planes()) {
+                job.hood.take_from_partners(simd, plane, at, swaps);
             }
-            let marked = state.with_bits(MOVED).only(!ids.is(tables.air));
-            state.put(swaps, marked.partners()).store(job.hood.line_mut(STATE, at));
+            job.hood.set_states(at, state.put(swaps, state.moved().only(!ids.is(tables.air)).partners()));
             job.hood.touch(dx, y, goes | partners(goes));
         }
     }
@@ -75,7 +70,7 @@ fn steer<S: Simd>(simd: S, job: &mut Job) {
     let (tables, dice) = (job.tables, job.tick.dice(Purpose::Drift));
     for y in upwards(job.rows) {
         let at = At::new(0, y);
-        let (ids, state) = (job.hood.row(simd, ID, at), job.hood.row(simd, STATE, at));
+        let (ids, state) = (job.hood.row(simd, ID, at), job.hood.states(simd, at));
         let gas = ids.under(tables.first_liquid) & !ids.is(tables.air);
         if !gas.any() {
             continue;
@@ -85,8 +80,7 @@ fn steer<S: Simd>(simd: S, job: &mut Job) {
             (job.hood.row(simd, ID, at.offset(0, -1)), job.hood.row(simd, ID, at.offset(0, 1)));
         let buoyant = ids.less_than(above) & above.under(tables.first_solid) | below.less_than(ids);
         let stirred = gas & (buoyant | ids.among(job.hood.present & tables.sets.ageing));
-        let unrest = state.masked(UNREST);
-        let restless = gas & !unrest.is(0);
+        let restless = gas & state.is_restless();
         if !(stirred | restless).any() {
             continue;
         }
@@ -94,14 +88,11 @@ fn steer<S: Simd>(simd: S, job: &mut Job) {
         let roll = dice.roll(pos);
         let (second, third) = (mix(roll), mix(!roll));
         let rarely = second & third & second.rotate_left(17) & third.rotate_left(39);
-        let unrest = unrest
-            .put(Mask::of(simd, rarely), unrest.minus(unrest.all(STEP)))
-            .put(stirred, unrest.all(UNREST));
 
-        // Eddies are patches of 8 by 8 cells that last 16 ticks, and turn some cells their way.
-        let eddies = crate::base::chance::Dice::new(job.tick.seed, job.tick.number / 16, Purpose::Eddy);
+        // Eddies are patches of 8 by 8 cells that turn some cells their way.
+        let eddies = Dice::new(job.tick.seed, job.tick.number / EDDY_TICKS, Purpose::Eddy);
         let eddy = (eddies.roll(CellPos::new(pos.x, pos.y >> 3)) & 0x0101_0101_0101_0101) * 0xff;
-        let mut right = !state.masked(HEADS_RIGHT).is(0).bits();
+        let mut right = state.heads_right().bits();
         for (lanes, heading) in
             [(rarely.rotate_left(5), eddy), (rarely.rotate_left(11) | !restless.bits(), roll)]
         {
@@ -111,10 +102,9 @@ fn steer<S: Simd>(simd: S, job: &mut Job) {
         let right = (Mask::of(simd, right)
             | job.hood.row(simd, ID, blocked[0]).at_least(tables.first_liquid))
             & job.hood.row(simd, ID, blocked[1]).under(tables.first_liquid);
-        let motion = unrest.put(right & !unrest.is(0), unrest.with_bits(HEADS_RIGHT));
-        let steered = state.put(gas, state.masked(SHADE | MOVED).either(motion));
-        steered.store(job.hood.line_mut(STATE, at));
-        job.hood.touch(0, y, !steered.equals(state).bits());
+        let steered = state.put(gas, state.steered(Mask::of(simd, rarely), stirred, right));
+        job.hood.set_states(at, steered);
+        job.hood.touch(0, y, !steered.0.equals(state.0).bits());
         job.hood.wait(y, (stirred | restless).bits());
     }
 }

@@ -2,24 +2,25 @@
 //!
 //! One job takes a whole column of chunks from the bottom up, and carries on into sleeping rows and chunks
 //! for as long as each row makes room for the next. A falling block therefore stays in one piece. The rule
-//! reaches `max_fall` cells down and never sideways. It also clears the last tick's `MOVED` marks.
+//! reaches `max_fall` cells down and never sideways. It also clears the last tick's marks of having moved.
 
 use std::sync::{Arc, atomic::Ordering::Relaxed};
-
-use fearless_simd::Simd;
 
 use crate::{
     base::{
         bits::bits,
         chance::Purpose,
         geometry::CellPos,
-        lanes::{Lanes, Line, Mask, dispatch},
+        lanes::{Lanes, Line, Mask},
+        simd::{Simd, dispatch},
     },
     grid::{
         ABOVE, BELOW, Entry, Grid, SlotId,
-        cells::{Cells, FILL, FULL, ID, MOTION, MOVED, Planes, SHADE, STATE, STEP},
         dirty::{Changes, MARGIN},
-        present::occurring,
+        grain::FULL,
+        planes::{FILL, FIXED, ID, PLANES, Planes, STATE},
+        present::{RECOUNT_EVERY, occurring},
+        state::{State, States, TOP_MOTION},
     },
     materials::tables::{Id, WALL},
     sim::tick::Tick,
@@ -28,20 +29,18 @@ use crate::{
 /// The most that `max_fall` may be.
 pub(crate) const MAX_FALL: u8 = 32;
 
-const TOP_SPEED: u8 = MOTION / STEP;
-
 /// Cells fallen in a tick at a speed from 0 to 7.
 pub fn distance(speed: u8, max_fall: u8) -> u8 {
-    1 + speed.saturating_sub(1) * (max_fall - 1) / (TOP_SPEED - 1)
+    1 + speed.saturating_sub(1) * (max_fall - 1) / (TOP_MOTION - 1)
 }
 
 /// `column` is the awake chunks of one column, from the top.
 pub(crate) fn run(tick: Tick, grid: &Grid, column: &[Entry], woken: &mut Vec<Entry>) {
-    // The state that a cell needs in order to fall further than 1, 2, 3 and so on.
+    // The speed that a cell needs in order to fall further than 1, 2, 3 and so on.
     let needs: [u8; MAX_FALL as usize] = std::array::from_fn(|index| {
-        (0..=TOP_SPEED)
+        (0..=TOP_MOTION)
             .find(|&speed| usize::from(distance(speed, tick.max_fall)) > index + 1)
-            .map_or(MOVED, |it| it * STEP)
+            .unwrap_or(TOP_MOTION + 1)
     });
     let mut done = i32::MAX;
     for &(pos, id) in column.iter().rev() {
@@ -71,11 +70,16 @@ impl<const N: usize> Shaft<'_, N> {
     }
 }
 
-impl Shaft<'_, 3> {
+impl Shaft<'_, FIXED> {
+    #[inline(always)]
+    fn states<S: Simd>(&self, simd: S, y: usize) -> States<S> {
+        State(self.read(simd, y, STATE))
+    }
+
     /// Like `row`, with a wall where there is no chunk below.
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, y: usize, plane: usize) -> Lanes<S> {
-        const FLOOR: &[Line; 3] = &[[WALL; 64], [FULL; 64], [0; 64]];
+        const FLOOR: &[Line; FIXED] = &[[WALL; 64], [FULL; 64], [0; 64]];
         let row = match &self.below {
             _ if y < 64 => &self.own.0[y],
             Some(below) => &below.0[y & 63],
@@ -107,7 +111,7 @@ fn chunk<S: Simd>(
         loose = loose | matter & Lanes::load(simd, &row[ID]).within(tables.first_liquid, tables.first_solid);
         marks = marks.either(Lanes::load(simd, &row[STATE]));
     }
-    if !(loose | marks.at_least(MOVED)).any() {
+    if !(loose | State(marks).has_moved()).any() {
         return false;
     }
 
@@ -115,19 +119,19 @@ fn chunk<S: Simd>(
     let mut below = slot.around[BELOW]
         .filter(|_| rows >> (64 - reach.max(3)) != 0)
         .map(|below| grid[below].chunk.write());
-    let (below_planes, below_heat) = below
+    let (below_planes, below_optional) = below
         .as_mut()
         .map(|below| &mut below.cells)
-        .map(|cells| (Arc::make_mut(&mut cells.planes), &mut cells.heat))
+        .map(|cells| (Arc::make_mut(&mut cells.planes), &mut cells.optional))
         .unzip();
     let cells = &mut own.cells;
     let mut descent = Descent {
         has_liquid: (cells.present & tables.sets.liquids).any(),
         shaft: Shaft { own: Arc::make_mut(&mut cells.planes), below: below_planes },
-        heat: cells
-            .heat
-            .as_mut()
-            .map(|heat| Shaft { own: Arc::make_mut(heat), below: below_heat.map(Cells::heat_mut) }),
+        optional: cells
+            .optional
+            .paired(below_optional)
+            .map(|pair| pair.map(|(own, below)| Shaft { own, below })),
     };
     let Outcome { changes, resting, overflowed, made_room } =
         descent.rows(simd, tick, needs, slot.pos.origin(), rows);
@@ -142,7 +146,7 @@ fn chunk<S: Simd>(
     if changes.any() {
         own.version += 1;
         cells.present.insert(tables.air);
-        if own.version.is_multiple_of(16) {
+        if own.version.is_multiple_of(RECOUNT_EVERY) {
             cells.present = occurring(simd, &cells.planes.0, cells.present);
         }
     }
@@ -153,8 +157,8 @@ fn chunk<S: Simd>(
 /// One chunk's turn.
 struct Descent<'a> {
     has_liquid: bool,
-    shaft: Shaft<'a, 3>,
-    heat: Option<Shaft<'a, 2>>,
+    shaft: Shaft<'a, FIXED>,
+    optional: [Option<Shaft<'a, 1>>; PLANES - FIXED],
 }
 
 struct Outcome {
@@ -186,7 +190,7 @@ impl Descent<'_> {
             let y = rows.ilog2() as usize & 63;
             rows ^= 1 << y;
             let (ids, mut fill) = (self.shaft.read(simd, y, ID), self.shaft.read(simd, y, FILL));
-            let state = self.shaft.read(simd, y, STATE).masked(!MOVED);
+            let state = self.shaft.states(simd, y).unmoved();
             let (under, mut loose) = (self.shaft.read(simd, y + 1, ID), ids.within(liquids, solids));
             let (mut gone, mut changed, mut lowest) = (Mask::none(simd), Mask::none(simd), y);
 
@@ -210,29 +214,22 @@ impl Descent<'_> {
                     if y > 0 { self.shaft.read(simd, y - 1, ID).is(air) } else { Mask::none(simd) };
                 let gripped = beside_a_wall(simd, at_rest, loose) & !air_above;
                 // Lone cells speed up by chance, so that a stream does not fall in stripes.
-                let lagging = air_above & !vacated & Lanes::noise(simd, roll, y as i32).at_least(128);
-                let speed = state.masked(MOTION);
-                let faster = speed
-                    .plus(speed.all(STEP).only(!lagging))
-                    .most(speed.all(2 * STEP))
-                    .least(speed.all(MOTION));
-                let creeping = gripped | self.queued(simd, y, air);
-                let arrives =
-                    faster.put(creeping, speed.all(STEP)).either(state.masked(SHADE)).with_bits(MOVED);
-                lowest = self.carry(simd, y, [ids, fill, arrives], falling, speed.only(!gripped), needs, air);
+                let lagging = air_above & !vacated & Lanes::coins(simd, roll, y as i32);
+                let arrives = state.fallen(!lagging, gripped | self.queued(simd, y, air));
+                lowest =
+                    self.carry(simd, y, [ids, fill, arrives.0], falling, state.only(!gripped), needs, air);
                 gone = gone | falling;
             }
 
             let row = self.shaft.row(y);
             ids.put(gone, ids.all(air)).store(&mut row[ID]);
             fill.only(!gone).store(&mut row[FILL]);
-            state.put(resting, state.masked(SHADE)).only(!gone).store(&mut row[STATE]);
-            if let Some(heat) = &mut self.heat {
-                for line in heat.row(y) {
-                    Lanes::load(simd, line).only(!gone).store(line);
-                }
+            state.put(resting, state.stopped()).only(!gone).0.store(&mut row[STATE]);
+            for plane in self.optional.iter_mut().flatten() {
+                let [line] = plane.row(y);
+                Lanes::load(simd, line).only(!gone).store(line);
             }
-            let landed = resting & !state.masked(MOTION).is(0);
+            let landed = resting & !state.is_still();
             let changed = (changed | gone | landed).bits();
             changed_rows |= ((u64::from(changed != 0) << (lowest - y + 1)).saturating_sub(1)) << y;
             (columns, deepest) = (columns | changed, deepest.max(lowest));
@@ -251,8 +248,8 @@ impl Descent<'_> {
     #[inline(always)]
     fn queued<S: Simd>(&self, simd: S, y: usize, air: Id) -> Mask<S> {
         let (open, firm) =
-            (self.shaft.read(simd, y + 2, ID).is(air), self.shaft.read(simd, y + 2, STATE).slow());
-        let deeper = !self.shaft.read(simd, y + 3, ID).is(air) & self.shaft.read(simd, y + 3, STATE).slow();
+            (self.shaft.read(simd, y + 2, ID).is(air), !self.shaft.states(simd, y + 2).is_falling());
+        let deeper = !self.shaft.read(simd, y + 3, ID).is(air) & !self.shaft.states(simd, y + 3).is_falling();
         firm & (!open | deeper)
     }
 
@@ -266,25 +263,23 @@ impl Descent<'_> {
         y: usize,
         cells: [Lanes<S>; 3],
         mut moving: Mask<S>,
-        speed: Lanes<S>,
+        state: States<S>,
         needs: &[u8],
         air: Id,
     ) -> usize {
         let mut to = y;
         for &needed in needs {
             to += 1;
-            let goes_on = moving & self.shaft.read(simd, to + 1, ID).is(air) & speed.at_least(needed);
+            let goes_on = moving & self.shaft.read(simd, to + 1, ID).is(air) & state.is_as_fast_as(needed);
             let stops = moving ^ goes_on;
             if stops.any() {
                 for (line, lanes) in self.shaft.row(to).iter_mut().zip(cells) {
                     Lanes::load(simd, line).put(stops, lanes).store(line);
                 }
-                if let Some(heat) = &mut self.heat {
-                    for plane in 0..2 {
-                        let carried = Lanes::load(simd, &heat.row(y)[plane]);
-                        let line = &mut heat.row(to)[plane];
-                        Lanes::load(simd, line).put(stops, carried).store(line);
-                    }
+                for plane in self.optional.iter_mut().flatten() {
+                    let carried = Lanes::load(simd, &plane.row(y)[0]);
+                    let [line] = plane.row(to);
+                    Lanes::load(simd, line).put(stops, carried).store(line);
                 }
                 if !goes_on.any() {
                     break;

@@ -5,13 +5,11 @@
 //! The giver keeps the odd unit, so every transfer lowers the liquid and none undoes the work of
 //! pressure. Reach: one cell to the right, and one down.
 
-use fearless_simd::Simd;
-
 use crate::{
-    base::{bits::upwards, chance::Purpose, geometry::CellPos},
+    base::{bits::upwards, chance::Purpose, geometry::CellPos, simd::Simd},
     grid::{
-        cells::{FILL, HEAT, ID, MOVED, SHADE, STATE},
         neighbourhood::At,
+        planes::{FILL, ID},
     },
     sim::rules::job::Job,
 };
@@ -27,7 +25,7 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             let dx = (odd_first >> y & 1) as i32 ^ pass;
             let at = At::new(dx, y);
             let (ids, fill, state) =
-                (hood.row(simd, ID, at), hood.row(simd, FILL, at), hood.row(simd, STATE, at));
+                (hood.row(simd, ID, at), hood.row(simd, FILL, at), hood.states(simd, at));
             let (others, half) = (ids.partners(), fill.minus(fill.partners()).halved());
             // A wall of runny liquid gives way at its foot. Higher up it would only shed a film.
             let lone =
@@ -35,7 +33,7 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             let below = hood.row(simd, ID, at.offset(0, 1));
             let sheer = below.equals(ids) & below.partners().is(air) & !(lone | quirks.thick(simd, ids));
             let fits = others.equals(ids) | others.is(air) & !sheer;
-            let wants = ids.within(liquids, powders) & fits & state.settled() & !half.is(0);
+            let wants = ids.within(liquids, powders) & fits & state.is_settled() & !half.is(0);
             let waiting = wants.bits();
             if waiting == 0 {
                 continue;
@@ -46,12 +44,9 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             fill.minus(given).plus(taken).store(hood.line_mut(FILL, at));
             let new = ids.is(air) & !taken.is(0);
             ids.put(new, others).store(hood.line_mut(ID, at));
-            state.put(new, state.partners().masked(SHADE).with_bits(MOVED)).store(hood.line_mut(STATE, at));
-            if hood.warm {
-                for plane in [HEAT, HEAT + 1] {
-                    let heat = hood.row(simd, plane, at);
-                    heat.put(new, heat.partners()).store(hood.line_mut(plane, at));
-                }
+            hood.set_states(at, state.put(new, state.partners().stopped().moved()));
+            for plane in hood.optional_planes() {
+                hood.take_from_partners(simd, plane, at, new);
             }
             hood.touch(dx, y, !given.either(taken).is(0).bits());
             break;

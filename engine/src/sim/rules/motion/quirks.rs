@@ -2,20 +2,19 @@
 //!
 //! Each is listed once per job, for the materials that are near, so that plain matter pays for none.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         chance::{Dice, Odds, Purpose},
         geometry::CellPos,
         lanes::{Lanes, Mask},
+        simd::Simd,
     },
     grid::{
-        cells::ID,
         neighbourhood::{At, Neighbourhood},
+        planes::ID,
     },
     materials::tables::Id,
-    sim::tick::Tick,
+    sim::{tick::Tick, tuning::THICK},
 };
 
 #[derive(Default)]
@@ -72,7 +71,7 @@ impl Quirks {
     #[inline(always)]
     pub fn thick<S: Simd>(&self, simd: S, ids: Lanes<S>) -> Mask<S> {
         let mut lanes = Mask::none(simd);
-        for &(id, _) in self.viscous.iter().filter(|viscous| viscous.1 < 128) {
+        for &(id, _) in self.viscous.iter().filter(|viscous| viscous.1 < THICK) {
             lanes = lanes | ids.is(id);
         }
         lanes

@@ -3,25 +3,21 @@
 //! Both cells must be unmoved, so displaced fluid climbs one cell a tick. The swap happens by chance, or a
 //! sinking block would turn into stripes. Reach: one cell down.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::upwards,
         chance::Purpose,
         lanes::{Lanes, Mask},
+        simd::Simd,
     },
-    grid::{
-        cells::{ID, MOVED, STATE},
-        neighbourhood::At,
-    },
-    sim::rules::job::Job,
+    grid::{neighbourhood::At, planes::ID},
+    sim::{rules::job::Job, tuning::SINK_ODDS},
 };
 
 /// The lanes of row `y` that may swap, on a job's roll.
 #[inline(always)]
 pub fn lucky<S: Simd>(simd: S, roll: u64, y: i32) -> Mask<S> {
-    Lanes::noise(simd, roll >> 16, y).under(192)
+    Lanes::noise(simd, roll >> 16, y).under(SINK_ODDS)
 }
 
 /// Returns whether anything sank through liquid.
@@ -39,7 +35,7 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) -> bool {
         if waiting == 0 {
             continue;
         }
-        let unmoved = hood.row(simd, STATE, upper).either(hood.row(simd, STATE, lower)).under(MOVED);
+        let unmoved = !hood.states(simd, upper).either(hood.states(simd, lower)).has_moved();
         let lucky = lucky(simd, roll, y) & !quirks.sticking(simd, below, roll, y);
         let sinks = wants & unmoved & lucky;
         hood.swap_down(simd, y, 0, sinks, sinks.bits(), air);

@@ -3,18 +3,14 @@
 //! The cell beside it must give way too, so nothing passes through a corner. A steep powder needs a deeper
 //! drop. Reach: one cell sideways, three down.
 
-use fearless_simd::Simd;
-
 use crate::{
     base::{
         bits::upwards,
         chance::Purpose,
         lanes::{Lanes, Mask},
+        simd::Simd,
     },
-    grid::{
-        cells::{ID, MOVED, STATE, STEP},
-        neighbourhood::At,
-    },
+    grid::{neighbourhood::At, planes::ID},
     sim::rules::job::Job,
 };
 
@@ -25,7 +21,7 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
     for y in upwards(job.resting) {
         let at = At::new(0, y);
         let here = hood.row(simd, ID, at);
-        let resting = here.within(liquids, solids) & hood.row(simd, STATE, at).under(STEP);
+        let resting = here.within(liquids, solids) & hood.states(simd, at).is_idle();
         let stuck = resting & !quirks.displaces(here, hood.row(simd, ID, at.offset(0, 1)));
         if !stuck.any() {
             continue;
@@ -46,9 +42,9 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
         }
         hood.wait(y, waiting);
         let ready = !quirks.sticking(simd, here, roll, y);
-        let left = wants[0] & ready & hood.row(simd, STATE, at.offset(-1, 1)).under(MOVED);
-        let right = wants[1] & ready & hood.row(simd, STATE, at.offset(1, 1)).under(MOVED);
-        let coins = Lanes::noise(simd, roll >> 16, y).at_least(128);
+        let left = wants[0] & ready & !hood.states(simd, at.offset(-1, 1)).has_moved();
+        let right = wants[1] & ready & !hood.states(simd, at.offset(1, 1)).has_moved();
+        let coins = Lanes::coins(simd, roll >> 16, y);
         let (left, right) = ((left & !(right & coins)).bits(), (right & (coins | !left)).bits());
         // Two grains that want the same cell toss for it.
         let (clash, coins) = (right & left >> 2, roll.rotate_left(y as u32 * 5));

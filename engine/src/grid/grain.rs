@@ -1,0 +1,104 @@
+//! One cell, out of its planes.
+
+use super::{planes::PLANES, state::State};
+use crate::materials::tables::{AMBIENT, DEGREE, Heat, Id, Tables, WALL, warmer};
+
+pub(crate) const FULL: u8 = 255;
+
+/// How far past its ignition point fuel is lit: enough to be still alight after a tick beside cold cells.
+const KINDLING: i32 = 200 * DEGREE;
+
+/// A material with a lifetime starts in one of this many first shades.
+const YOUNG: u8 = 4;
+
+/// Air always has fill, state and heat 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grain {
+    pub id: Id,
+    /// The amount of matter. A source keeps the id that it emits here instead.
+    pub fill: u8,
+    pub state: State,
+    pub heat: Heat,
+}
+
+impl Grain {
+    pub const WALL: Self = Self { id: WALL, fill: FULL, state: State(0), heat: 0 };
+
+    /// From a byte of each plane.
+    #[inline(always)]
+    pub fn from_bytes([id, fill, state, low, high]: [u8; PLANES]) -> Self {
+        Self { id, fill, state: State(state), heat: Heat::from_le_bytes([low, high]) }
+    }
+
+    #[inline(always)]
+    pub fn to_bytes(self) -> [u8; PLANES] {
+        let [low, high] = self.heat.to_le_bytes();
+        [self.id, self.fill, self.state.0, low, high]
+    }
+
+    pub fn air(tables: &Tables) -> Self {
+        Self { id: tables.air, fill: 0, state: State(0), heat: 0 }
+    }
+
+    /// A new full cell at its material's own temperature, with a shade taken from `roll`.
+    pub fn new(tables: &Tables, id: Id, roll: u64) -> Self {
+        if id == tables.air {
+            return Self::air(tables);
+        }
+        let traits = &tables[id];
+        let state = State::new(if traits.ageing.is_some() { roll as u8 % YOUNG } else { roll as u8 }, 0);
+        Self { id, fill: FULL, state, heat: if traits.rest == AMBIENT { 0 } else { traits.rest } }
+    }
+
+    /// The same matter as another material.
+    pub fn turned_into(self, tables: &Tables, id: Id, roll: u64) -> Self {
+        let new = Self::new(tables, id, roll);
+        if id == tables.air || self.id == tables.air || tables[id].source {
+            return new;
+        }
+        Self { fill: self.amount(tables), ..new }
+    }
+
+    pub fn amount(self, tables: &Tables) -> u8 {
+        if tables[self.id].source { FULL } else { self.fill }
+    }
+
+    pub fn temperature(self, tables: &Tables) -> Heat {
+        if self.heat == 0 { tables[self.id].rest } else { self.heat }
+    }
+
+    pub fn with_heat(self, tables: &Tables, heat: Heat) -> Self {
+        let at_rest =
+            self.id == tables.air || self.id == WALL || (heat == AMBIENT && tables[self.id].rest == AMBIENT);
+        Self { heat: if at_rest { 0 } else { heat }, ..self }
+    }
+
+    /// The cell, hot enough to burn, if it is fuel and not yet alight.
+    pub fn lit(self, tables: &Tables) -> Option<Self> {
+        let burning = tables[self.id].burning.filter(|burning| self.temperature(tables) < burning.at)?;
+        Some(self.with_heat(tables, warmer(burning.at, KINDLING)))
+    }
+
+    pub fn stopped(self) -> Self {
+        Self { state: self.state.stopped(), ..self }
+    }
+
+    pub fn moved(self, tables: &Tables) -> Self {
+        Self { state: if self.id == tables.air { State(0) } else { self.state.moved() }, ..self }
+    }
+
+    pub fn is_falling(self) -> bool {
+        self.state.is_falling()
+    }
+
+    /// The same cell under another numbering of materials. `tables` are those of the new one.
+    pub fn renumbered(self, ids: &[Id; 256], tables: &Tables, was_source: bool) -> Self {
+        let id = ids[usize::from(self.id)];
+        let fill = match (was_source, tables[id].source) {
+            (true, true) => ids[usize::from(self.fill)],
+            (false, false) => self.fill,
+            _ => FULL,
+        };
+        Self { id, fill, ..self }
+    }
+}
