@@ -19,7 +19,7 @@ use crate::{
         seal,
     },
     materials::Materials,
-    sim::{blast::MAX_BLAST_RADIUS, tuning::CELL},
+    sim::{MAX_BLAST_RADIUS, tuning::CELL},
 };
 
 /// Each tool, with the fields that it takes besides `tool` and `tick`.

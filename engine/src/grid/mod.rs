@@ -250,6 +250,10 @@ impl Grid {
         self.woken = woken;
     }
 
+    pub fn wake_all(&mut self) {
+        self.entries().collect::<Vec<_>>().into_iter().for_each(|entry| self.wake(entry.1, DirtyRect::ALL));
+    }
+
     /// Wakes all of a chunk and of its neighbours.
     pub fn wake_whole(&mut self, id: SlotId) {
         self[id].around.into_iter().flatten().for_each(|other| self.wake(other, DirtyRect::ALL));

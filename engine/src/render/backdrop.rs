@@ -1,6 +1,6 @@
 //! What shows behind the cells: a sky with far hills and stars, and the wall of the caves.
 
-use super::tile::blend;
+use super::blend::blend;
 use crate::{
     base::{bits::bits, chance::mix, geometry::CellPos},
     terrain::Land,

@@ -1,6 +1,7 @@
 //! Draws a world. It only reads, so drawing never changes the simulation.
 
 mod backdrop;
+mod blend;
 mod camera;
 mod frame;
 mod light;
@@ -21,7 +22,7 @@ use crate::{
         state::State,
     },
     materials::Materials,
-    world::World,
+    world::{Reader, World},
 };
 use ahash::AHashMap;
 use backdrop::Backdrop;
@@ -137,12 +138,13 @@ impl Renderer {
 
     /// Brings the picture up to date, and returns whether it may have changed.
     pub fn draw(&mut self, world: &World, camera: &Camera) -> Result<bool> {
-        let (rect, bounds) = (camera.rect(), world.bounds());
+        let world = world.reader();
+        let (rect, bounds) = (camera.rect(), world.land().bounds);
         if rect.intersection(bounds).is_some_and(|rect| rect.chunk_count() > 1 << 18) {
             return Err(Error::Invalid("the picture is past the limit of 32768×32768 cells".into()));
         }
         let mut changed = self.prepare(world, camera);
-        let (tick, flying) = (world.tick(), &world.particles.list);
+        let (tick, flying) = (world.tick(), world.particles());
         let mut resprinkle = changed || (tick, flying.len()) != (self.sprinkled.1, self.sprinkled.2);
         if resprinkle {
             self.sprinkled
@@ -180,9 +182,9 @@ impl Renderer {
     }
 
     /// Drops whatever no longer holds. Returns whether the picture starts afresh.
-    fn prepare(&mut self, world: &World, camera: &Camera) -> bool {
+    fn prepare(&mut self, world: Reader, camera: &Camera) -> bool {
         let (materials, stride, identity) =
-            (world.materials(), camera.zoom().cells(), (world.seed(), world.bounds()));
+            (&world.land().materials, camera.zoom().cells(), (world.land().seed, world.land().bounds));
         let holds = |it: &Setting| {
             it.materials.is(materials) && (it.world, it.look, it.stride) == (identity, self.look, stride)
         };
@@ -207,7 +209,7 @@ impl Renderer {
         self.frame.camera = *camera;
         self.frame.pixels.resize(width as usize * height as usize, OUTSIDE);
         if stride > 1
-            || camera.rect().intersection(world.bounds()) != Some(camera.rect())
+            || camera.rect().intersection(world.land().bounds) != Some(camera.rect())
             || self.budget.is_some()
         {
             self.frame.pixels.fill(OUTSIDE);
@@ -216,19 +218,20 @@ impl Renderer {
     }
 
     /// Looks at a chunk again if it has changed, and marks what that concerns.
-    fn refresh(&mut self, world: &World, pos: ChunkPos, deadline: Option<Instant>) -> Result<()> {
+    fn refresh(&mut self, world: Reader, pos: ChunkPos, deadline: Option<Instant>) -> Result<()> {
         let version = world.version_of(pos);
         let known = self.entries.get(&pos);
         if known.is_some_and(|entry| entry.version == version) {
             return Ok(());
         }
-        let simulated = world.grid.find(pos).is_some();
+        let simulated = world.is_simulated(pos);
         if !simulated && (!self.complete || deadline.is_some_and(|deadline| Instant::now() > deadline)) {
             self.complete = false;
             return Ok(());
         }
         let cells = world.peek(pos, self.frame.camera.zoom().cells())?;
-        let summary = dispatch!(world.level, simd => Summary::new(simd, &cells, world.materials().tables()));
+        let summary =
+            dispatch!(world.level(), simd => Summary::new(simd, &cells, world.land().materials.tables()));
         if known.is_none_or(|entry| entry.summary != summary) {
             for index in 0..9 {
                 self.entries
@@ -246,7 +249,7 @@ impl Renderer {
     }
 
     /// Puts a chunk into the picture if it is not there as it should be.
-    fn show(&mut self, world: &World, pos: ChunkPos) -> Result<bool> {
+    fn show(&mut self, world: Reader, pos: ChunkPos) -> Result<bool> {
         let (Some(entry), Some(setting)) = (self.entries.get(&pos), &self.setting) else { return Ok(false) };
         if entry.shown && !entry.stale {
             return Ok(false);
@@ -256,8 +259,9 @@ impl Renderer {
         if entry.stale || zoom.cells() == 1 {
             let around: [_; 9] =
                 std::array::from_fn(|index| pos.offset(index as i32 % 3 - 1, index as i32 / 3 - 1));
-            let awaited =
-                |pos: &ChunkPos| !self.entries.contains_key(pos) && world.bounds().contains(pos.origin());
+            let awaited = |pos: &ChunkPos| {
+                !self.entries.contains_key(pos) && world.land().bounds.contains(pos.origin())
+            };
             if entry.fetched.is_some() && !self.complete && around.iter().any(awaited) {
                 return Ok(false);
             }
@@ -269,15 +273,14 @@ impl Renderer {
                 backdrop: self
                     .backdrops
                     .entry(origin.x)
-                    .or_insert_with(|| Backdrop::new(&world.land, origin.x, zoom.cells())),
+                    .or_insert_with(|| Backdrop::new(world.land(), origin.x, zoom.cells())),
                 around: around
                     .map(|pos| self.entries.get(&pos).map_or(&Summary::ROCK, |entry| &entry.summary)),
                 origin,
                 faint: zoom.pixels() == 1,
             };
             let [tile, behind] = &mut *self.tiles;
-            let paint =
-                |cells: &Cells, emit: Emit| dispatch!(world.level, simd => painter.paint(simd, cells, emit));
+            let paint = |cells: &Cells, emit: Emit| dispatch!(world.level(), simd => painter.paint(simd, cells, emit));
             if zoom.cells() > 1 {
                 paint(&cells, &mut |y, row| tile[y] = *row);
                 thumbnail = Some(frame::reduce(tile, zoom.cells()));

@@ -3,6 +3,7 @@
 use super::{
     Look,
     backdrop::Backdrop,
+    blend::blend,
     light::{Field, Light, Summary},
 };
 use crate::{
@@ -29,13 +30,6 @@ pub(super) type Emit<'a> = &'a mut dyn FnMut(usize, &[u32; 64]);
 
 pub(super) const OUTSIDE: u32 = 0x0b_0c_10;
 const FLAT_GROUND: u32 = 0x70_70_70;
-
-/// `share` 256ths of the way from `a` to `b`.
-#[inline(always)]
-pub(super) fn blend(a: u32, b: u32, share: u32) -> u32 {
-    let lanes = |mask: u32| ((a & mask) * (256 - share) + (b & mask) * share) >> 8 & mask;
-    lanes(0xff_00_ff) | lanes(0x00_ff_00)
-}
 
 /// The colour of every material in every state, with opacity in the top byte.
 pub(super) struct Palette(Box<[u32; 256 * 128]>);

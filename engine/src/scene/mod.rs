@@ -16,7 +16,7 @@ use crate::{
     },
     edit::{Edit, Stamp, text},
     materials::Materials,
-    sim::rules::motion::fall::MAX_FALL,
+    sim::MAX_FALL,
     world::{Options, World},
 };
 

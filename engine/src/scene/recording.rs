@@ -32,7 +32,7 @@ impl Recording {
         let path = path.as_ref().to_owned();
         let file = File::create(&path).map_err(|error| Error::file(&path, error))?;
         let (end, base, seed) = (Self::end_line(world), toml::Value::from(base), world.seed() as i64);
-        let unwritten = format!("{end}base = {base}\nseed = {seed}\nmax_fall = {}\n", world.max_fall);
+        let unwritten = format!("{end}base = {base}\nseed = {seed}\nmax_fall = {}\n", world.max_fall());
         let mut recording = Self { path, file, unwritten };
         recording.flush(world).map(|()| recording)
     }

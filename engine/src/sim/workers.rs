@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use super::{
     event::Event,
     particles::Particle,
-    rules::{Records, motion::quirks::Quirks},
+    rules::{Records, quirks::Quirks},
 };
 use crate::{
     base::{

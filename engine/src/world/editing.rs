@@ -13,16 +13,12 @@ use crate::{
         geometry::{CellPos, CellRect, ChunkPos},
     },
     edit::{Action, Edit, Stamp, shape::Shape},
-    grid::{cells::Cells, grain::Grain},
+    grid::{cells::Cells, dirty::Changes, grain::Grain},
     materials::{
         MaterialId,
         tables::{DEGREE, Id, WALL, heat_of, warmer},
     },
-    sim::{
-        blast::{Blasts, MAX_BLAST_RADIUS},
-        tick::Tick,
-    },
-    terrain::Land,
+    sim::{Blasts, MAX_BLAST_RADIUS, tuning::BLAST_CELSIUS},
 };
 
 impl World {
@@ -33,7 +29,7 @@ impl World {
 
     /// Makes an edit just before `tick` is simulated, or now if that is the next one or past.
     pub fn schedule(&mut self, tick: u64, edit: Edit) -> Result<()> {
-        if tick <= self.tick {
+        if tick <= self.sim.tick {
             return self.apply(&edit);
         }
         if let Action::Paint { shape, .. } = edit.action {
@@ -47,7 +43,7 @@ impl World {
 
     /// Applies every edit that is due, and returns the first error.
     pub(super) fn apply_due(&mut self) -> Result<()> {
-        let due = self.pending.remove(&self.tick).unwrap_or_default();
+        let due = self.pending.remove(&self.sim.tick).unwrap_or_default();
         let results: Vec<_> = due.iter().map(|edit| self.apply(edit)).collect();
         results.into_iter().collect()
     }
@@ -55,7 +51,7 @@ impl World {
     /// Puts a full cell of `material` at `pos`. Outside the world it does nothing.
     pub fn set(&mut self, pos: impl Into<CellPos>, material: MaterialId) -> Result<()> {
         let (pos, id) = (pos.into(), self.materials().rank(material)?);
-        let roll = Dice::new(self.seed(), self.tick, Purpose::Paint).roll(pos);
+        let roll = Dice::new(self.seed(), self.sim.tick, Purpose::Paint).roll(pos);
         self.put(pos, Grain::new(self.materials().tables(), id, roll))
     }
 
@@ -71,7 +67,16 @@ impl World {
 
     /// Empties the box, or the view of an endless world.
     pub fn clear(&mut self) -> Result<()> {
-        self.apply(&Edit::clear(if self.is_endless() { self.view } else { self.bounds() }))
+        self.apply(&Edit::clear(if self.is_endless() { self.residency.view } else { self.bounds() }))
+    }
+
+    /// Changes any chunk, simulated or not. `change` notes what it changed.
+    pub(super) fn change_chunk(
+        &mut self,
+        pos: ChunkPos,
+        change: impl FnOnce(&mut Cells, &mut Changes),
+    ) -> Result<()> {
+        self.residency.change_chunk(&mut self.sim.grid, &mut self.history, pos, change)
     }
 
     pub(super) fn put(&mut self, pos: CellPos, grain: Grain) -> Result<()> {
@@ -101,20 +106,20 @@ impl World {
             Action::Paste { at, ref stamp } => self.paste(at, stamp),
             Action::Clear(rect) => {
                 self.cover(Shape::Rect(rect), |_, _| Grain::air(tables))?;
-                self.particles.list.retain(|particle| !rect.contains(particle.pos));
+                self.sim.particles.list.retain(|particle| !rect.contains(particle.pos));
                 Ok(())
             }
             Action::Heat { at, radius, degrees } => self.cover(Shape::disc(at, radius), |_, old| {
                 old.with_heat(tables, warmer(old.temperature(tables), (degrees * f64::from(DEGREE)) as i32))
             }),
             Action::Blast { at, radius } => {
-                self.shake(at, radius, |blasts| blasts.blast(at, radius, heat_of(1000.0)))
+                self.shake(at, radius, |blasts| blasts.blast(at, radius, heat_of(BLAST_CELSIUS)))
             }
             Action::Impulse { at, radius, velocity } => {
                 self.shake(at, radius, |blasts| blasts.impulse(at, radius, velocity))
             }
             Action::Look(view) => {
-                self.view = view;
+                self.residency.view = view;
                 self.follow_view(None)
             }
             Action::Materials(ref custom) => self.redefine(custom),
@@ -131,8 +136,8 @@ impl World {
     pub(super) fn brush(&self, id: Id, chance: Odds) -> impl Fn(CellPos, Grain) -> Grain + use<> {
         let materials = self.materials().clone();
         // Each material has its own dice, so that layers of scattered paint are independent.
-        let dice =
-            Dice::new(self.seed(), self.tick, Purpose::Paint).fork(xxh3_64(materials.name_of(id).as_bytes()));
+        let dice = Dice::new(self.seed(), self.sim.tick, Purpose::Paint)
+            .fork(xxh3_64(materials.name_of(id).as_bytes()));
         move |pos, old| {
             let roll = dice.roll(pos);
             if chance.hit(roll) { Grain::new(materials.tables(), id, roll >> 16) } else { old }
@@ -177,7 +182,7 @@ impl World {
     fn paste(&mut self, at: CellPos, stamp: &Stamp) -> Result<()> {
         let materials = self.materials().clone();
         let (tables, ids) = (materials.tables(), stamp.0.ranks(&materials)?);
-        let dice = Dice::new(self.seed(), self.tick, Purpose::Paint);
+        let dice = Dice::new(self.seed(), self.sim.tick, Purpose::Paint);
         self.cover(Shape::Rect(CellRect::new(at, stamp.width(), stamp.height())), |pos, old| {
             let [index, fill] =
                 stamp.0.cells[(pos.y - at.y) as usize * stamp.width() as usize + (pos.x - at.x) as usize];
@@ -201,22 +206,8 @@ impl World {
         if reach.intersection(self.bounds()).is_none() {
             return Ok(());
         }
-        self.follow_view(reach.chunks().any(|pos| self.grid.find(pos).is_none()).then_some(reach))?;
-        let (tables, level, seed) = (self.land.materials.tables(), self.level, self.land.seed);
-        let tick = Tick {
-            tables,
-            level,
-            seed,
-            number: self.tick,
-            max_fall: self.max_fall,
-            wants_events: self.wants_events,
-        };
-        shake(&mut Blasts {
-            tick,
-            grid: &mut self.grid,
-            particles: &mut self.particles.list,
-            events: &mut self.events,
-        });
+        self.follow_view(reach.chunks().any(|pos| self.sim.grid.find(pos).is_none()).then_some(reach))?;
+        self.sim.shake(shake);
         self.follow_view(None)
     }
 
@@ -225,7 +216,7 @@ impl World {
         if old.custom() == new.custom() {
             return Ok(());
         }
-        self.history.close(&self.grid, &old);
+        self.history.close(&self.sim.grid, &old);
         let ranks = new.ranks();
         let ids = std::array::from_fn(|id| {
             if id as Id == WALL { WALL } else { ranks[usize::from(old.tables()[id as Id].handle.0)] }
@@ -233,8 +224,8 @@ impl World {
         let renumbered = |grain: Grain| grain.renumbered(&ids, new.tables(), old.tables()[grain.id].source);
         // Chunks that shared their planes go on sharing them.
         let mut last: Option<(Cells, Cells)> = None;
-        for (_, id) in self.grid.entries().collect::<Vec<_>>() {
-            let cells = &mut self.grid[id].chunk.get_mut().cells;
+        for (_, id) in self.sim.grid.entries().collect::<Vec<_>>() {
+            let cells = &mut self.sim.grid[id].chunk.get_mut().cells;
             let same = |(before, _): &(Cells, Cells)| {
                 Arc::ptr_eq(&before.planes, &cells.planes)
                     && before.optional.is_empty()
@@ -249,11 +240,10 @@ impl World {
             });
             *cells = last.insert(pair).1.clone();
         }
-        self.particles.list.iter_mut().for_each(|particle| particle.grain = renumbered(particle.grain));
-        self.land = Land::new(self.land.generator.clone(), self.bounds(), self.seed(), new.clone());
-        self.stream.iter_mut().for_each(|stream| stream.retain(|_| false));
-        self.peeked.get_mut().clear();
-        self.history.rebase(&self.grid);
+        self.sim.particles.list.iter_mut().for_each(|particle| particle.grain = renumbered(particle.grain));
+        self.residency.set_materials(new.clone());
+        self.sim.materials = new.clone();
+        self.history.rebase(&self.sim.grid);
         self.wake_all();
         Ok(())
     }

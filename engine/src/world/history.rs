@@ -96,23 +96,23 @@ impl World {
     pub(super) fn mark(&mut self) {
         let history = &mut self.history;
         history.redo.clear();
-        history.close(&self.grid, &self.land.materials);
+        history.close(&self.sim.grid, &self.sim.materials);
         if history.undo.len() == MAX_STEPS {
             history.undo.pop_front();
         }
-        history.undo.push_back(Step::new(Flock::new(&self.particles.list, &self.land.materials)));
-        history.rebase(&self.grid);
+        history.undo.push_back(Step::new(Flock::new(&self.sim.particles.list, &self.sim.materials)));
+        history.rebase(&self.sim.grid);
     }
 
     pub(super) fn travel(&mut self, back: bool) -> Result<()> {
-        self.history.close(&self.grid, &self.land.materials);
+        self.history.close(&self.sim.grid, &self.sim.materials);
         // Out of the world's sight, so that restoring is not itself noted as a change.
         let mut history = std::mem::take(&mut self.history);
         let History { undo, redo, .. } = &mut history;
         let (from, to) = if back { (undo, redo) } else { (redo, undo) };
         let result =
             from.pop_back().map_or(Ok(()), |step| self.restore(&step).map(|reverse| to.push_back(reverse)));
-        history.rebase(&self.grid);
+        history.rebase(&self.sim.grid);
         self.history = history;
         result
     }
@@ -120,8 +120,8 @@ impl World {
     /// Returns the step that leads back.
     fn restore(&mut self, step: &Step) -> Result<Step> {
         let materials = self.materials().clone();
-        let mut reverse = Step::new(Flock::new(&self.particles.list, &materials));
-        self.particles.list = step.particles.particles(&materials)?;
+        let mut reverse = Step::new(Flock::new(&self.sim.particles.list, &materials));
+        self.sim.particles.list = step.particles.particles(&materials)?;
         for (&pos, packed) in &step.chunks {
             let old = codec::unpack(pos, packed, &materials)?;
             self.change_chunk(pos, |cells, changes| {

@@ -6,6 +6,7 @@ use crate::{
         error::{Error, Result},
         geometry::{CellPos, CellRect, side_steps},
     },
+    grid::grain::Grain,
     materials::Kind,
     sim::{
         particles::{MAX_PARTICLES, Particle},
@@ -109,20 +110,22 @@ impl World {
     /// Throws the powder and liquid inside `rect` out to its sides, losing none. Returns how many cells.
     pub fn push_aside(&mut self, rect: CellRect) -> Result<usize> {
         check_body(rect, 0)?;
-        let (tables, before) = (self.land.materials.tables(), self.particles.list.len());
+        let (tables, before) = (self.sim.materials.tables(), self.sim.particles.list.len());
         for pos in rect.cells() {
-            let grain = self.grid.get(pos);
-            if tables.is_loose(grain.id) && self.particles.list.len() < MAX_PARTICLES {
+            let grain = self.sim.grid.get(pos);
+            if tables.is_loose(grain.id) && self.sim.particles.list.len() < MAX_PARTICLES {
                 let (side, edge) =
                     if pos.x < rect.centre().x { (-1, rect.min().x) } else { (1, rect.max().x) };
                 // It starts as far out as it can get without passing a wall.
                 let path = side_steps(pos, CellPos::new(edge + side, pos.y));
-                let start =
-                    path.take_while(|&next| !tables.is_solid(self.grid.get(next).id)).last().unwrap_or(pos);
-                self.particles.list.push(Particle::new(start, [side * CELL, -CELL], grain));
-                self.grid.set(pos, crate::grid::grain::Grain::air(tables));
+                let start = path
+                    .take_while(|&next| !tables.is_solid(self.sim.grid.get(next).id))
+                    .last()
+                    .unwrap_or(pos);
+                self.sim.particles.list.push(Particle::new(start, [side * CELL, -CELL], grain));
+                self.sim.grid.set(pos, Grain::air(tables));
             }
         }
-        Ok(self.particles.list.len() - before)
+        Ok(self.sim.particles.list.len() - before)
     }
 }

@@ -96,9 +96,9 @@ impl World {
 
     pub(super) fn grain(&self, pos: CellPos) -> Result<Grain> {
         let (x, y) = pos.local();
-        match self.grid.find(pos.chunk()) {
-            Some(id) => Ok(self.grid[id].chunk.read().cells.get(x, y)),
-            None if self.bounds().contains(pos) => Ok(self.peek(pos.chunk(), 1)?.get(x, y)),
+        match self.sim.grid.find(pos.chunk()) {
+            Some(id) => Ok(self.sim.grid[id].chunk.read().cells.get(x, y)),
+            None if self.bounds().contains(pos) => Ok(self.reader().peek(pos.chunk(), 1)?.get(x, y)),
             None => Ok(Grain::WALL),
         }
     }
@@ -107,7 +107,7 @@ impl World {
         Shape::Rect(rect).check(self.bounds())?;
         let Some(rect) = rect.intersection(self.bounds()) else { return Ok(()) };
         for chunk in rect.chunks() {
-            let cells = self.peek(chunk, 1)?;
+            let cells = self.reader().peek(chunk, 1)?;
             for pos in chunk.rect().intersection(rect).into_iter().flat_map(CellRect::cells) {
                 let (x, y) = pos.local();
                 visit(pos, cells.get(x, y));
@@ -123,7 +123,8 @@ impl World {
 
     /// Every flying particle, and where it is.
     pub fn particles(&self) -> impl Iterator<Item = (CellPos, Cell)> {
-        self.particles
+        self.sim
+            .particles
             .list
             .iter()
             .map(|particle| (particle.pos, Cell::new(self.materials().tables(), particle.grain)))
@@ -135,7 +136,8 @@ impl World {
         let mut add =
             |grain: Grain| totals[usize::from(tables[grain.id].handle.0)] += u64::from(grain.amount(tables));
         self.visit_grains(rect, |_, grain| add(grain))?;
-        self.particles
+        self.sim
+            .particles
             .list
             .iter()
             .filter(|particle| rect.contains(particle.pos))
@@ -160,8 +162,9 @@ impl World {
     /// The first call gives them all. Use it to redraw or to rebuild collision shapes.
     pub fn changes(&self, tracker: &mut ChangeTracker) -> Vec<CellRect> {
         let mut now: AHashMap<_, _> =
-            self.grid.entries().map(|(pos, _)| (pos, Some(self.version_of(pos)))).collect();
-        self.particles
+            self.sim.grid.entries().map(|(pos, _)| (pos, Some(self.reader().version_of(pos)))).collect();
+        self.sim
+            .particles
             .list
             .iter()
             .for_each(|particle| _ = now.entry(particle.pos.chunk()).and_modify(|it| *it = None));
@@ -177,6 +180,6 @@ impl World {
 
     /// Each awake chunk, with the dirty rectangle that the next tick will look at.
     pub fn dirty_rects(&self) -> impl Iterator<Item = (ChunkPos, CellRect)> {
-        self.grid.woken.iter().map(|&(pos, id)| (pos, self.grid[id].dirty().bounds(pos)))
+        self.sim.grid.woken.iter().map(|&(pos, id)| (pos, self.sim.grid[id].dirty().bounds(pos)))
     }
 }

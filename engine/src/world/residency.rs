@@ -4,15 +4,24 @@
 //! rules, any other chunk is a wall. A chunk that joins or leaves wakes its neighbours, so whatever was
 //! held up at the frontier goes on.
 
+use ahash::AHashMap;
 use parking_lot::Mutex;
 
-use super::{World, stream::fetch};
+use super::{
+    history::History,
+    stream::{Stream, fetch},
+};
 use crate::{
     base::{
         error::{Error, Result},
         geometry::{CellRect, ChunkPos},
     },
-    grid::{cells::Cells, dirty::Changes},
+    edit::VIEW,
+    grid::{Grid, cells::Cells, dirty::Changes},
+    materials::Materials,
+    sim::{Simulation, workers::Workers},
+    store::Store,
+    terrain::Land,
 };
 
 /// Cells simulated beyond each side of a region.
@@ -24,15 +33,63 @@ const LARGEST: (u32, u32) = (4096, 2304);
 const MAX_REGIONS: usize = 64;
 /// Chunks kept for reading outside the simulated ones.
 const PEEKED: usize = 64;
+/// The most background threads that fetch chunks.
+const MAX_FETCHERS: usize = 4;
+/// Fetching a chunk takes about as long as simulating this many rows.
+const ROWS_PER_FETCH: usize = 512;
 
 fn covers(rects: &[CellRect], pos: ChunkPos) -> bool {
     rects.iter().any(|rect| rect.contains(pos.origin()))
 }
 
-impl World {
-    /// Sets the areas that an endless world simulates besides its view, such as other players' screens.
-    ///
-    /// There may be 64. Each gets a margin of 256 cells, and only its middle 4096×2304 cells count.
+pub(super) struct Residency {
+    pub land: Land,
+    pub view: CellRect,
+    pub regions: Vec<CellRect>,
+    /// The whole chunks that are simulated.
+    pub resident: Vec<CellRect>,
+    /// Chunks so far that were needed before a background thread had them ready.
+    pub late_chunks: u64,
+    /// Its threads use the store, so it is dropped first.
+    stream: Option<Stream>,
+    pub store: Store,
+    /// Counts changes to chunks that are not simulated.
+    frozen_version: u64,
+    peeked: Mutex<AHashMap<ChunkPos, Cells>>,
+}
+
+impl Residency {
+    /// With no chunks yet. `threads` is the number of workers.
+    pub fn new(land: Land, threads: usize) -> Self {
+        let endless = land.generator.is_some();
+        Self {
+            view: if endless { CellRect::centred((0, 0), VIEW.0, VIEW.1) } else { land.bounds },
+            land,
+            regions: Vec::new(),
+            resident: Vec::new(),
+            late_chunks: 0,
+            stream: endless.then(|| Stream::new((threads / 2).clamp(1, MAX_FETCHERS))),
+            store: Store::default(),
+            frozen_version: 0,
+            peeked: Mutex::default(),
+        }
+    }
+
+    fn is_endless(&self) -> bool {
+        self.land.generator.is_some()
+    }
+
+    pub fn busy_threads(&self) -> usize {
+        self.stream.as_ref().map_or(0, Stream::busy_threads)
+    }
+
+    /// Forgets every chunk that was made with the old materials.
+    pub fn set_materials(&mut self, materials: Materials) {
+        self.land = Land::new(self.land.generator.clone(), self.land.bounds, self.land.seed, materials);
+        self.stream.iter_mut().for_each(|stream| stream.retain(|_| false));
+        self.peeked.get_mut().clear();
+    }
+
     pub fn set_regions(&mut self, regions: &[CellRect]) -> Result<()> {
         if regions.len() > MAX_REGIONS {
             return Err(Error::Invalid(format!(
@@ -41,12 +98,17 @@ impl World {
             )));
         }
         self.regions = regions.to_vec();
-        self.follow_view(None)
+        Ok(())
     }
 
     /// Brings the simulated chunks in line with the view, the regions and perhaps one more area.
-    pub(super) fn follow_view(&mut self, extra: Option<CellRect>) -> Result<()> {
-        let bounds = self.bounds();
+    pub fn follow_view(
+        &mut self,
+        sim: &mut Simulation,
+        history: &mut History,
+        extra: Option<CellRect>,
+    ) -> Result<()> {
+        let bounds = self.land.bounds;
         let simulated = |rect: &CellRect| {
             CellRect::centred(rect.centre(), rect.width().min(LARGEST.0), rect.height().min(LARGEST.1))
                 .grown(MARGIN)
@@ -68,12 +130,12 @@ impl World {
         joining.sort_unstable();
         joining.dedup();
         // Nothing changes until every chunk is in hand.
-        let joining = self.gather(&joining)?;
-        self.freeze(|pos| !covers(&wanted, pos));
+        let joining = self.gather(&mut sim.workers, &joining)?;
+        self.freeze(&mut sim.grid, history, |pos| !covers(&wanted, pos));
         for (pos, cells) in joining {
-            let id = self.grid.insert(pos, cells);
-            self.history.joined(pos, self.grid[id].chunk.get_mut());
-            self.grid.wake_whole(id);
+            let id = sim.grid.insert(pos, cells);
+            history.joined(pos, sim.grid[id].chunk.get_mut());
+            sim.grid.wake_whole(id);
         }
         self.peeked.get_mut().clear();
         self.resident = wanted;
@@ -92,16 +154,16 @@ impl World {
         Ok(())
     }
 
-    fn gather(&mut self, chunks: &[ChunkPos]) -> Result<Vec<(ChunkPos, Cells)>> {
+    fn gather(&mut self, workers: &mut Workers, chunks: &[ChunkPos]) -> Result<Vec<(ChunkPos, Cells)>> {
         self.stream.iter_mut().for_each(|stream| stream.collect());
         let found: Vec<_> = chunks
             .iter()
             .map(|&pos| Mutex::new(self.stream.as_mut().and_then(|it| it.take(pos)).map(Ok)))
             .collect();
         let late: Vec<_> = (0..chunks.len()).filter(|&index| found[index].lock().is_none()).collect();
-        self.measured.late_chunks += if self.is_endless() { late.len() as u64 } else { 0 };
-        self.workers.occupied = 0;
-        self.workers.run([late.len()], late.len() * 512, |_, _, index| {
+        self.late_chunks += if self.is_endless() { late.len() as u64 } else { 0 };
+        workers.occupied = 0;
+        workers.run([late.len()], late.len() * ROWS_PER_FETCH, |_, _, index| {
             let pos = chunks[late[index]];
             *found[late[index]].lock() = Some(fetch(&self.land, self.store.holder(pos), pos, 1));
         });
@@ -112,13 +174,12 @@ impl World {
             .collect()
     }
 
-    fn freeze(&mut self, leaves: impl Fn(ChunkPos) -> bool) {
-        let leaving: Vec<_> =
-            self.grid.entries().filter(|entry| leaves(entry.0)).map(|entry| entry.1).collect();
-        leaving.iter().for_each(|&id| self.grid.wake_whole(id));
+    fn freeze(&mut self, grid: &mut Grid, history: &mut History, leaves: impl Fn(ChunkPos) -> bool) {
+        let leaving: Vec<_> = grid.entries().filter(|entry| leaves(entry.0)).map(|entry| entry.1).collect();
+        leaving.iter().for_each(|&id| grid.wake_whole(id));
         let mut changed = Vec::new();
-        for (pos, mut chunk) in self.grid.remove(&leaving) {
-            self.history.left(pos, &chunk, &self.land.materials);
+        for (pos, mut chunk) in grid.remove(&leaving) {
+            history.left(pos, &chunk, &self.land.materials);
             if chunk.version != chunk.saved_version {
                 chunk.cells.forget_moves();
                 changed.push((pos, chunk.cells.clone()));
@@ -128,10 +189,9 @@ impl World {
         self.store.put(changed, &self.land.materials);
     }
 
-    /// The cells of any chunk. With a `stride` above 1, new terrain may be only a sketch.
-    pub(crate) fn peek(&self, pos: ChunkPos, stride: usize) -> Result<Cells> {
-        if let Some(id) = self.grid.find(pos) {
-            return Ok(self.grid[id].chunk.read().cells.clone());
+    pub fn peek(&self, grid: &Grid, pos: ChunkPos, stride: usize) -> Result<Cells> {
+        if let Some(id) = grid.find(pos) {
+            return Ok(grid[id].chunk.read().cells.clone());
         }
         let known = self.stream.as_ref().and_then(|stream| stream.peek(pos)).cloned();
         if let Some(cells) = known.or_else(|| self.peeked.lock().get(&pos).cloned()) {
@@ -148,33 +208,33 @@ impl World {
         Ok(cells)
     }
 
-    /// A number that differs whenever the chunk does.
-    pub(crate) fn version_of(&self, pos: ChunkPos) -> u64 {
-        match self.grid.find(pos) {
-            Some(id) => self.grid[id].chunk.read().version,
+    pub fn version_of(&self, grid: &Grid, pos: ChunkPos) -> u64 {
+        match grid.find(pos) {
+            Some(id) => grid[id].chunk.read().version,
             None => self.store.holder(pos).map_or(0, |_| 1 + self.frozen_version),
         }
     }
 
-    /// Changes any chunk, simulated or not. `change` notes what it changed.
-    pub(super) fn change_chunk(
+    pub fn change_chunk(
         &mut self,
+        grid: &mut Grid,
+        history: &mut History,
         pos: ChunkPos,
         change: impl FnOnce(&mut Cells, &mut Changes),
     ) -> Result<()> {
         let mut changes = Changes::default();
-        if let Some(id) = self.grid.find(pos) {
-            let chunk = self.grid[id].chunk.get_mut();
+        if let Some(id) = grid.find(pos) {
+            let chunk = grid[id].chunk.get_mut();
             change(&mut chunk.cells, &mut changes);
             chunk.version += u64::from(changes.any());
-            self.grid.wake_around(id, &changes);
+            grid.wake_around(id, &changes);
             return Ok(());
         }
-        let before = self.peek(pos, 1)?;
+        let before = self.peek(grid, pos, 1)?;
         let mut cells = before.clone();
         change(&mut cells, &mut changes);
         if changes.any() {
-            self.history.changed(pos, &before, &self.land.materials);
+            history.changed(pos, &before, &self.land.materials);
             self.stream.iter_mut().for_each(|stream| _ = stream.take(pos));
             self.peeked.get_mut().entry(pos).and_modify(|known| *known = cells.clone());
             self.store.put(vec![(pos, cells)], &self.land.materials);

@@ -99,19 +99,20 @@ impl World {
             &options.clone().seed(state.seed).max_fall(max_fall).materials(materials.clone()),
         )?;
         file.verify(&mut |pos, packed| {
-            world.store.note(pos);
+            world.residency.store.note(pos);
             codec::check(pos, packed, &materials)
         })?;
-        world.store.clerk().tell(|archive| archive.file = Some(file));
-        (world.tick, world.view, world.saving.note) = (state.tick, rect(state.view), state.note);
+        world.residency.store.clerk().tell(|archive| archive.file = Some(file));
+        world.sim.tick = state.tick;
+        world.residency.view = rect(state.view);
+        world.saving.note = state.note;
         world.set_regions(&state.regions.into_iter().map(rect).collect::<Vec<_>>())?;
-        world.grid.sleep();
-        world.pressure.unlabelled = world.grid.entries().map(|entry| entry.0).collect();
+        world.sim.sleep();
         for (x, y, rows) in state.awake {
-            let id = world.grid.find(ChunkPos { x, y });
-            id.into_iter().for_each(|id| world.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));
+            let id = world.sim.grid.find(ChunkPos { x, y });
+            id.into_iter().for_each(|id| world.sim.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));
         }
-        world.particles.list = state.particles.particles(&materials)?;
+        world.sim.particles.list = state.particles.particles(&materials)?;
         let (_, [mut tables]) = fields::parse("scheduled edits", &edits, ["edit"])?;
         tables.retain(|table| {
             table
@@ -133,7 +134,7 @@ impl World {
     pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let (path, checkpoint) = (path.as_ref().to_owned(), self.snapshot());
         let target = path.clone();
-        self.store.clerk().ask(move |archive| archive.save(&target, checkpoint))?;
+        self.residency.store.clerk().ask(move |archive| archive.save(&target, checkpoint))?;
         (self.saving.path, self.saving.outcome) = (Some(path), None);
         Ok(())
     }
@@ -141,7 +142,7 @@ impl World {
     /// Writes the world to another file, as [`save_to`](Self::save_to) would, and leaves it there.
     pub fn save_copy(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let (path, checkpoint) = (path.as_ref().to_owned(), self.snapshot());
-        self.store.clerk().ask(move |archive| archive.copy_to(&path, &checkpoint).map(drop))
+        self.residency.store.clerk().ask(move |archive| archive.copy_to(&path, &checkpoint).map(drop))
     }
 
     /// The file that checkpoints go to.
@@ -161,7 +162,7 @@ impl World {
             return Ok(false);
         }
         let (path, checkpoint, (reply, outcome)) = (self.target()?, self.snapshot(), bounded(1));
-        self.store.clerk().tell(move |archive| _ = reply.send(archive.save(&path, checkpoint)));
+        self.residency.store.clerk().tell(move |archive| _ = reply.send(archive.save(&path, checkpoint)));
         self.saving.outcome = Some(outcome);
         Ok(true)
     }
@@ -191,14 +192,14 @@ impl World {
     /// Hands the changed chunks to the store. They share their planes, so nothing is copied or packed here.
     fn snapshot(&mut self) -> Checkpoint {
         let mut changed = Vec::new();
-        for (pos, id) in self.grid.entries() {
-            let chunk = &mut *self.grid[id].chunk.write();
+        for (pos, id) in self.sim.grid.entries() {
+            let chunk = &mut *self.sim.grid[id].chunk.write();
             if std::mem::replace(&mut chunk.saved_version, chunk.version) != chunk.version {
                 changed.push((pos, chunk.cells.clone()));
             }
         }
-        self.store.put(changed, &self.land.materials);
-        let ground = match &self.land.generator {
+        self.residency.store.put(changed, &self.sim.materials);
+        let ground = match &self.residency.land.generator {
             Some(generator) => {
                 Ground::Endless { generator: generator.name().into(), version: generator.version() }
             }
@@ -207,13 +208,13 @@ impl World {
         let state = State {
             ground,
             seed: self.seed(),
-            tick: self.tick,
-            max_fall: self.max_fall,
-            view: area(self.view),
-            regions: self.regions.iter().copied().map(area).collect(),
+            tick: self.sim.tick,
+            max_fall: self.sim.max_fall,
+            view: area(self.residency.view),
+            regions: self.residency.regions.iter().copied().map(area).collect(),
             custom: self.materials().custom(),
             awake: self.awake(),
-            particles: Flock::new(&self.particles.list, self.materials()),
+            particles: Flock::new(&self.sim.particles.list, self.materials()),
             note: self.saving.note.clone(),
         };
         // The text is kept while it is of use, so that a long recording is not written at every checkpoint.
@@ -225,6 +226,6 @@ impl World {
             .filter(|edits| !stale(edits))
             .unwrap_or_else(|| self.pending_text().into());
         self.saving.edits = Some(edits.clone());
-        Checkpoint { state, chunks: self.store.count(), edits }
+        Checkpoint { state, chunks: self.residency.store.count(), edits }
     }
 }

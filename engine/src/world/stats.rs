@@ -62,29 +62,37 @@ impl fmt::Debug for WorldHash {
 impl World {
     /// Counts, and the times of the last tick.
     pub fn stats(&self) -> Stats {
+        let profile = self.sim.profile;
         Stats {
-            awake_chunks: self.grid.woken.len(),
-            loaded_chunks: self.grid.len(),
-            particles: self.particles.list.len(),
-            threads: self.workers.threads(),
-            simd: simd::name(self.level),
-            ..self.measured.clone()
+            awake_chunks: self.sim.grid.woken.len(),
+            loaded_chunks: self.sim.grid.len(),
+            particles: self.sim.particles.list.len(),
+            threads: self.sim.workers.threads(),
+            simd: simd::name(self.sim.level),
+            simulated_cells: profile.cells,
+            late_chunks: self.residency.late_chunks,
+            tick_time: self.tick_time,
+            fall_time: profile.fall,
+            rules_time: profile.rules,
+            pressure_time: profile.pressure,
+            particles_time: profile.particles,
+            serial_time: self.serial_time,
         }
     }
 
     /// The bytes that the simulated chunks take. It walks them all.
     pub fn memory(&self) -> usize {
-        self.grid.bytes() + self.pressure.bytes()
+        self.sim.bytes()
     }
 
     /// A digest of all state that decides the future, with materials counted by name.
     ///
     /// It reads every simulated and stored chunk, and fails only if the disk does.
     pub fn hash(&self) -> Result<WorldHash> {
-        let mut digests = self.store.digests()?;
+        let mut digests = self.residency.store.digests()?;
         let mut shared = (std::ptr::null(), Vec::new());
-        for (pos, id) in self.grid.entries() {
-            let cells = &self.grid[id].chunk.read().cells;
+        for (pos, id) in self.sim.grid.entries() {
+            let cells = &self.sim.grid[id].chunk.read().cells;
             if !std::ptr::eq(shared.0, &*cells.planes) || !cells.optional.is_empty() {
                 let planes =
                     if cells.optional.is_empty() { &raw const *cells.planes } else { std::ptr::null() };
@@ -94,15 +102,16 @@ impl World {
         }
         let chunks = digests.values().fold(0u128, |sum, &digest| sum + u128::from(digest));
         let resident: Vec<_> = self
+            .residency
             .resident
             .iter()
             .map(|rect| (rect.min().x, rect.min().y, rect.width(), rect.height()))
             .collect();
-        let particles = Flock::new(&self.particles.list, self.materials());
+        let particles = Flock::new(&self.sim.particles.list, self.materials());
         let state = (
             self.seed(),
-            self.tick,
-            self.max_fall,
+            self.sim.tick,
+            self.sim.max_fall,
             chunks,
             resident,
             self.awake(),
@@ -114,8 +123,13 @@ impl World {
 
     /// The position and dirty rows of each awake chunk, in order.
     pub(super) fn awake(&self) -> Vec<(i32, i32, u64)> {
-        let mut awake: Vec<_> =
-            self.grid.woken.iter().map(|&(pos, id)| (pos.x, pos.y, self.grid[id].dirty().rows)).collect();
+        let mut awake: Vec<_> = self
+            .sim
+            .grid
+            .woken
+            .iter()
+            .map(|&(pos, id)| (pos.x, pos.y, self.sim.grid[id].dirty().rows))
+            .collect();
         awake.sort_unstable();
         awake
     }

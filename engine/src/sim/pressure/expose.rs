@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     faces::{Exposure, Face},
-    label::{Labels, Run},
+    parts::{Labels, Run},
 };
 use crate::{
     base::{bits::bits, lanes::Mask, simd::Simd},

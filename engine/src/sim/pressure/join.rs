@@ -1,6 +1,6 @@
 //! Joins the labelled parts of chunks across their borders into bodies.
 
-use super::{Body, Member, Pressure, Sheet, UNSEEN, base_level, faces::CELL_HEIGHT, label::Levels};
+use super::{Body, Member, Pressure, Sheet, UNSEEN, base_level, faces::CELL_HEIGHT, parts::Levels};
 use crate::{
     grid::{ABOVE, BELOW, Entry, Grid, LEFT, OWN, RIGHT, SlotId},
     materials::tables::Id,

@@ -12,13 +12,15 @@ mod join;
 mod label;
 mod layers;
 mod level;
+mod parts;
 
 use std::ops::Range;
 
 use faces::CELL_HEIGHT;
 use join::Depth;
-use label::{Labeller, Labels, Levels};
+use label::Labeller;
 use parking_lot::Mutex;
+use parts::{Labels, Levels};
 
 use super::{
     particles::Particle,

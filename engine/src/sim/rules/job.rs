@@ -1,6 +1,6 @@
 //! One chunk's turn in the checkerboard: what a rule reads, writes and reports.
 
-use super::motion::quirks::Quirks;
+use super::quirks::Quirks;
 use crate::{
     base::{chance::Purpose, geometry::CellPos, lanes::Mask, simd::Simd},
     grid::{

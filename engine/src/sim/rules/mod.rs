@@ -8,6 +8,7 @@ mod heat;
 mod job;
 mod machines;
 pub(crate) mod motion;
+pub(crate) mod quirks;
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,7 +23,8 @@ use heat::{burn, conduct, phase};
 use job::Job;
 pub(crate) use job::Records;
 use machines::{source, spark};
-use motion::{avalanche, drift, flow, quirks::Quirks, sink, slide, splash};
+use motion::{avalanche, drift, flow, sink, slide, splash};
+use quirks::Quirks;
 
 /// Whether all in and around a chunk is dry, cold and inert, so that only powder at rest can do anything.
 fn is_inert(tables: &Tables, grid: &Grid, id: SlotId) -> bool {

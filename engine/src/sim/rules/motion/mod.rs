@@ -4,7 +4,7 @@ pub(super) mod avalanche;
 pub(super) mod drift;
 pub(crate) mod fall;
 pub(super) mod flow;
-pub(crate) mod quirks;
+
 pub(super) mod sink;
 pub(super) mod slide;
 pub(super) mod splash;
