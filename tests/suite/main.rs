@@ -6,6 +6,7 @@ mod definitions;
 mod editing;
 mod embedding;
 mod gas;
+mod layers;
 mod liquid;
 mod maps;
 mod powder;
