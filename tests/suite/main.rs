@@ -2,9 +2,11 @@
 
 mod always;
 mod chemistry;
+mod child;
 mod definitions;
 mod editing;
 mod embedding;
+mod files;
 mod gas;
 mod layers;
 mod liquid;

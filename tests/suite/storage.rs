@@ -7,13 +7,13 @@ use tempfile::TempDir;
 
 use crate::rig::{Void, steps};
 
-fn place() -> (TempDir, PathBuf) {
+pub fn place() -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("it's a world.grainfall");
     (folder, path)
 }
 
-fn saved(scene: &str, path: &Path) -> World {
+pub fn saved(scene: &str, path: &Path) -> World {
     let mut world = Scene::open(scene, &Options::new()).unwrap().world;
     steps(&mut world, 20);
     world.save_to(path).unwrap();
@@ -137,8 +137,10 @@ fn a_damaged_world_is_refused_and_left_alone() {
 #[test]
 fn other_files_and_newer_formats_are_refused_and_left_alone() {
     let (_folder, path) = place();
-    std::fs::write(&path, "a shopping list\n".repeat(20)).unwrap();
-    refused(&path, "not a Grainfall world");
+    for text in ["a shopping list\n".repeat(20), "x".into(), "xy".into()] {
+        std::fs::write(&path, text).unwrap();
+        refused(&path, "not a Grainfall world");
+    }
     std::fs::remove_file(&path).unwrap();
     sql(&path, "CREATE TABLE notes (text)");
     refused(&path, "another program's database");
@@ -176,15 +178,6 @@ fn a_world_in_use_cannot_be_opened_or_replaced() {
     assert!(matches!(World::open(&path, &Options::new()), Err(Error::InUse(_))));
     assert!(matches!(World::boxed(9, 9, &Options::new()).unwrap().save_to(&path), Err(Error::InUse(_))));
     first.save().unwrap();
-}
-
-#[test]
-fn a_replaced_world_is_kept() {
-    let (_folder, path) = place();
-    let old = saved("layers", &path).hash().unwrap();
-    let new = saved("u-tube", &path).hash().unwrap();
-    let hash = |path: PathBuf| World::open(path, &Options::new()).unwrap().hash().unwrap();
-    assert_eq!((hash(path.with_extension("old.grainfall")), hash(path)), (old, new));
 }
 
 /// Files stored by a release must open whole for ever. Never regenerate these; add new ones.

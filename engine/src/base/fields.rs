@@ -3,7 +3,7 @@
 //! Each value keeps its file and line, also when it is inherited. Field names and words ignore letter
 //! case and stray spaces.
 
-use std::{ops::RangeInclusive, path::Path, sync::Arc};
+use std::{io::Read, ops::RangeInclusive, path::Path, sync::Arc};
 
 use serde::{Deserialize, de::IntoDeserializer};
 use toml::{
@@ -11,7 +11,10 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use super::error::{Error, Result, unknown};
+use super::{
+    error::{Error, Result, unknown},
+    files,
+};
 
 /// The largest material or scene file.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -20,7 +23,9 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     if std::fs::metadata(path).is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
         return Err(Error::file(path, "the file is larger than the limit of 256 MiB"));
     }
-    std::fs::read_to_string(path).map_err(|error| Error::file(path, error))
+    let mut text = String::new();
+    files::open(path)?.read_to_string(&mut text).map_err(|error| Error::file(path, error))?;
+    Ok(text)
 }
 
 /// The form in which names are compared.

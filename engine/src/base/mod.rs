@@ -4,6 +4,7 @@ pub(crate) mod bits;
 pub(crate) mod chance;
 pub(crate) mod error;
 pub(crate) mod fields;
+pub(crate) mod files;
 pub(crate) mod geometry;
 pub(crate) mod lanes;
 pub(crate) mod seal;

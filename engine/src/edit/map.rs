@@ -1,7 +1,6 @@
 //! Material maps: PNG files with one pixel per cell.
 
 use std::{
-    fs::File,
     io::{BufReader, BufWriter, Write},
     path::Path,
 };
@@ -10,7 +9,10 @@ use ahash::AHashMap;
 
 use super::{Stamp, stamp::Sheet};
 use crate::{
-    base::error::{Error, Result},
+    base::{
+        error::{Error, Result},
+        files,
+    },
     grid::grain::FULL,
     materials::{Kind, MaterialId, Materials, Rgb},
 };
@@ -69,7 +71,7 @@ impl Stamp {
     ) -> Result<(Self, Option<String>)> {
         let path = path.as_ref();
         let unreadable = |error| Error::file(path, format!("not a readable PNG: {error}"));
-        let file = File::open(path).map_err(|error| Error::file(path, error))?;
+        let file = files::open(path)?;
         let mut decoder = png::Decoder::new(BufReader::new(file));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
         decoder.set_ignore_text_chunk(true);
@@ -114,8 +116,8 @@ impl Stamp {
                 [red, green, blue, if material.kind() == Kind::Liquid { fill } else { FULL }]
             }
         };
-        let write = || {
-            let mut file = BufWriter::new(File::create(&path)?);
+        let mut file = BufWriter::new(files::create(path.as_ref())?);
+        let mut write = || {
             let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
             encoder.set_color(png::ColorType::Rgba);
             let mut writer = encoder.write_header()?;

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use ahash::AHashMap;
 pub use recording::Recording;
 
+#[cfg(feature = "storage")]
+use crate::store::file::is_world;
 use crate::{
     base::{
         error::{Error, Result, unknown},
@@ -38,6 +40,8 @@ pub struct Scene {
     pub end: Option<u64>,
     /// Lines for the user about colours in maps that were no material's key.
     pub notes: Vec<String>,
+    /// Every file that was read: the scene itself, its base and its images.
+    pub inputs: Vec<PathBuf>,
 }
 
 fn extension(path: &Path) -> String {
@@ -51,36 +55,43 @@ impl Scene {
         built_in::names()
     }
 
-    /// Opens a built-in scene by name, a `.toml` scene, a `.png` material map or a `.grainfall` world.
+    /// Opens a built-in scene by name, a `.toml` scene, a `.png` material map or a `.grainfall` world. A
+    /// world by any other name is known by its content.
     pub fn open(scene: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = scene.as_ref();
         let name = path.to_string_lossy();
-        match extension(path).as_str() {
-            "toml" => Self::from_toml(&name, &fields::read_text(path)?, options),
+        let mut scene = match extension(path).as_str() {
+            "toml" => Self::read(path, &fields::read_text(path)?, options)?,
             "png" => {
                 let (stamp, note) = read_map(path, &options.materials, options)?;
                 let mut world = World::boxed(stamp.width(), stamp.height(), options)?;
                 world.apply(&Edit::paste((0, 0), &stamp))?;
-                Ok(Self { world, end: None, notes: note.into_iter().collect() })
+                Self { notes: note.into_iter().collect(), ..Self::plain(world) }
             }
+            _ if let Some(text) = built_in::text(&normal(&name)) => return Self::read(path, &text, options),
             #[cfg(feature = "storage")]
-            "grainfall" => Ok(Self { world: World::open(path, options)?, end: None, notes: Vec::new() }),
-            _ => match built_in::text(&normal(&name)) {
-                Some(text) => Self::from_toml(&name, &text, options),
-                None => Err(Error::Invalid(format!(
+            other if other == "grainfall" || is_world(path) => Self::plain(World::open(path, options)?),
+            _ => {
+                return Err(Error::Invalid(format!(
                     "{} (a scene is a .toml, .png or .grainfall file, or one of: {})",
                     unknown("scene", &normal(&name), Self::names().map(|name| -> &str { name })),
                     Self::names().collect::<Vec<_>>().join(", ")
-                ))),
-            },
-        }
+                )));
+            }
+        };
+        scene.inputs.insert(0, path.into());
+        Ok(scene)
     }
 
     /// Reads the text of a scene file. `file` names it in errors, and other files are found beside it.
     pub fn from_toml(file: &str, text: &str, options: &Options) -> Result<Self> {
-        let (top, [tables]) = fields::parse(file, text, ["edit"])?;
+        Self::read(Path::new(file), text, options)
+    }
+
+    fn read(file: &Path, text: &str, options: &Options) -> Result<Self> {
+        let (top, [tables]) = fields::parse(&file.to_string_lossy(), text, ["edit"])?;
         top.allow(&[&["size", "seed", "max_fall", "base", "end", "edit"]])?;
-        let beside = |field: &Field| Ok::<_, Error>(Path::new(file).with_file_name("").join(field.text()?));
+        let beside = |field: &Field| Ok::<_, Error>(file.with_file_name("").join(field.text()?));
         let mut options = options.clone();
         options.seed = options.seed.or(top.whole("seed", i64::MIN..=i64::MAX)?.map(|seed| seed as u64));
         options.max_fall =
@@ -93,7 +104,12 @@ impl Scene {
                 if extension(&path) == "toml" {
                     return Err(base.expected("a built-in scene, a map or a world"));
                 }
-                let path = if path.extension().is_some() { beside(base)? } else { path };
+                let is_built_in = built_in::text(&normal(base.text()?)).is_some();
+                let path = if is_built_in || path.extension().is_none() && !beside(base)?.exists() {
+                    path
+                } else {
+                    beside(base)?
+                };
                 Self::open(path, &options).map_err(|error| base.place.error(error))?
             }
             (None, Some((width, height))) => {
@@ -101,6 +117,10 @@ impl Scene {
             }
             (None, None) => Self::plain(World::endless(&options)?),
         };
+        #[cfg(feature = "storage")]
+        if !scene.inputs.is_empty() {
+            scene.world.branch_off();
+        }
         scene.end = top.whole("end", 0..=i64::MAX)?.map(|tick| tick as u64);
 
         let mut maps = AHashMap::<PathBuf, Stamp>::new();
@@ -110,6 +130,7 @@ impl Scene {
                 let (stamp, note) =
                     read_map(&path, materials, &options).map_err(|error| field.place.error(error))?;
                 scene.notes.extend(note);
+                scene.inputs.push(path.clone());
                 maps.insert(path.clone(), stamp);
             }
             Ok(maps[&path].clone())
@@ -121,7 +142,7 @@ impl Scene {
     }
 
     fn plain(world: World) -> Self {
-        Self { world, end: None, notes: Vec::new() }
+        Self { world, end: None, notes: Vec::new(), inputs: Vec::new() }
     }
 }
 

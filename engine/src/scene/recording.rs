@@ -7,7 +7,10 @@ use std::{
 };
 
 use crate::{
-    base::error::{Error, Result},
+    base::{
+        error::{Error, Result},
+        files,
+    },
     edit::{Edit, text},
     world::World,
 };
@@ -30,7 +33,7 @@ impl Recording {
     /// world file beside `path`.
     pub fn create(path: impl AsRef<Path>, base: &str, world: &World) -> Result<Self> {
         let path = path.as_ref().to_owned();
-        let file = File::create(&path).map_err(|error| Error::file(&path, error))?;
+        let file = files::create(&path)?;
         let (end, base, seed) = (Self::end_line(world), toml::Value::from(base), world.seed() as i64);
         let unwritten = format!("{end}base = {base}\nseed = {seed}\nmax_fall = {}\n", world.max_fall());
         let mut recording = Self { path, file, unwritten };

@@ -3,19 +3,30 @@
 //! Only a checkpoint writes to the world file, and the other two are emptied only once it has committed.
 //! So the file always holds one whole tick, and a failed save loses nothing.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use ahash::AHashMap;
 
 use super::{
+    backup,
     codec::{Packed, damaged},
-    file::Database,
+    file::{Database, FORMAT},
     state::State,
 };
-use crate::base::{error::Result, geometry::ChunkPos};
+use crate::base::{
+    error::{Error, Result},
+    files::FileId,
+    geometry::ChunkPos,
+};
 
 /// The bytes of chunks that gather in memory before they spill.
 const SPILL_AT: usize = 4 << 20;
+
+/// How often one save starts again because the file was moved or replaced while it was being written.
+const TRIES: usize = 4;
 
 /// The records of one checkpoint.
 pub(crate) struct Checkpoint {
@@ -30,11 +41,20 @@ pub(crate) struct Archive {
     fresh: AHashMap<ChunkPos, Packed>,
     unspilled: usize,
     spill: Option<Database>,
-    pub file: Option<Database>,
+    file: Option<Database>,
+    /// The file that the world was opened from, which no backup may replace.
+    input: Option<FileId>,
+    /// The file holds the base of a scene, which is another world than this one.
+    pub is_borrowed: bool,
     edits_in_file: Option<Arc<str>>,
 }
 
 impl Archive {
+    pub fn start_from(&mut self, file: Database) {
+        self.input = file.identity();
+        self.file = Some(file);
+    }
+
     pub fn put(&mut self, pos: ChunkPos, packed: Packed) {
         self.unspilled += packed.len();
         self.unspilled =
@@ -80,32 +100,80 @@ impl Archive {
         self.fresh.iter().try_for_each(|(pos, packed)| visit(*pos, packed))
     }
 
-    /// Writes the whole world to another file.
-    pub fn copy_to(&self, path: &Path, checkpoint: &Checkpoint) -> Result<Database> {
-        let copy = Database::open(path, true)?;
-        copy.back_up()?;
-        copy.transaction(|| {
-            copy.reset()?;
+    /// Writes the whole world to another file. Returns where the world that was there is now.
+    pub fn copy_to(&mut self, path: &Path, checkpoint: &Checkpoint) -> Result<Option<PathBuf>> {
+        self.file.iter_mut().for_each(Database::notice_move);
+        let mut kept = None;
+        self.write_whole(path, checkpoint, &mut kept)?;
+        Ok(kept)
+    }
+
+    /// Commits a checkpoint to `path`, which from then on is the world file. Returns where the world that
+    /// was there is now.
+    pub fn save(&mut self, path: &Path, checkpoint: &Checkpoint) -> Result<Option<PathBuf>> {
+        let mut kept = None;
+        for _ in 0..TRIES {
+            let is_at_home = |archive: &Self| archive.file.as_ref().is_some_and(|file| file.is_at_home(path));
+            let was_at_home = is_at_home(self);
+            match self.commit(path, checkpoint, &mut kept) {
+                Ok(()) if is_at_home(self) => return Ok(kept),
+                Err(error) if !was_at_home || is_at_home(self) => return Err(error),
+                _ => {}
+            }
+        }
+        Err(Error::file(path, "another program keeps moving or replacing the file"))
+    }
+
+    fn commit(&mut self, path: &Path, checkpoint: &Checkpoint, kept: &mut Option<PathBuf>) -> Result<()> {
+        if let Some(file) = &mut self.file {
+            file.notice_move();
+            if file.is(path) && !file.is_at_home(path) {
+                file.follow(path)?;
+            } else if !file.is(path) && file.path == path {
+                *kept = backup::set_aside(path)?.or(kept.take());
+            }
+        }
+        match self.file.as_ref().filter(|file| file.is(path)) {
+            Some(file) => {
+                if self.is_borrowed {
+                    file.lock()?;
+                    *kept = Some(backup::copy(file, self.input)?);
+                }
+                self.write_changes(file, checkpoint)?;
+            }
+            None => self.file = Some(self.write_whole(path, checkpoint, kept)?),
+        }
+        self.is_borrowed = false;
+        self.fresh.clear();
+        self.spill = None;
+        self.unspilled = 0;
+        self.edits_in_file = Some(checkpoint.edits.clone());
+        Ok(())
+    }
+
+    fn write_changes(&self, file: &Database, checkpoint: &Checkpoint) -> Result<()> {
+        let known = self.edits_in_file.as_ref().is_some_and(|edits| Arc::ptr_eq(edits, &checkpoint.edits));
+        file.transaction(|| {
+            self.visit_unsaved(&mut |pos, packed| file.put_chunk(pos, packed))?;
+            put_records(file, checkpoint, !known)
+        })
+    }
+
+    fn write_whole(
+        &self,
+        path: &Path,
+        checkpoint: &Checkpoint,
+        kept: &mut Option<PathBuf>,
+    ) -> Result<Database> {
+        let copy = Database::claim(path)?;
+        if !copy.is_empty() {
+            *kept = Some(backup::copy(&copy, self.input)?);
+        }
+        copy.replace(FORMAT, || {
             self.visit(&mut |pos, packed| copy.put_chunk(pos, packed))?;
             put_records(&copy, checkpoint, true)
         })?;
         Ok(copy)
-    }
-
-    /// Commits a checkpoint to `path`, which from then on is the world file.
-    pub fn save(&mut self, path: &Path, checkpoint: Checkpoint) -> Result<()> {
-        match self.file.as_ref().filter(|file| file.is_at(path)) {
-            Some(file) => file.transaction(|| {
-                self.visit_unsaved(&mut |pos, packed| file.put_chunk(pos, packed))?;
-                let known =
-                    self.edits_in_file.as_ref().is_some_and(|edits| Arc::ptr_eq(edits, &checkpoint.edits));
-                put_records(file, &checkpoint, !known)
-            })?,
-            None => self.file = Some(self.copy_to(path, &checkpoint)?),
-        }
-        self.fresh.clear();
-        (self.spill, self.unspilled, self.edits_in_file) = (None, 0, Some(checkpoint.edits));
-        Ok(())
     }
 }
 

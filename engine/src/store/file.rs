@@ -1,6 +1,9 @@
 //! One SQLite database: a world file, or the temporary file that chunks spill to.
 
 use std::{
+    cell::Cell,
+    collections::BTreeMap,
+    io::Read,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -10,21 +13,51 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
 use super::codec::{Packed, key};
 use crate::base::{
     error::{Error, Result},
+    files::{self, FileId, Hold},
     geometry::ChunkPos,
     seal,
 };
 
 /// "GRFL".
 const APPLICATION: i32 = 0x4752_464c;
-const FORMAT: i32 = 1;
+pub(super) const FORMAT: i32 = 1;
 
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS chunks (key INTEGER PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE IF NOT EXISTS world (name TEXT PRIMARY KEY, data BLOB NOT NULL) WITHOUT ROWID;";
 
+/// How every SQLite file starts, and where its header has the application.
+const MAGIC: &[u8] = b"SQLite format 3\0";
+const APPLICATION_AT: usize = 68;
+
+/// How long to wait for another process to let go of the file.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+/// A file is rebuilt when it is replaced as a whole, if more than one page in this many is then unused.
+const SLACK: i64 = 4;
+
+/// The format of a file that holds nothing yet.
+const EMPTY: i32 = 0;
+
 pub(crate) struct Database {
     connection: Connection,
     pub path: PathBuf,
+    format: Cell<i32>,
+    /// The file's real name when it was opened, from which SQLite names the journal. `None` once it has
+    /// given that journal up.
+    home: Option<PathBuf>,
+    /// After the connection, so that it is dropped later.
+    hold: Option<Hold>,
+}
+
+/// Whether the file starts as a world does, whatever its name and however whole the rest is.
+pub(crate) fn is_world(path: &Path) -> bool {
+    let mut header = [0; APPLICATION_AT + size_of::<i32>()];
+    files::is_held(path)
+        || path.is_file()
+            && files::open(path).is_ok_and(|mut file| file.read_exact(&mut header).is_ok())
+            && header.starts_with(MAGIC)
+            && header.ends_with(&APPLICATION.to_be_bytes())
 }
 
 fn explain(path: &Path, error: &rusqlite::Error) -> Error {
@@ -52,71 +85,150 @@ impl Database {
     /// SQLite deletes it, even after a crash.
     pub fn temporary() -> Result<Self> {
         let path = PathBuf::from("the temporary file for far chunks");
-        let database =
-            Self { connection: Connection::open("").map_err(|error| explain(&path, &error))?, path };
+        let connection = Connection::open("").map_err(|error| explain(&path, &error))?;
+        let database = Self { connection, path, format: FORMAT.into(), home: None, hold: None };
         database.sql(|sql| sql.execute_batch(SCHEMA))?;
         Ok(database)
     }
 
-    /// Opens a world, or with `create` also a new or empty file. No other process can write to it until
-    /// this is dropped.
-    pub fn open(path: &Path, create: bool) -> Result<Self> {
-        // The standard library gives a better reason than SQLite for a file that cannot be opened.
-        match std::fs::metadata(path) {
-            Ok(found) if !found.is_file() => {
-                return Err(Error::file(path, "not a Grainfall world, nor a file"));
-            }
-            Ok(_) => {}
-            Err(_) if create => {
-                let unwritable = |error| {
-                    Error::file(
-                        path,
-                        format!("cannot create it, as the folder is read-only or missing: {error}"),
-                    )
-                };
-                std::fs::File::create_new(path).map_err(unwritable)?;
-            }
-            Err(error) => return Err(Error::file(path, error)),
+    /// Opens a world to read it. Others may read it too, but none can write until this is dropped.
+    pub fn open(path: &Path) -> Result<Self> {
+        let database = Self::connect(path)?;
+        if database.is_empty() {
+            return Err(Error::file(path, "not a Grainfall world: the file is empty"));
         }
+        Ok(database)
+    }
+
+    /// Opens a world, or a new or empty file, to write it. Nobody else can open it until this is dropped.
+    pub fn claim(path: &Path) -> Result<Self> {
+        if path.metadata().is_err() {
+            let cause = "cannot create it, as the folder is read-only or missing";
+            std::fs::File::create_new(path)
+                .map_err(|error| Error::file(path, format!("{cause}: {error}")))?;
+        }
+        let database = Self::connect(path)?;
+        database.lock()?;
+        Ok(database)
+    }
+
+    fn connect(path: &Path) -> Result<Self> {
+        // The standard library gives a better reason than SQLite for a file that cannot be opened.
+        let found = path.metadata().map_err(|error| Error::file(path, error))?;
+        if !found.is_file() {
+            return Err(Error::file(path, "not a Grainfall world, nor a file"));
+        }
+        // SQLite would take it for an empty file.
+        if found.len() == 1 {
+            return Err(Error::file(path, "not a Grainfall world"));
+        }
+        let hold = Some(Hold::new(path)?);
         // An absolute path is never one of SQLite's special names.
         let absolute = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
-        let connection = Connection::open_with_flags(absolute, OpenFlags::SQLITE_OPEN_READ_WRITE);
-        let database =
-            Self { connection: connection.map_err(|error| explain(path, &error))?, path: path.into() };
-        let [application, format, pages] = database.sql(|sql| {
-            sql.busy_timeout(Duration::from_millis(200))?;
-            sql.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
-            let read = |name| sql.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-            Ok([read("application_id")?, read("user_version")?, read("page_count")?])
-        })?;
-        let cause = match (application, format) {
-            _ if pages == 0 && create => return Ok(database),
-            _ if pages == 0 => "not a Grainfall world: the file is empty".into(),
-            (APPLICATION, FORMAT) => return Ok(database),
+        let connection = Connection::open_with_flags(absolute, OpenFlags::SQLITE_OPEN_READ_WRITE)
+            .map_err(|error| explain(path, &error))?;
+        let home = path.canonicalize().ok();
+        let database = Self { connection, path: path.into(), format: EMPTY.into(), home, hold };
+        database.sql(|sql| sql.busy_timeout(PATIENCE))?;
+        database.keep_locks(true)?;
+        database.format.set(database.read_format()?);
+        Ok(database)
+    }
+
+    fn pragma(&self, name: &str) -> Result<i64> {
+        self.sql(|sql| sql.pragma_query_value(None, name, |row| row.get(0)))
+    }
+
+    fn read_format(&self) -> Result<i32> {
+        if self.pragma("page_count")? == 0 {
+            return Ok(EMPTY);
+        }
+        let cause = match (self.pragma("application_id")? as i32, self.pragma("user_version")? as i32) {
+            (APPLICATION, format @ 1..=FORMAT) => return Ok(format),
             (APPLICATION, newer) if newer > FORMAT => {
                 format!("the world has format {newer}, newer than this version of Grainfall reads ({FORMAT})")
             }
             (APPLICATION, _) => "the world is damaged: it has no format version".into(),
             _ => "not a Grainfall world, but another program's database".into(),
         };
-        Err(Error::file(path, cause))
+        Err(Error::file(&self.path, cause))
     }
 
-    /// This must not open the file: closing it again would drop SQLite's locks.
-    pub fn is_at(&self, path: &Path) -> bool {
-        self.path.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|other| own == other))
+    /// The mode takes effect at the next read.
+    fn keep_locks(&self, keep: bool) -> Result<()> {
+        let mode = if keep { "EXCLUSIVE" } else { "NORMAL" };
+        self.sql(|sql| sql.pragma_update(None, "locking_mode", mode))?;
+        self.pragma("page_count").map(drop)
     }
 
-    /// If the file holds a world, checks it and keeps a copy as `NAME.old.grainfall`.
-    pub fn back_up(&self) -> Result<()> {
-        if self.sql(|sql| sql.table_exists(None, "world"))? {
-            self.verify(&mut |pos, packed| {
-                seal::open(packed, key(pos)).map(drop).ok_or_else(|| super::codec::damaged(pos))
-            })?;
-            let copy = std::path::absolute(self.path.with_extension("old.grainfall"));
-            let copy = copy.map_err(|error| Error::file(&self.path, error))?;
-            _ = std::fs::remove_file(&copy);
-            self.sql(|sql| sql.execute("VACUUM INTO ?1", [copy.to_string_lossy()]))?;
+    /// Shuts out readers as well as writers.
+    pub fn lock(&self) -> Result<()> {
+        self.sql(|sql| sql.execute_batch("BEGIN EXCLUSIVE; ROLLBACK"))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.format.get() == EMPTY
+    }
+
+    pub fn identity(&self) -> Option<FileId> {
+        self.hold.as_ref().map(Hold::identity)
+    }
+
+    /// Whether `path` leads to this very file, and not to a copy in its place.
+    pub fn is(&self, path: &Path) -> bool {
+        self.identity().is_some_and(|own| files::identity(path) == Some(own))
+    }
+
+    /// Whether the journal would be found by one who opened `path` after a crash.
+    pub fn is_at_home(&self, path: &Path) -> bool {
+        self.is(path) && self.home.is_some() && self.home == path.canonicalize().ok()
+    }
+
+    /// If the file has been moved or replaced, lets go of its journal and leaves it only fit to read. The
+    /// journal's name now belongs to another file, and SQLite would delete it on closing.
+    pub fn notice_move(&mut self) {
+        if self.home.as_ref().is_some_and(|home| !self.is(home)) {
+            self.home = None;
+            _ = self.connection.pragma_update(None, "journal_mode", "MEMORY");
+        }
+    }
+
+    /// Opens the same file again under another of its names.
+    pub fn follow(&mut self, path: &Path) -> Result<()> {
+        self.keep_locks(false)?;
+        *self = Self::claim(path).inspect_err(|_| _ = self.keep_locks(true))?;
+        Ok(())
+    }
+
+    /// Checks all that can be checked without knowing the world's materials.
+    pub fn check_seals(&self) -> Result<()> {
+        self.verify(&mut |pos, packed| {
+            seal::open(packed, key(pos)).map(drop).ok_or_else(|| super::codec::damaged(pos))
+        })
+    }
+
+    /// Makes it hold just what `other` does.
+    pub fn copy_from(&self, other: &Self) -> Result<()> {
+        self.replace(other.format.get(), || {
+            other.visit(&mut |pos, packed| self.put_chunk(pos, packed))?;
+            other.rows()?.iter().try_for_each(|(name, sealed)| self.put_row(name, sealed))
+        })
+    }
+
+    /// In one transaction, empties it and lets `fill` write a world of this format.
+    pub fn replace(&self, format: i32, fill: impl FnOnce() -> Result<()>) -> Result<()> {
+        let header = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {format};");
+        let empty = format!("{header} {SCHEMA} DELETE FROM chunks; DELETE FROM world;");
+        self.transaction(|| self.sql(|sql| sql.execute_batch(&empty)).and_then(|()| fill()))?;
+        self.format.set(format);
+        // The world is saved, whether or not there is room to do this.
+        _ = self.shrink();
+        Ok(())
+    }
+
+    fn shrink(&self) -> Result<()> {
+        if self.pragma("freelist_count")? * SLACK > self.pragma("page_count")? {
+            self.sql(|sql| sql.execute_batch("VACUUM"))?;
         }
         Ok(())
     }
@@ -129,14 +241,6 @@ impl Database {
             _ = self.connection.execute_batch("ROLLBACK");
         }
         result
-    }
-
-    /// Makes it an empty world.
-    pub fn reset(&self) -> Result<()> {
-        let header = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT};");
-        self.sql(|sql| {
-            sql.execute_batch(&format!("{header} {SCHEMA} DELETE FROM chunks; DELETE FROM world;"))
-        })
     }
 
     pub fn chunk(&self, pos: ChunkPos) -> Result<Option<Packed>> {
@@ -190,7 +294,25 @@ impl Database {
     }
 
     pub fn put_record(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
+        self.put_row(name, &seal::value(value))
+    }
+
+    /// Every row of `world`, still sealed.
+    pub fn rows(&self) -> Result<BTreeMap<String, Vec<u8>>> {
+        self.sql(|sql| {
+            let mut query = sql.prepare("SELECT name, data FROM world")?;
+            query.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+        })
+    }
+
+    pub fn put_row(&self, name: &str, sealed: &[u8]) -> Result<()> {
         let insert = "INSERT OR REPLACE INTO world VALUES (?1, ?2)";
-        self.sql(|sql| sql.execute(insert, params![name, seal::value(value)]).map(drop))
+        self.sql(|sql| sql.execute(insert, params![name, sealed]).map(drop))
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        self.notice_move();
     }
 }

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "storage")]
 pub(crate) mod archive;
+#[cfg(feature = "storage")]
+mod backup;
 pub(crate) mod codec;
 #[cfg(feature = "storage")]
 pub(crate) mod file;

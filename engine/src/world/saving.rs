@@ -30,7 +30,8 @@ use crate::{
 pub(super) struct Saving {
     path: Option<PathBuf>,
     /// The outcome of the checkpoint that is being written.
-    outcome: Option<Receiver<Result<()>>>,
+    outcome: Option<Receiver<Result<Option<PathBuf>>>>,
+    backup: Option<PathBuf>,
     /// The scheduled edits as text, until more are added.
     edits: Option<Arc<str>>,
     note: String,
@@ -70,7 +71,7 @@ impl World {
                 Error::file(path, error)
             }
         };
-        Self::read(Database::open(path, false)?, options).map_err(named)
+        Self::read(Database::open(path)?, options).map_err(named)
     }
 
     fn read(file: Database, options: &Options) -> Result<Self> {
@@ -102,7 +103,7 @@ impl World {
             world.residency.store.note(pos);
             codec::check(pos, packed, &materials)
         })?;
-        world.residency.store.clerk().tell(|archive| archive.file = Some(file));
+        world.residency.store.clerk().tell(|archive| archive.start_from(file));
         world.sim.tick = state.tick;
         world.residency.view = rect(state.view);
         world.saving.note = state.note;
@@ -128,21 +129,42 @@ impl World {
         Ok(world)
     }
 
+    /// Makes this another world than the one in the file that it was opened from, so that saving there keeps
+    /// a backup.
+    pub(crate) fn branch_off(&mut self) {
+        self.residency.store.clerk().tell(|archive| archive.is_borrowed = true);
+    }
+
     /// Saves to `path` now, and makes it the file that later checkpoints go to.
     ///
-    /// If another world is there, it is kept as `NAME.old.grainfall`. Any other file is refused.
+    /// If another world is there, it is kept as a [`backup`](Self::backup). Any other file is refused.
     pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, checkpoint) = (path.as_ref().to_owned(), self.snapshot());
+        let path = path.as_ref().to_owned();
+        let checkpoint = self.snapshot();
         let target = path.clone();
-        self.residency.store.clerk().ask(move |archive| archive.save(&target, checkpoint))?;
-        (self.saving.path, self.saving.outcome) = (Some(path), None);
+        self.saving.backup =
+            self.residency.store.clerk().ask(move |archive| archive.save(&target, &checkpoint))?;
+        self.saving.path = Some(path);
+        self.saving.outcome = None;
         Ok(())
     }
 
     /// Writes the world to another file, as [`save_to`](Self::save_to) would, and leaves it there.
     pub fn save_copy(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, checkpoint) = (path.as_ref().to_owned(), self.snapshot());
-        self.residency.store.clerk().ask(move |archive| archive.copy_to(&path, &checkpoint).map(drop))
+        let path = path.as_ref().to_owned();
+        let checkpoint = self.snapshot();
+        self.saving.backup =
+            self.residency.store.clerk().ask(move |archive| archive.copy_to(&path, &checkpoint))?;
+        Ok(())
+    }
+
+    /// Where the last save kept the world that it replaced; `None` if it replaced none.
+    ///
+    /// That is `NAME.old.grainfall`, in the place of an earlier backup. If that file is in use, or is not a
+    /// whole world, it is `NAME.old-2.grainfall`, and so on. A checkpoint changes the answer only if it finds
+    /// that another program has put a world in the place of this one's file.
+    pub fn backup(&self) -> Option<&Path> {
+        self.saving.backup.as_deref()
     }
 
     /// The file that checkpoints go to.
@@ -150,7 +172,8 @@ impl World {
         self.saving.path.as_deref()
     }
 
-    /// Saves now, and waits until it is on disk.
+    /// Saves now, and waits until it is on disk. It needs a [`file`](Self::file), which only
+    /// [`save_to`](Self::save_to) gives: [`open`](Self::open) does not.
     pub fn save(&mut self) -> Result<()> {
         self.save_to(self.target()?)
     }
@@ -162,7 +185,7 @@ impl World {
             return Ok(false);
         }
         let (path, checkpoint, (reply, outcome)) = (self.target()?, self.snapshot(), bounded(1));
-        self.residency.store.clerk().tell(move |archive| _ = reply.send(archive.save(&path, checkpoint)));
+        self.residency.store.clerk().tell(move |archive| _ = reply.send(archive.save(&path, &checkpoint)));
         self.saving.outcome = Some(outcome);
         Ok(true)
     }
@@ -172,7 +195,7 @@ impl World {
     pub fn poll_checkpoint(&mut self) -> Option<Result<()>> {
         let outcome = self.saving.outcome.as_ref()?.try_recv().ok()?;
         self.saving.outcome = None;
-        Some(outcome)
+        Some(outcome.map(|kept| self.saving.backup = kept.or(self.saving.backup.take())))
     }
 
     /// Text of the program's own that is saved with the world, such as where its player is.
@@ -186,7 +209,9 @@ impl World {
     }
 
     fn target(&self) -> Result<PathBuf> {
-        self.saving.path.clone().ok_or_else(|| Error::Invalid("the world has no file yet".into()))
+        let cause = "the world has no file yet to save to: call `save_to` once first. \
+                     To save in place after `open`, give it the path that was opened";
+        self.saving.path.clone().ok_or_else(|| Error::Invalid(cause.into()))
     }
 
     /// Hands the changed chunks to the store. They share their planes, so nothing is copied or packed here.
