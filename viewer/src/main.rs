@@ -19,13 +19,14 @@ mod commands;
 
 use std::process::ExitCode;
 
+use base::console;
 use clap::Parser;
 
 fn main() -> ExitCode {
     match commands::execute(&cli::Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("grainfall: {error:#}");
+            console::tell(format_args!("grainfall: {error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -118,7 +118,7 @@ impl Window {
             now
         });
         let wheel = self.window.get_scroll_wheel().map(|(_, up)| Input::Wheel(up / WHEEL_NOTCH));
-        let quit = (!self.window.is_open() || signals::asked_to_stop()).then_some(Input::Quit);
+        let quit = (!self.window.is_open() || signals::request().is_some()).then_some(Input::Quit);
         changes.chain(wheel).chain(quit).for_each(|input| _ = self.inputs.send(input));
     }
 }

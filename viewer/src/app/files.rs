@@ -9,11 +9,14 @@ use anyhow::{Result, anyhow};
 use grainfall::{Edit, Options, Recording, Stamp, World};
 
 use super::{App, view::View};
-use crate::files::{
-    autosave::Autosave,
-    names::free_name,
-    pictures::{Animation, write_png},
-    worlds,
+use crate::{
+    base::console,
+    files::{
+        autosave::Autosave,
+        names::free_name,
+        pictures::{Animation, write_png},
+        worlds,
+    },
 };
 
 /// How often material files are looked at, and a recording is written out.
@@ -80,7 +83,10 @@ impl App {
     }
 
     pub(super) fn tend_files(&mut self) {
-        self.files.autosave.tend(&mut self.world).inspect(|warning| eprintln!("warning: {warning}"));
+        self.files
+            .autosave
+            .tend(&mut self.world)
+            .inspect(|warning| console::tell(format_args!("warning: {warning}")));
         self.files.wants_save = self.files.wants_save && !self.files.autosave.start(&mut self.world);
         if self.files.tended.elapsed() >= TEND_EVERY {
             self.files.tended = Instant::now();
@@ -102,7 +108,7 @@ impl App {
         self.files.watch(&paths);
         let loaded = paths.iter().try_fold(self.world.materials().clone(), |set, path| set.with_file(path));
         self.files.material_error = loaded.as_ref().err().map(|error| error.to_string());
-        self.files.material_error.iter().for_each(|error| eprintln!("{error}"));
+        self.files.material_error.iter().for_each(console::tell);
         if let Ok(materials) = loaded {
             self.say("Reloaded the materials.");
             self.edit(&Edit::materials(&materials));
@@ -203,7 +209,11 @@ impl App {
         let saved = self.save_for_good();
         if let Some(mut recording) = self.files.recording.take() {
             recording.flush(&self.world)?;
-            eprintln!("recorded up to tick {}, hash {}", self.world.tick(), self.world.hash()?);
+            console::tell(format_args!(
+                "recorded up to tick {}, hash {}",
+                self.world.tick(),
+                self.world.hash()?
+            ));
         }
         self.files.animation.take().map(Animation::finish).transpose()?;
         saved.map_err(|error| {
@@ -221,7 +231,7 @@ impl App {
         } else if let Some(spare) = self.files.spare.as_ref().filter(|_| self.world.history().0 > 0) {
             std::fs::create_dir_all(spare.with_file_name(""))?;
             self.world.save_to(spare)?;
-            eprintln!("saved as {}", spare.display());
+            console::tell(format_args!("saved as {}", spare.display()));
         }
         Ok(())
     }

@@ -18,7 +18,10 @@ use prompt::Prompt;
 use tools::Tools;
 use view::View;
 
-use crate::base::input::{Button, Input, Key};
+use crate::base::{
+    console,
+    input::{Button, Input, Key},
+};
 
 const TICKS_PER_SECOND: f64 = 60.0;
 /// The most time that the simulation catches up on, in seconds.
@@ -241,6 +244,9 @@ impl App {
             let centre = self.world.view().centre();
             self.jump(|view| view.go_to(centre));
         }
-        self.files.autosave.tend(&mut self.world).inspect(|warning| eprintln!("warning: {warning}"));
+        self.files
+            .autosave
+            .tend(&mut self.world)
+            .inspect(|warning| console::tell(format_args!("warning: {warning}")));
     }
 }

@@ -1,6 +1,6 @@
 //! Standard output and standard error.
 
-use std::io::Write;
+use std::{fmt::Display, io::Write};
 
 /// Writes to standard output. A reader that has gone away, such as `head`, is no error.
 pub fn print(text: &str) -> anyhow::Result<()> {
@@ -8,6 +8,11 @@ pub fn print(text: &str) -> anyhow::Result<()> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic once the terminal has hung up.
+pub fn tell(line: impl Display) {
+    _ = writeln!(std::io::stderr(), "{line}");
 }
 
 pub fn progress_bar(length: u64) -> indicatif::ProgressBar {

@@ -7,9 +7,13 @@ mod run;
 
 use anyhow::Result;
 
-use crate::cli::{Cli, Command};
+use crate::{
+    base::signals,
+    cli::{Cli, Command},
+};
 
 pub fn execute(cli: &Cli) -> Result<()> {
+    signals::listen()?;
     let options = cli.options()?;
     match &cli.command {
         None => play::play(cli, options),

@@ -10,6 +10,7 @@ use etcetera::BaseStrategy;
 use grainfall::{Error, Options, World};
 
 use super::names::{free_name, holds_something, same_file};
+use crate::base::console;
 
 /// A fresh seed is short enough to type.
 const SEEDS: u64 = 1_000_000_000;
@@ -48,11 +49,11 @@ pub fn start_saving(world: &mut World, path: &Path, opened: Option<&Path>) -> Re
     let displaces = holds_something(path) && !opened.is_some_and(|opened| same_file(opened, path));
     world.save_to(path)?;
     if displaces {
-        eprintln!(
+        console::tell(format_args!(
             "the world that was in {} is now {}",
             path.display(),
             path.with_extension("old.grainfall").display()
-        );
+        ));
     }
     Ok(())
 }

@@ -3,6 +3,8 @@
 mod commands;
 #[cfg(unix)]
 mod saving;
+#[cfg(unix)]
+mod signals;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -2,16 +2,10 @@
 
 use std::{
     os::unix::{fs::MetadataExt, fs::PermissionsExt, process::CommandExt},
-    process::Command,
     time::Duration,
 };
 
 use crate::{Desk, PROGRAM, Running, refusal, wait_for};
-
-pub fn terminate(running: &mut Running) {
-    assert!(Command::new("sh").args(["-c", &format!("kill {}", running.0.id())]).status().unwrap().success());
-    assert!(running.0.wait().unwrap().success());
-}
 
 /// Starts to run the world on, and waits until it has written to its file.
 fn resumed(desk: &Desk) -> Running {
@@ -43,7 +37,8 @@ fn a_second_process_is_refused_and_sigterm_saves() {
     desk.json("run waterfall --ticks 0 --save w.grainfall");
     let mut running = resumed(&desk);
     desk.refuses("run dam-64 --save w.grainfall", "in use by another process");
-    terminate(&mut running);
+    running.signal("TERM");
+    running.succeeds();
     assert!(desk.json("run w.grainfall --ticks 0")["tick"] != 0);
 }
 

@@ -7,7 +7,7 @@ use std::{
 
 use grainfall::{CellRect, Options, World};
 
-use crate::{Desk, Running, saving::terminate, wait_for};
+use crate::{Desk, Running, wait_for};
 
 const HOME_WORLD: &str = ".local/share/grainfall/world.grainfall";
 
@@ -114,6 +114,7 @@ fn a_long_session_paints_scrolls_resizes_saves_and_replays() {
 
     let (mut running, _) = display.open(&desk, "");
     display.screenshot(&desk);
-    terminate(&mut running);
+    running.signal("TERM");
+    running.succeeds();
     assert_eq!(World::open(desk.path(HOME_WORLD), &Options::new()).unwrap().view().centre(), centre);
 }

@@ -11,7 +11,10 @@ use measure::{Measurement, median_by};
 use serde::Serialize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-use crate::{base::console, cli::BenchArgs};
+use crate::{
+    base::{console, signals},
+    cli::BenchArgs,
+};
 
 const SCENES: [&str; 5] = ["mix", "sandfall", "dam", "settled", "mix-4096"];
 /// The cells of a benchmark scene of the usual size. A larger one gets fewer ticks, and one run.
@@ -93,7 +96,7 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
         .then(|| format!("{most} threads exceed this machine's {cores} cores, so they take turns"))
         .into_iter()
         .collect();
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.iter().for_each(|warning| console::tell(format_args!("warning: {warning}")));
 
     let scenes = if args.scenes.is_empty() { SCENES.map(String::from).to_vec() } else { args.scenes.clone() };
     let weak_counts = if args.scenes.is_empty() { &threads[..] } else { &[] };
@@ -136,6 +139,7 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
     let simd = grainfall::World::boxed(1, 1, &options)?.stats().simd;
     let report = Report { cpu, cores, simd, warnings, strong, weak, projections };
 
+    signals::defer();
     console::print(&if args.json { serde_json::to_string_pretty(&report)? } else { table::table(&report) })?;
     args.svg.as_ref().map(|path| plot::plot(&report, path)).transpose()?;
     match report.strong.iter().find(|series| !series.hashes_match) {

@@ -10,7 +10,7 @@ use grainfall::{Options, Recording, Scene, World};
 
 use crate::{
     app::App,
-    base::{input::Input, signals},
+    base::{console, input::Input, signals},
     cli::Cli,
     files::{autosave::Autosave, names, worlds},
     window::Window,
@@ -19,7 +19,6 @@ use crate::{
 const WINDOW_SIZE: (u32, u32) = (1280, 720);
 
 pub fn play(cli: &Cli, options: Options) -> Result<()> {
-    signals::catch()?;
     let options = cli.world.add_to(options);
     let home = (cli.scene.is_none() && cli.world.save.is_none()).then(worlds::home_world).transpose()?;
     let is_world = |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("grainfall"));
@@ -40,13 +39,14 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
             (World::endless(&options.clone().seed(seed))?, Vec::new())
         }
     };
-    notes.iter().for_each(|note| eprintln!("{note}"));
+    notes.iter().for_each(console::tell);
 
     // No file is written before it is known that there is a display.
     let (size, (inputs, inbox)) = (cli.size.unwrap_or(WINDOW_SIZE), unbounded());
     let name =
         cli.scene.as_ref().and_then(|scene| scene.file_name()).map(|name| format!(" - {}", name.display()));
     let window = Window::open(&format!("Grainfall{}", name.unwrap_or_default()), size, inputs.clone())?;
+    signals::defer();
     let mut app = App::new(world, size, cli.zoom);
     app.files.options = options;
     app.files.autosave = Autosave::new(cli.world.checkpoint);
@@ -58,7 +58,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
         if cli.new
             && let Some(kept) = worlds::set_aside(home)?
         {
-            eprintln!("the old world is now {}", kept.display());
+            console::tell(format_args!("the old world is now {}", kept.display()));
         }
     }
     if let Some(file) = file {
@@ -75,6 +75,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
     });
     let shown = window.run(&finished, &spent);
     _ = inputs.send(Input::Quit);
+    signals::request().inspect(|signal| console::tell(format_args!("stopped by {signal}")));
     simulation
         .join()
         .map_err(|_| anyhow!("the simulation stopped; the world is at its last checkpoint"))?

@@ -25,10 +25,10 @@ const MAX_SIDE: u32 = 16_384;
 const DEFAULT_TICKS: u64 = 600;
 
 pub fn run(args: &RunArgs, options: Options) -> Result<()> {
-    signals::catch()?;
     let Scene { mut world, end, notes, .. } = Scene::open(&args.scene, &args.world.add_to(options))?;
-    notes.iter().for_each(|note| eprintln!("{note}"));
+    notes.iter().for_each(console::tell);
     check_outputs(args, region(args, &world))?;
+    signals::defer();
     if let Some(path) = &args.world.save {
         start_saving(&mut world, path, Some(&args.scene))?;
     }
@@ -48,7 +48,7 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
     let mut autosave = Autosave::new(args.world.checkpoint);
     let (mut done, mut time, mut next_frame) = (0, Duration::ZERO, 0);
     let outcome = loop {
-        let over = done == ticks || args.until_asleep && world.is_asleep() || signals::asked_to_stop();
+        let over = done == ticks || args.until_asleep && world.is_asleep() || signals::request().is_some();
         if let Some(animation) = animation.as_ref().filter(|_| over || done == next_frame) {
             renderer.draw(&world, &camera(&world))?;
             animation.add(renderer.pixels());
@@ -63,11 +63,15 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
         }
         (done, time) = (done + 1, time + before.elapsed());
         if let Some(warning) = autosave.tend(&mut world) {
-            bar.suspend(|| eprintln!("warning: {warning}"));
+            bar.suspend(|| console::tell(format_args!("warning: {warning}")));
         }
         bar.inc(1);
     };
     bar.finish_and_clear();
+    if done < ticks && outcome.is_ok() {
+        let cause = signals::request().map_or("as the world is asleep".into(), |name| format!("by {name}"));
+        console::tell(format_args!("stopped {cause}, after {done} of {ticks} ticks"));
+    }
 
     let saved = world.file().is_some().then(|| world.save()).transpose();
     animation.map(Animation::finish).transpose()?;
