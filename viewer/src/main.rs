@@ -19,15 +19,9 @@ mod commands;
 
 use std::process::ExitCode;
 
-use base::console;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    match commands::execute(&cli::Cli::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            console::tell(format_args!("grainfall: {error:#}"));
-            ExitCode::FAILURE
-        }
-    }
+    let cli = cli::Cli::parse();
+    commands::conclude(|| commands::execute(&cli))
 }

@@ -77,7 +77,7 @@ impl Window {
     }
 
     /// Runs until `pictures` closes. Each picture goes back through `spent` once the next is shown.
-    pub fn run(mut self, pictures: &Receiver<Picture>, spent: &Sender<Picture>) -> Result<()> {
+    pub fn run(&mut self, pictures: &Receiver<Picture>, spent: &Sender<Picture>) -> Result<()> {
         let (mut shown, mut shown_at) = (None::<Picture>, Instant::now());
         let mut known = [None; 6];
         loop {

@@ -15,7 +15,7 @@ use crate::{
         autosave::Autosave,
         names::free_name,
         pictures::{Animation, write_png},
-        worlds,
+        rescue, worlds,
     },
 };
 
@@ -203,26 +203,28 @@ impl App {
         self.report(outcome);
     }
 
-    /// Saves and finishes everything. If the world's file fails, the world goes to the temporary folder.
-    pub fn close(mut self) -> Result<()> {
+    /// Saves and finishes everything, whatever else fails.
+    pub fn close(&mut self) -> Result<()> {
         self.follow();
-        let saved = self.save_for_good();
-        if let Some(mut recording) = self.files.recording.take() {
-            recording.flush(&self.world)?;
-            console::tell(format_args!(
-                "recorded up to tick {}, hash {}",
-                self.world.tick(),
-                self.world.hash()?
-            ));
-        }
-        self.files.animation.take().map(Animation::finish).transpose()?;
-        saved.map_err(|error| {
-            let rescue = free_name(&std::env::temp_dir(), "rescued", "grainfall");
-            match self.world.save_copy(&rescue) {
-                Ok(()) => anyhow!("{error:#}; the world was saved as {} instead", rescue.display()),
-                Err(_) => error,
-            }
-        })
+        let saved = self.save_for_good().map_err(|error| rescue::after_failed_save(&mut self.world, error));
+        let recorded = self.finish_recording();
+        let filmed = self.files.animation.take().map_or(Ok(()), Animation::finish);
+        saved.and(recorded).and(filmed)
+    }
+
+    /// Keeps what can be kept after a panic. The error says where it is.
+    pub fn rescue(&mut self) -> anyhow::Error {
+        let error = rescue::after_panic(&mut self.world);
+        rescue::catch(|| self.files.recording.take().map(|mut recording| recording.flush(&self.world)));
+        self.files.animation.take().map(Animation::finish);
+        error
+    }
+
+    fn finish_recording(&mut self) -> Result<()> {
+        let Some(mut recording) = self.files.recording.take() else { return Ok(()) };
+        recording.flush(&self.world)?;
+        console::tell(format_args!("recorded up to tick {}, hash {}", self.world.tick(), self.world.hash()?));
+        Ok(())
     }
 
     fn save_for_good(&mut self) -> Result<()> {

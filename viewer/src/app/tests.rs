@@ -13,7 +13,8 @@ use crate::{
 /// A paused 400×400 box that just fills the window, so that pixels are cells.
 fn boxed() -> App {
     let mut app = App::new(World::boxed(400, 400, &Options::new()).unwrap(), (400, 400), Some(1));
-    (app.paused, app.palette.hidden) = (true, true);
+    app.paused = true;
+    app.palette.hidden = true;
     app
 }
 

@@ -4,12 +4,17 @@ mod bench;
 mod materials;
 mod play;
 mod run;
+#[cfg(test)]
+mod tests;
 
-use anyhow::Result;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
 
 use crate::{
-    base::signals,
+    base::{console, signals},
     cli::{Cli, Command},
+    files::rescue,
 };
 
 pub fn execute(cli: &Cli) -> Result<()> {
@@ -20,5 +25,16 @@ pub fn execute(cli: &Cli) -> Result<()> {
         Some(Command::Run(args)) => run::run(args, options),
         Some(Command::Bench(args)) => bench::bench(args, options),
         Some(Command::Materials { json, markdown }) => materials::list(&cli.materials()?, *json, *markdown),
+    }
+}
+
+/// Runs a command. Any failure, even a panic, becomes one message and exit status 1.
+pub fn conclude(command: impl FnOnce() -> Result<()>) -> ExitCode {
+    match rescue::catch(command).unwrap_or_else(|| Err(anyhow!(rescue::INTERNAL_ERROR))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::tell(format_args!("grainfall: {error:#}"));
+            ExitCode::FAILURE
+        }
     }
 }

@@ -3,4 +3,5 @@
 pub mod autosave;
 pub mod names;
 pub mod pictures;
+pub mod rescue;
 pub mod worlds;

@@ -1,6 +1,11 @@
 //! What is at a path, and names that are free.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsStr,
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+};
 
 /// Whether there is anything at `path` to open. A crash before the first checkpoint leaves an empty file.
 pub fn holds_something(path: &Path) -> bool {
@@ -12,8 +17,26 @@ pub fn same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// The first of `STEM-1.EXTENSION`, `STEM-2.EXTENSION` and so on that is not in `folder`.
-pub fn free_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
-    let names = (1..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
-    names.into_iter().find(|path| !path.exists()).expect("numbers outlast files")
+/// `STEM-1.EXTENSION`, `STEM-2.EXTENSION` and so on, in `folder`.
+fn numbered(folder: &Path, stem: &OsStr, extension: &str) -> impl Iterator<Item = PathBuf> {
+    (1u64..).map(move |number| {
+        let mut name = stem.to_owned();
+        name.push(format!("-{number}.{extension}"));
+        folder.join(name)
+    })
+}
+
+/// The first numbered name that nothing in `folder` has, not even a broken link.
+pub fn free_name(folder: &Path, stem: impl AsRef<OsStr>, extension: &str) -> PathBuf {
+    numbered(folder, stem.as_ref(), extension)
+        .find(|path| path.symlink_metadata().is_err())
+        .expect("numbers outlast files")
+}
+
+/// Like `free_name`, but makes an empty file there, so that no other process can choose the same.
+pub fn reserve_name(folder: &Path, stem: impl AsRef<OsStr>, extension: &str) -> io::Result<PathBuf> {
+    numbered(folder, stem.as_ref(), extension)
+        .map(|path| File::create_new(&path).map(|_| path))
+        .find(|made| !made.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists))
+        .expect("numbers outlast files")
 }

@@ -31,11 +31,7 @@ pub fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
     if let Err(error @ Error::InUse(_)) = World::open(path, &Options::new()) {
         return Err(error.into());
     }
-    let kept = free_name(
-        &path.with_file_name(""),
-        &path.file_stem().unwrap_or_default().to_string_lossy(),
-        "grainfall",
-    );
+    let kept = free_name(&path.with_file_name(""), path.file_stem().unwrap_or_default(), "grainfall");
     std::fs::rename(path, &kept).with_context(|| format!("cannot rename {}", path.display()))?;
     Ok(Some(kept))
 }

@@ -1,16 +1,16 @@
 //! Opens the window, and runs the world at its own pace on another thread.
 
-mod pace;
+pub(super) mod pace;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use crossbeam::channel::{bounded, unbounded};
+use crossbeam::channel::unbounded;
 use grainfall::{Options, Recording, Scene, World};
 
 use crate::{
     app::App,
-    base::{console, input::Input, signals},
+    base::{console, signals},
     cli::Cli,
     files::{autosave::Autosave, names, worlds},
     window::Window,
@@ -45,7 +45,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
     let (size, (inputs, inbox)) = (cli.size.unwrap_or(WINDOW_SIZE), unbounded());
     let name =
         cli.scene.as_ref().and_then(|scene| scene.file_name()).map(|name| format!(" - {}", name.display()));
-    let window = Window::open(&format!("Grainfall{}", name.unwrap_or_default()), size, inputs.clone())?;
+    let mut window = Window::open(&format!("Grainfall{}", name.unwrap_or_default()), size, inputs.clone())?;
     signals::defer();
     let mut app = App::new(world, size, cli.zoom);
     app.files.options = options;
@@ -68,18 +68,10 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
         app.files.recording = Some(start_recording(path, cli, &mut app.world, resumed.is_some())?);
     }
 
-    let ((pictures, finished), (spent, spare)) = (bounded(1), bounded(2));
-    let simulation = std::thread::spawn(move || {
-        pace::simulate(&mut app, &inbox, &pictures, &spare);
-        app.close()
-    });
-    let shown = window.run(&finished, &spent);
-    _ = inputs.send(Input::Quit);
+    // The window outlasts the last save, since closing it on a lost display ends the program.
+    let played = pace::play(&mut app, &inputs, &inbox, |pictures, spent| window.run(pictures, spent));
     signals::request().inspect(|signal| console::tell(format_args!("stopped by {signal}")));
-    simulation
-        .join()
-        .map_err(|_| anyhow!("the simulation stopped; the world is at its last checkpoint"))?
-        .and(shown)
+    played
 }
 
 /// A recording starts from a built-in scene's name if that says it all, and else from a copy of the world.

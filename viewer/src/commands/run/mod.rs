@@ -1,10 +1,11 @@
 //! `grainfall run`: a simulation with no window.
 
+mod report;
+
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
 use grainfall::{Camera, CellRect, Options, Renderer, Scene, World, Zoom};
-use serde_json::{Map, Value, json};
 
 use crate::{
     app::view::STANDARD_VIEW,
@@ -14,6 +15,7 @@ use crate::{
         autosave::Autosave,
         names::same_file,
         pictures::{Animation, write_png},
+        rescue,
         worlds::start_saving,
     },
 };
@@ -33,11 +35,19 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
         start_saving(&mut world, path, Some(&args.scene))?;
     }
     let ticks = args.ticks.or(end.map(|end| end.saturating_sub(world.tick()))).unwrap_or(DEFAULT_TICKS);
-    let camera = |world: &World| Camera::showing(region(args, world), Zoom::magnified(args.zoom));
+    run_world(args, &mut world, ticks)
+}
+
+/// Simulates and writes the outputs, or rescues the world if that panics.
+pub(super) fn run_world(args: &RunArgs, world: &mut World, ticks: u64) -> Result<()> {
+    rescue::catch(|| simulate(args, world, ticks)).unwrap_or_else(|| Err(rescue::after_panic(world)))
+}
+
+fn simulate(args: &RunArgs, world: &mut World, ticks: u64) -> Result<()> {
     let mut renderer = Renderer::new();
     renderer.set_look(args.look.into());
     let animation =
-        args.gif.as_ref().map(|path| Animation::create(path, camera(&world).size())).transpose()?;
+        args.gif.as_ref().map(|path| Animation::create(path, camera(args, world).size())).transpose()?;
     // How long a run to sleep will be is not known, so its frames thin out as it goes.
     let frame_gap = |done: u64| {
         let length = if args.until_asleep { done } else { ticks };
@@ -46,11 +56,13 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
 
     let bar = console::progress_bar(ticks);
     let mut autosave = Autosave::new(args.world.checkpoint);
-    let (mut done, mut time, mut next_frame) = (0, Duration::ZERO, 0);
+    let mut done = 0;
+    let mut time = Duration::ZERO;
+    let mut next_frame = 0;
     let outcome = loop {
         let over = done == ticks || args.until_asleep && world.is_asleep() || signals::request().is_some();
         if let Some(animation) = animation.as_ref().filter(|_| over || done == next_frame) {
-            renderer.draw(&world, &camera(&world))?;
+            renderer.draw(world, &camera(args, world))?;
             animation.add(renderer.pixels());
             next_frame += frame_gap(done);
         }
@@ -61,8 +73,9 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
         if let Err(error) = world.step() {
             break Err(error);
         }
-        (done, time) = (done + 1, time + before.elapsed());
-        if let Some(warning) = autosave.tend(&mut world) {
+        time += before.elapsed();
+        done += 1;
+        if let Some(warning) = autosave.tend(world) {
             bar.suspend(|| console::tell(format_args!("warning: {warning}")));
         }
         bar.inc(1);
@@ -73,18 +86,29 @@ pub fn run(args: &RunArgs, options: Options) -> Result<()> {
         console::tell(format_args!("stopped {cause}, after {done} of {ticks} ticks"));
     }
 
-    let saved = world.file().is_some().then(|| world.save()).transpose();
-    animation.map(Animation::finish).transpose()?;
-    outcome?;
+    let saved = if world.file().is_some() { world.save() } else { Ok(()) };
+    let saved = saved.map_err(|error| rescue::after_failed_save(world, error));
+    let filmed = animation.map_or(Ok(()), Animation::finish);
+    let written = outcome.map_err(Into::into).and_then(|()| write_stills(args, world, &mut renderer));
+    // A failed save comes first, since its message says where the world went.
+    saved.and(written).and(filmed)?;
+    report::print(world, region(args, world), time.as_secs_f64() * 1e3 / done.max(1) as f64, args.json)
+}
+
+fn write_stills(args: &RunArgs, world: &World, renderer: &mut Renderer) -> Result<()> {
     if let Some(path) = &args.png {
-        renderer.draw(&world, &camera(&world))?;
-        write_png(path, renderer.pixels(), camera(&world).size())?;
+        let camera = camera(args, world);
+        renderer.draw(world, &camera)?;
+        write_png(path, renderer.pixels(), camera.size())?;
     }
     if let Some(path) = &args.map {
-        world.copy(region(args, &world))?.write_png(path, world.materials())?;
+        world.copy(region(args, world))?.write_png(path, world.materials())?;
     }
-    saved?;
-    report(args, &world, time.as_secs_f64() * 1e3 / done.max(1) as f64)
+    Ok(())
+}
+
+fn camera(args: &RunArgs, world: &World) -> Camera {
+    Camera::showing(region(args, world), Zoom::magnified(args.zoom))
 }
 
 fn region(args: &RunArgs, world: &World) -> CellRect {
@@ -117,41 +141,4 @@ fn check_outputs(args: &RunArgs, region: CellRect) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn report(args: &RunArgs, world: &World, ms_per_tick: f64) -> Result<()> {
-    let (stats, hash) = (world.stats(), world.hash()?.to_string());
-    let number = |cells: f64| if cells.fract() == 0.0 { json!(cells as u64) } else { json!(cells) };
-    let totals = world.totals(region(args, world))?;
-    let totals: Map<_, _> = totals
-        .iter()
-        .map(|(id, amount)| (world.materials()[id].name().into(), number(amount.cells())))
-        .collect();
-    if args.json {
-        let report = json!({
-            "tick": world.tick(),
-            "hash": hash,
-            "asleep": world.is_asleep(),
-            "awake_chunks": stats.awake_chunks,
-            "loaded_chunks": stats.loaded_chunks,
-            "particles": stats.particles,
-            "totals": totals,
-            "ms_per_tick": ms_per_tick,
-            "threads": stats.threads,
-            "simd": stats.simd,
-            "seed": world.seed(),
-        });
-        return console::print(&report.to_string());
-    }
-    let total =
-        |(name, cells): (&String, &Value)| format!("\n{:>14.2}  {name}", cells.as_f64().unwrap_or_default());
-    console::print(&format!(
-        "tick {}, hash {hash}\n{} of {} chunks awake; {ms_per_tick:.3} ms a tick; threads {}, SIMD {}{}",
-        world.tick(),
-        stats.awake_chunks,
-        stats.loaded_chunks,
-        stats.threads,
-        stats.simd,
-        totals.iter().map(total).collect::<String>(),
-    ))
 }
