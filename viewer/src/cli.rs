@@ -154,7 +154,7 @@ pub struct BenchArgs {
     pub threads: Vec<usize>,
     /// Built-in scenes, such as mix,dam-4096 [default: mix, sandfall, dam, settled, mix-4096, and weak scaling]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    pub scenes: Vec<String>,
+    pub scenes: Vec<PathBuf>,
     /// Ticks to time [default: what suits each scene]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub ticks: Option<u32>,

@@ -1,6 +1,8 @@
 //! The files that the window and the commands write.
 
 pub mod autosave;
+pub mod claims;
+mod identity;
 pub mod names;
 pub mod pictures;
 pub mod rescue;

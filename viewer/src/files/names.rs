@@ -12,9 +12,13 @@ pub fn holds_something(path: &Path) -> bool {
     std::fs::metadata(path).is_ok_and(|file| file.len() > 0)
 }
 
-/// It opens neither, since closing a world file drops the lock on it.
-pub fn same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Scene files and maps are known by their endings. Any other file that opens as a scene is a world.
+pub fn may_be_world(path: &Path) -> bool {
+    !has_extension(path, "toml") && !has_extension(path, "png")
 }
 
 /// `STEM-1.EXTENSION`, `STEM-2.EXTENSION` and so on, in `folder`.

@@ -9,7 +9,10 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use grainfall::{Error, Options, World};
 
-use super::names::{free_name, holds_something, same_file};
+use super::{
+    identity::Identity,
+    names::{free_name, holds_something},
+};
 use crate::base::console;
 
 /// A fresh seed is short enough to type.
@@ -40,16 +43,21 @@ pub fn fresh_seed() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(1, |time| time.as_micros() as u64 % SEEDS)
 }
 
+/// Every file that was read to open `scene`.
+pub fn scene_inputs(scene: &Path) -> Vec<PathBuf> {
+    scene.extension().map(|_| scene.to_owned()).into_iter().collect()
+}
+
 /// Makes `path` the world's file, and says so if that displaces a world other than the one `opened`.
 pub fn start_saving(world: &mut World, path: &Path, opened: Option<&Path>) -> Result<()> {
-    let displaces = holds_something(path) && !opened.is_some_and(|opened| same_file(opened, path));
+    let displaces = holds_something(path) && opened.is_none_or(|it| Identity::of(it) != Identity::of(path));
     world.save_to(path)?;
     if displaces {
-        console::tell(format_args!(
-            "the world that was in {} is now {}",
-            path.display(),
-            path.with_extension("old.grainfall").display()
-        ));
+        tell_of_backup(path, &path.with_extension("old.grainfall"));
     }
     Ok(())
+}
+
+fn tell_of_backup(path: &Path, backup: &Path) {
+    console::tell(format_args!("the world that was in {} is now {}", path.display(), backup.display()));
 }

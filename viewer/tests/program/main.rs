@@ -2,6 +2,8 @@
 
 mod commands;
 #[cfg(unix)]
+mod outputs;
+#[cfg(unix)]
 mod saving;
 #[cfg(unix)]
 mod signals;

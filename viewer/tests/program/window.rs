@@ -118,3 +118,15 @@ fn a_long_session_paints_scrolls_resizes_saves_and_replays() {
     running.succeeds();
     assert_eq!(World::open(desk.path(HOME_WORLD), &Options::new()).unwrap().view().centre(), centre);
 }
+
+#[test]
+fn a_recording_replaces_an_earlier_one() {
+    let (Some(display), desk) = (Display::start(), Desk::new()) else { return };
+    desk.write("s.toml", "size = [64, 64]");
+    for (scene, water) in [("dam-64", Some(2048)), ("s.toml", None)] {
+        let (mut running, _) = display.open(&desk, &format!("{scene} --record play.toml"));
+        display.xdotool("key ctrl+q");
+        running.succeeds();
+        assert_eq!(desk.json("run play.toml")["totals"]["water"].as_u64(), water);
+    }
+}

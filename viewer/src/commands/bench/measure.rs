@@ -1,6 +1,9 @@
 //! Times one run of a scene.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use grainfall::{Options, Scene, Stats};
@@ -31,7 +34,7 @@ pub fn median_by<T>(mut items: Vec<T>, key: impl Fn(&T) -> f64) -> Option<T> {
     items.into_iter().nth(middle)
 }
 
-pub fn measure(scene: &str, options: &Options, threads: usize, ticks: u32) -> Result<Measurement> {
+pub fn measure(scene: &Path, options: &Options, threads: usize, ticks: u32) -> Result<Measurement> {
     let mut world = Scene::open(scene, &options.clone().threads(threads))?.world;
     let (mut times, mut stats) = (Vec::new(), Vec::new());
     for _ in 0..ticks {

@@ -5,8 +5,10 @@ mod measure;
 mod plot;
 mod table;
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, bail, ensure};
-use grainfall::{Options, Scene};
+use grainfall::{CellRect, Options, Scene};
 use measure::{Measurement, median_by};
 use serde::Serialize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
@@ -14,6 +16,10 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use crate::{
     base::{console, signals},
     cli::BenchArgs,
+    files::{
+        claims::{Claims, Output},
+        worlds::scene_inputs,
+    },
 };
 
 const SCENES: [&str; 5] = ["mix", "sandfall", "dam", "settled", "mix-4096"];
@@ -83,7 +89,41 @@ struct Projection {
     projected_speed_up: f64,
 }
 
-pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
+/// A scene that is fit to measure.
+struct Subject {
+    scene: PathBuf,
+    bounds: CellRect,
+    inputs: Vec<PathBuf>,
+}
+
+impl Subject {
+    fn open(scene: &Path, options: &Options) -> Result<Self> {
+        let scene = scene.to_str().map_or(scene, |name| Path::new(name.trim()));
+        let Scene { world, .. } = Scene::open(scene, options)?;
+        let inputs = scene_inputs(scene);
+        ensure!(
+            !world.is_endless(),
+            "`{}` is not a closed box, so it has no size to measure against",
+            scene.display()
+        );
+        Ok(Self { scene: scene.into(), bounds: world.bounds(), inputs })
+    }
+}
+
+/// Refuses a bad scene or output before any time is spent.
+fn subjects(args: &BenchArgs, materials: &[PathBuf], options: &Options) -> Result<Vec<Subject>> {
+    let scenes =
+        if args.scenes.is_empty() { SCENES.map(PathBuf::from).to_vec() } else { args.scenes.clone() };
+    let subjects = scenes.iter().map(|scene| Subject::open(scene, options)).collect::<Result<Vec<_>>>()?;
+    if let Some(path) = &args.svg {
+        let inputs: Vec<_> = subjects.iter().flat_map(|subject| subject.inputs.clone()).collect();
+        Claims::new(materials, &inputs).add("--svg", Output::Picture, path)?;
+    }
+    Ok(subjects)
+}
+
+pub fn bench(args: &BenchArgs, materials: &[PathBuf], options: Options) -> Result<()> {
+    let subjects = subjects(args, materials, &options)?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let doubling = (0..).map(|power| 1 << power).take_while(|&count| count < cores).chain([cores]);
     let mut threads = if args.threads.is_empty() { doubling.collect() } else { args.threads.clone() };
@@ -98,14 +138,13 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
         .collect();
     warnings.iter().for_each(|warning| console::tell(format_args!("warning: {warning}")));
 
-    let scenes = if args.scenes.is_empty() { SCENES.map(String::from).to_vec() } else { args.scenes.clone() };
     let weak_counts = if args.scenes.is_empty() { &threads[..] } else { &[] };
     let bar = console::progress_bar(
-        (scenes.len() * args.repeats as usize * threads.len() + weak_counts.len()) as u64,
+        (subjects.len() * args.repeats as usize * threads.len() + weak_counts.len()) as u64,
     );
-    let strong = scenes
+    let strong = subjects
         .iter()
-        .map(|scene| series(scene.trim(), args, &options, &threads, &bar))
+        .map(|subject| series(subject, args, &options, &threads, &bar))
         .collect::<Result<Vec<_>>>()?;
     let mut weak: Vec<Weak> = Vec::new();
     for &count in weak_counts.iter().filter(|&&count| count <= MAX_WEAK_THREADS) {
@@ -116,7 +155,7 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
         let scene = format!("mix-{}x{}", WEAK_TILE.0 * across, WEAK_TILE.1 * count / across);
         bar.set_message(scene.clone());
         let ms_per_tick =
-            measure::measure(&scene, &options, count, args.ticks.unwrap_or(WEAK_TICKS))?.ms_per_tick;
+            measure::measure(scene.as_ref(), &options, count, args.ticks.unwrap_or(WEAK_TICKS))?.ms_per_tick;
         let efficiency = weak.first().map_or(1.0, |one| one.ms_per_tick / ms_per_tick);
         weak.push(Weak { scene, threads: count, ms_per_tick, efficiency });
         bar.inc(1);
@@ -149,17 +188,16 @@ pub fn bench(args: &BenchArgs, options: Options) -> Result<()> {
 }
 
 fn series(
-    scene: &str,
+    subject: &Subject,
     args: &BenchArgs,
     options: &Options,
     threads: &[usize],
     bar: &indicatif::ProgressBar,
 ) -> Result<Series> {
-    bar.set_message(scene.to_owned());
-    let world = Scene::open(scene, options)?.world;
-    ensure!(!world.is_endless(), "`{scene}` is not a closed box, so it has no size to measure against");
-    let (bounds, name) = (world.bounds(), scene.split('-').next().unwrap_or(scene));
-    drop(world);
+    let scene = subject.scene.to_string_lossy();
+    bar.set_message(scene.to_string());
+    let bounds = subject.bounds;
+    let name = scene.split('-').next().unwrap_or_default();
     let usual: u64 = match name {
         "mix" => 150,
         "sandfall" | "settled" => 100,
@@ -176,7 +214,7 @@ fn series(
                 .extend(baseline::Grid::new(name, bounds.width() as usize).map(|mut grid| grid.time(ticks)));
         }
         for &count in threads {
-            rounds.push(measure::measure(scene, options, count, ticks)?);
+            rounds.push(measure::measure(&subject.scene, options, count, ticks)?);
             bar.inc(1);
         }
     }

@@ -13,10 +13,10 @@ use crate::{
     cli::RunArgs,
     files::{
         autosave::Autosave,
-        names::same_file,
+        claims::{Claims, Output},
         pictures::{Animation, write_png},
         rescue,
-        worlds::start_saving,
+        worlds::{scene_inputs, start_saving},
     },
 };
 
@@ -26,10 +26,11 @@ const MAX_PIXELS: u64 = 8192 * 8192;
 const MAX_SIDE: u32 = 16_384;
 const DEFAULT_TICKS: u64 = 600;
 
-pub fn run(args: &RunArgs, options: Options) -> Result<()> {
+pub fn run(args: &RunArgs, materials: &[PathBuf], options: Options) -> Result<()> {
     let Scene { mut world, end, notes, .. } = Scene::open(&args.scene, &args.world.add_to(options))?;
     notes.iter().for_each(console::tell);
-    check_outputs(args, region(args, &world))?;
+    let inputs = scene_inputs(&args.scene);
+    check_outputs(args, region(args, &world), Claims::new(materials, &inputs))?;
     signals::defer();
     if let Some(path) = &args.world.save {
         start_saving(&mut world, path, Some(&args.scene))?;
@@ -120,25 +121,22 @@ fn region(args: &RunArgs, world: &World) -> CellRect {
     args.region.unwrap_or(whole)
 }
 
-/// Refuses, before any time is spent, outputs that could not be written or would replace the input.
-fn check_outputs(args: &RunArgs, region: CellRect) -> Result<()> {
-    for (path, zoom) in [(&args.png, args.zoom), (&args.gif, args.zoom), (&args.map, 1)] {
+/// Refuses, before any time is spent, outputs that could not be written or would destroy something.
+fn check_outputs(args: &RunArgs, region: CellRect, mut claims: Claims) -> Result<()> {
+    if let Some(path) = &args.world.save {
+        claims.add("--save", Output::World, path)?;
+    }
+    for (option, path, zoom) in
+        [("--png", &args.png, args.zoom), ("--gif", &args.gif, args.zoom), ("--map", &args.map, 1)]
+    {
         let Some(path) = path else { continue };
-        let (name, (width, height)) = (path.display(), (region.width() * zoom, region.height() * zoom));
-        let fits = u64::from(width) * u64::from(height) <= MAX_PIXELS && width.max(height) <= MAX_SIDE;
+        let (width, height) = (region.width() * zoom, region.height() * zoom);
         ensure!(
-            fits,
-            "{name}: {width}×{height} is past the limit of 8192×8192 pixels in all; choose a --region"
+            u64::from(width) * u64::from(height) <= MAX_PIXELS && width.max(height) <= MAX_SIDE,
+            "{}: {width}×{height} is past the limit of 8192×8192 pixels in all; choose a --region",
+            path.display()
         );
-        let same = |other: &PathBuf| other == path || same_file(path, other);
-        ensure!(
-            !same(&args.scene) && !args.world.save.iter().any(same),
-            "{name}: a picture would replace the scene or the world"
-        );
-        ensure!(
-            std::path::absolute(path)?.parent().is_some_and(|folder| folder.is_dir()),
-            "{name}: there is no such folder"
-        );
+        claims.add(option, Output::Picture, path)?;
     }
     Ok(())
 }
