@@ -1,26 +1,32 @@
-//! Everything that the sandbox reads and writes: the world, recordings, stamps, pictures and materials.
+//! What the sandbox reads and writes besides the world: recordings, stamps, pictures and materials.
 
 use std::{
     path::{Path, PathBuf},
     time::{Duration, Instant, SystemTime},
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use grainfall::{Edit, Options, Recording, Stamp, World};
 
-use super::{App, view::View};
+use super::App;
 use crate::{
     base::console,
     files::{
         autosave::Autosave,
         names::free_name,
         pictures::{Animation, write_png},
-        rescue, worlds,
+        spare::Spare,
     },
 };
 
 /// How often material files are looked at, and a recording is written out.
 const TEND_EVERY: Duration = Duration::from_millis(300);
+
+/// A material file, as it was when it was last read.
+struct Watched {
+    path: PathBuf,
+    time_and_size: Option<(SystemTime, u64)>,
+}
 
 pub struct Files {
     /// For a new world.
@@ -33,13 +39,11 @@ pub struct Files {
     pub material_error: Option<String>,
     /// Where pictures, stamps and worlds without a name go.
     pub folder: PathBuf,
-    /// Where a scene that was played with, but has no file, goes on exit.
-    pub spare: Option<PathBuf>,
+    /// Where a scene that was played with, but has no file, is kept.
+    pub spare: Option<Spare>,
     pub last_stamp: String,
-    /// Material files, with the time and size of each when it was last read.
-    watched: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
+    watched: Vec<Watched>,
     tended: Instant,
-    wants_save: bool,
 }
 
 impl Default for Files {
@@ -56,19 +60,21 @@ impl Default for Files {
             last_stamp: String::new(),
             watched: Vec::new(),
             tended: Instant::now(),
-            wants_save: false,
         }
     }
 }
 
-fn age(path: &Path) -> Option<(SystemTime, u64)> {
+fn time_and_size(path: &Path) -> Option<(SystemTime, u64)> {
     let file = std::fs::metadata(path).ok()?;
     Some((file.modified().ok()?, file.len()))
 }
 
 impl Files {
     pub fn watch(&mut self, paths: &[PathBuf]) {
-        self.watched = paths.iter().map(|path| (path.clone(), age(path))).collect();
+        self.watched = paths
+            .iter()
+            .map(|path| Watched { path: path.clone(), time_and_size: time_and_size(path) })
+            .collect();
     }
 
     pub(super) fn note(&mut self, world: &World, edit: &Edit) {
@@ -78,16 +84,11 @@ impl Files {
 }
 
 impl App {
-    fn report(&mut self, outcome: Result<String>) {
+    pub(super) fn report(&mut self, outcome: Result<String>) {
         self.say(outcome.unwrap_or_else(|error| format!("{error:#}")));
     }
 
     pub(super) fn tend_files(&mut self) {
-        self.files
-            .autosave
-            .tend(&mut self.world)
-            .inspect(|warning| console::tell(format_args!("warning: {warning}")));
-        self.files.wants_save = self.files.wants_save && !self.files.autosave.start(&mut self.world);
         if self.files.tended.elapsed() >= TEND_EVERY {
             self.files.tended = Instant::now();
             self.reload_materials();
@@ -101,10 +102,10 @@ impl App {
 
     /// Reads the material files again if one has changed. On an error the last good set stays.
     pub(super) fn reload_materials(&mut self) {
-        if self.files.watched.iter().all(|(path, known)| age(path) == *known) {
+        if self.files.watched.iter().all(|watched| time_and_size(&watched.path) == watched.time_and_size) {
             return;
         }
-        let paths: Vec<_> = self.files.watched.iter().map(|watched| watched.0.clone()).collect();
+        let paths: Vec<_> = self.files.watched.iter().map(|watched| watched.path.clone()).collect();
         self.files.watch(&paths);
         let loaded = paths.iter().try_fold(self.world.materials().clone(), |set, path| set.with_file(path));
         self.files.material_error = loaded.as_ref().err().map(|error| error.to_string());
@@ -113,47 +114,6 @@ impl App {
             self.say("Reloaded the materials.");
             self.edit(&Edit::materials(&materials));
         }
-    }
-
-    pub(super) fn save(&mut self) {
-        let outcome = match self.world.file() {
-            Some(path) => {
-                self.files.wants_save = true;
-                Ok(format!("Saving to {}", path.display()))
-            }
-            None => {
-                let path = free_name(&self.files.folder, "world", "grainfall");
-                self.world.save_to(&path).map(|()| format!("Saved as {}", path.display())).map_err(Into::into)
-            }
-        };
-        self.report(outcome);
-    }
-
-    /// Swaps in a new endless world, which takes over the file. The old one is kept under another name.
-    pub(super) fn start_anew(&mut self) {
-        let outcome = self.replace_world();
-        self.view = View::new(&self.world, self.view.size, None);
-        self.tools.stroke = None;
-        self.tools.selection = None;
-        self.minimap = self.world.is_endless();
-        self.report(outcome);
-    }
-
-    fn replace_world(&mut self) -> Result<String> {
-        if self.files.recording.is_some() {
-            return Err(anyhow!("A recording cannot go on in a new world."));
-        }
-        let options =
-            self.files.options.clone().seed(worlds::fresh_seed()).materials(self.world.materials().clone());
-        let path = self
-            .world
-            .file()
-            .map_or_else(|| free_name(&self.files.folder, "world", "grainfall"), Path::to_owned);
-        self.world.save_to(&path)?;
-        self.world = World::endless(&options)?;
-        let kept = worlds::set_aside(&path)?.unwrap_or_default();
-        self.world.save_to(&path)?;
-        Ok(format!("A new world. The old one is {}", kept.display()))
     }
 
     pub(super) fn save_stamp(&mut self) {
@@ -201,40 +161,5 @@ impl App {
             }),
         };
         self.report(outcome);
-    }
-
-    /// Saves and finishes everything, whatever else fails.
-    pub fn close(&mut self) -> Result<()> {
-        self.follow();
-        let saved = self.save_for_good().map_err(|error| rescue::after_failed_save(&mut self.world, error));
-        let recorded = self.finish_recording();
-        let filmed = self.files.animation.take().map_or(Ok(()), Animation::finish);
-        saved.and(recorded).and(filmed)
-    }
-
-    /// Keeps what can be kept after a panic. The error says where it is.
-    pub fn rescue(&mut self) -> anyhow::Error {
-        let error = rescue::after_panic(&mut self.world);
-        rescue::catch(|| self.files.recording.take().map(|mut recording| recording.flush(&self.world)));
-        self.files.animation.take().map(Animation::finish);
-        error
-    }
-
-    fn finish_recording(&mut self) -> Result<()> {
-        let Some(mut recording) = self.files.recording.take() else { return Ok(()) };
-        recording.flush(&self.world)?;
-        console::tell(format_args!("recorded up to tick {}, hash {}", self.world.tick(), self.world.hash()?));
-        Ok(())
-    }
-
-    fn save_for_good(&mut self) -> Result<()> {
-        if self.world.file().is_some() {
-            self.world.save()?;
-        } else if let Some(spare) = self.files.spare.as_ref().filter(|_| self.world.history().0 > 0) {
-            std::fs::create_dir_all(spare.with_file_name(""))?;
-            self.world.save_to(spare)?;
-            console::tell(format_args!("saved as {}", spare.display()));
-        }
-        Ok(())
     }
 }

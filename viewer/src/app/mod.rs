@@ -4,6 +4,7 @@ mod files;
 pub mod keys;
 pub mod palette;
 mod prompt;
+mod saving;
 #[cfg(test)]
 mod tests;
 pub mod tools;
@@ -15,13 +16,11 @@ use files::Files;
 use grainfall::{Edit, Look, World};
 use palette::Palette;
 use prompt::Prompt;
+use saving::Saving;
 use tools::Tools;
 use view::View;
 
-use crate::base::{
-    console,
-    input::{Button, Input, Key},
-};
+use crate::base::input::{Button, Input, Key};
 
 const TICKS_PER_SECOND: f64 = 60.0;
 /// The most time that the simulation catches up on, in seconds.
@@ -58,6 +57,7 @@ pub struct App {
     /// Counts inputs, so that the screen can tell when to draw its panels again.
     pub revision: u64,
     pub quitting: bool,
+    saving: Saving,
     held: Vec<Key>,
     dragging: bool,
     wheel: f32,
@@ -83,6 +83,7 @@ impl App {
             pointer: (-1, -1),
             revision: 0,
             quitting: false,
+            saving: Saving::default(),
             held: Vec::new(),
             dragging: false,
             wheel: 0.0,
@@ -229,6 +230,7 @@ impl App {
                 break;
             }
         }
+        self.tend_checkpoints();
         self.tend_files();
         self.message.take_if(|message| message.since.elapsed() > MESSAGE_TIME);
     }
@@ -244,9 +246,6 @@ impl App {
             let centre = self.world.view().centre();
             self.jump(|view| view.go_to(centre));
         }
-        self.files
-            .autosave
-            .tend(&mut self.world)
-            .inspect(|warning| console::tell(format_args!("warning: {warning}")));
+        self.tend_checkpoints();
     }
 }

@@ -1,12 +1,13 @@
 //! Drives the sandbox with no window.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
-use grainfall::{CellPos, Options, Recording, Scene, World};
+use grainfall::{CellPos, Options, Recording, Scene, World, WorldHash};
 
 use super::{App, palette::Choice, tools::Tool};
 use crate::{
     base::input::{Button, Input, Key},
+    files::{claims::Claims, spare::Spare},
     ui::Screen,
 };
 
@@ -247,6 +248,63 @@ fn a_new_world_keeps_the_old_one() {
         World::open(folder.path().join("world-1.grainfall"), &Options::new()).unwrap().hash().unwrap(),
         hash
     );
+}
+
+/// A scene with no file, and its spare in `folder`, in which a dab of steel has been painted.
+fn painted_scene(folder: &Path, claims: &Claims, x: i32) -> App {
+    let mut app = boxed();
+    app.files.folder = folder.into();
+    app.files.spare = Some(Spare::new(folder.into(), claims));
+    app.frames(1);
+    assert_eq!(app.world.file(), None, "a scene that is only looked at needs no file");
+    app.type_in("3");
+    app.stroke(Button::Left, &[(x, 100)]);
+    app.frames(1);
+    app
+}
+
+fn saved_hash(path: &Path) -> WorldHash {
+    World::open(path, &Options::new()).unwrap().hash().unwrap()
+}
+
+#[test]
+fn two_unnamed_scenes_are_checkpointed_in_a_file_each() {
+    let folder = tempfile::tempdir().unwrap();
+    let apps = [100, 200].map(|x| painted_scene(folder.path(), &Claims::new(&[], &[]), x));
+    // They are dropped and never closed, as in a crash.
+    let hashes = apps.map(|app| app.world.hash().unwrap());
+    let files = ["last-scene.grainfall", "last-scene-1.grainfall"];
+    assert_eq!(files.map(|name| saved_hash(&folder.path().join(name))), hashes);
+}
+
+#[test]
+fn the_spare_file_is_never_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let claims = Claims::new(&[], &[folder.path().join("last-scene.grainfall")]);
+    let app = painted_scene(folder.path(), &claims, 100);
+    assert_eq!(app.world.file().unwrap(), folder.path().join("last-scene-1.grainfall"));
+}
+
+#[test]
+fn a_spare_file_that_cannot_be_written_is_shown() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let app = painted_scene(file.path(), &Claims::new(&[], &[]), 100);
+    assert!(app.files.autosave.failure.unwrap().starts_with("not saved: cannot write in"));
+}
+
+#[test]
+fn saving_or_leaving_an_unnamed_scene_gives_it_a_name() {
+    for (letter, name) in [('s', "world-1.grainfall"), ('n', "world-1-1.grainfall")] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut app = painted_scene(folder.path(), &Claims::new(&[], &[]), 100);
+        app.stroke(Button::Left, &[(200, 100)]);
+        let hash = app.world.hash().unwrap();
+        app.ctrl(letter);
+        app.ctrl('s');
+        assert_eq!(app.world.file().unwrap(), folder.path().join("world-1.grainfall"));
+        drop(app);
+        assert_eq!(saved_hash(&folder.path().join(name)), hash);
+    }
 }
 
 #[test]

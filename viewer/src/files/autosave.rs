@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use grainfall::World;
 
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
+pub const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
 /// Starts checkpoints when they are due, without ever waiting for the disk.
 pub struct Autosave {

@@ -6,4 +6,5 @@ mod identity;
 pub mod names;
 pub mod pictures;
 pub mod rescue;
+pub mod spare;
 pub mod worlds;

@@ -18,11 +18,16 @@ use crate::base::console;
 /// A fresh seed is short enough to type.
 const SEEDS: u64 = 1_000_000_000;
 
-/// The user's own world, in the platform's data folder.
-pub fn home_world() -> Result<PathBuf> {
+/// Grainfall's place in the platform's data folder.
+pub fn home_folder() -> Result<PathBuf> {
     let folders =
         etcetera::base_strategy::choose_native_strategy().context("cannot find a data folder; use --save")?;
-    Ok(folders.data_dir().join("grainfall").join("world.grainfall"))
+    Ok(folders.data_dir().join("grainfall"))
+}
+
+/// The user's own world.
+pub fn home_world() -> Result<PathBuf> {
+    Ok(home_folder()?.join("world.grainfall"))
 }
 
 /// Renames the world at `path`, if there is one, to make room for a new one. Returns its new name.

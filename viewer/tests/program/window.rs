@@ -13,7 +13,7 @@ const HOME_WORLD: &str = ".local/share/grainfall/world.grainfall";
 
 struct Display {
     name: String,
-    _server: Running,
+    server: Running,
 }
 
 impl Display {
@@ -29,7 +29,7 @@ impl Display {
             return None;
         };
         let number = BufReader::new(server.0.stdout.take()?).lines().next().unwrap().unwrap();
-        Some(Self { name: format!(":{number}"), _server: server })
+        Some(Self { name: format!(":{number}"), server })
     }
 
     fn xdotool(&self, script: &str) -> String {
@@ -129,4 +129,30 @@ fn a_recording_replaces_an_earlier_one() {
         running.succeeds();
         assert_eq!(desk.json("run play.toml")["totals"]["water"].as_u64(), water);
     }
+}
+
+#[test]
+fn an_unnamed_scene_outlives_its_display() {
+    let (Some(mut display), desk) = (Display::start(), Desk::new()) else { return };
+    desk.write("s.toml", "size = [200, 200]");
+    let (mut running, _) = display.open(&desk, "s.toml --size 800x600 --checkpoint 10");
+    let spare = ".local/share/grainfall/last-scene.grainfall";
+    // The program has the file locked, so a copy is read. One that is made during a checkpoint may not open.
+    let holds = |material: &str| {
+        let copy = desk.path("copy.grainfall");
+        let world =
+            std::fs::copy(desk.path(spare), &copy).ok().and_then(|_| World::open(copy, &Options::new()).ok());
+        world.is_some_and(|it| {
+            it.totals(it.bounds()).unwrap().of(it.materials().id(material).unwrap()).cells() > 0.0
+        })
+    };
+    for (key, x, material) in [(3, 400, "steel"), (5, 500, "wood")] {
+        display.xdotool(&format!("key {key} mousemove {x} 300 sleep 0.1 mousedown 1 sleep 0.3 mouseup 1"));
+        wait_for("a checkpoint", || holds(material));
+    }
+    display.server.signal("TERM");
+    display.server.0.wait().unwrap();
+    wait_for("the program to end", || running.0.try_wait().unwrap().is_some());
+    let totals = &desk.json(&format!("run {spare} --ticks 0"))["totals"];
+    assert!(totals["steel"].is_u64() && totals["wood"].is_u64(), "{totals}");
 }

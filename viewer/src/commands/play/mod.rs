@@ -12,7 +12,7 @@ use crate::{
     app::App,
     base::{console, signals},
     cli::Cli,
-    files::{autosave::Autosave, worlds},
+    files::{autosave::Autosave, spare::Spare, worlds},
     window::Window,
 };
 
@@ -35,8 +35,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
     app.files.autosave = Autosave::new(cli.world.checkpoint);
     app.files.recording = recording;
     app.files.watch(&cli.materials);
-    let spare = worlds::home_world().ok().map(|home| home.with_file_name("last-scene.grainfall"));
-    app.files.spare = spare.filter(|spare| !claims.includes(spare));
+    app.files.spare = worlds::home_folder().ok().map(|folder| Spare::new(folder, &claims));
 
     // The window outlasts the last save, since closing it on a lost display ends the program.
     let played = pace::play(&mut app, &inputs, &inbox, |pictures, spent| window.run(pictures, spent));
