@@ -99,3 +99,13 @@ fn bench_compares_threads_and_the_baseline_and_plots() {
     assert!(report["warnings"][0].as_str().unwrap().contains("exceed"));
     assert!(String::from_utf8(desk.read("plot.svg")).unwrap().contains("mix-128"));
 }
+
+#[test]
+fn bench_counts_only_cells_that_are_simulated() {
+    let report = Desk::new().json("bench --scenes mix-128,settled-128 --threads 1 --ticks 20 --repeats 1");
+    let share = |series: usize| {
+        let figure = |name: &str| report["strong"][series]["runs"][0][name].as_f64().unwrap();
+        figure("cells_per_second") * figure("ms_per_tick") / 1e3 / (128.0 * 128.0)
+    };
+    assert!(share(0) > 0.5 && share(1) < 0.25, "{} {}", share(0), share(1));
+}

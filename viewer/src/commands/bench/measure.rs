@@ -13,6 +13,8 @@ use serde::Serialize;
 pub struct Measurement {
     pub threads: usize,
     pub ms_per_tick: f64,
+    /// Sleeping cells cost nothing, so they do not count.
+    pub cells_per_second: f64,
     pub median_ms: f64,
     pub p99_ms: f64,
     pub fall_ms: f64,
@@ -45,9 +47,12 @@ pub fn measure(scene: &Path, options: &Options, threads: usize, ticks: u32) -> R
     }
     times.sort_by(f64::total_cmp);
     let mean = |time: fn(&Stats) -> Duration| ms(stats.iter().map(time).sum()) / f64::from(ticks);
+    let total_ms: f64 = times.iter().sum();
+    let simulated: u64 = stats.iter().map(|it| it.simulated_cells).sum();
     Ok(Measurement {
         threads,
-        ms_per_tick: times.iter().sum::<f64>() / f64::from(ticks),
+        ms_per_tick: total_ms / f64::from(ticks),
+        cells_per_second: simulated as f64 / total_ms.max(f64::MIN_POSITIVE) * 1e3,
         median_ms: times[times.len() / 2],
         p99_ms: times[(times.len() * 99).div_ceil(100) - 1],
         fall_ms: mean(|it| it.fall_time),

@@ -65,7 +65,6 @@ struct Series {
 struct Run {
     #[serde(flatten)]
     measured: Measurement,
-    cells_per_second: f64,
     speed_up: f64,
     efficiency: f64,
     times_baseline: Option<f64>,
@@ -227,7 +226,6 @@ fn series(
     let run = |measured: &Measurement| {
         let ms = measured.ms_per_tick;
         Run {
-            cells_per_second: bounds.area() as f64 / ms * 1e3,
             speed_up: one / ms,
             efficiency: one / ms / measured.threads as f64,
             times_baseline: baseline.map(|baseline| baseline / ms),

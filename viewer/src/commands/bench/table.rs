@@ -20,7 +20,7 @@ pub(super) fn table(report: &Report) -> String {
                 it.ms_per_tick,
                 it.median_ms,
                 it.p99_ms,
-                run.cells_per_second / 1e6,
+                it.cells_per_second / 1e6,
                 run.speed_up,
                 run.efficiency * 100.0,
                 run.times_baseline.map_or("-".into(), |ratio| format!("{ratio:.1}")),
