@@ -1,4 +1,4 @@
-//! What the keyboard does. Commands come from typed characters, so they work on any layout.
+//! What the keyboard does. Letter commands need a layout that types Latin letters.
 
 use grainfall::{CellPos, Look, Stamp};
 
