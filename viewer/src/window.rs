@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use crossbeam::channel::{Receiver, RecvTimeoutError, Sender};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use minifb::{InputCallback, Key as Raw, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use crate::{

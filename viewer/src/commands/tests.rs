@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use crossbeam::channel::unbounded;
+use crossbeam_channel::unbounded;
 use grainfall::{Edit, Generator, NewChunk, Options, World};
 use tempfile::TempDir;
 

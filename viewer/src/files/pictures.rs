@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use crossbeam::channel::{Sender, bounded};
+use crossbeam_channel::{Sender, bounded};
 
 /// Frames that may wait for the encoder.
 const BACKLOG: usize = 4;

@@ -4,7 +4,7 @@ pub(super) mod pace;
 mod start;
 
 use anyhow::Result;
-use crossbeam::channel::unbounded;
+use crossbeam_channel::unbounded;
 use grainfall::Options;
 use start::Start;
 
