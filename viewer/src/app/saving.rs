@@ -94,7 +94,7 @@ impl App {
         let options =
             self.files.options.clone().seed(worlds::fresh_seed()).materials(self.world.materials().clone());
         let path = self.named_file().map_or_else(|| self.name_world(), Ok)?;
-        self.world.save()?;
+        worlds::save(&mut self.world)?;
         self.world = World::endless(&options)?;
         let kept = worlds::set_aside(&path)?.unwrap_or_default();
         self.world.save_to(&path)?;
@@ -126,6 +126,6 @@ impl App {
     }
 
     fn save_for_good(&mut self) -> Result<()> {
-        if self.world.file().is_some() { Ok(self.world.save()?) } else { self.take_spare() }
+        if self.world.file().is_some() { worlds::save(&mut self.world) } else { self.take_spare() }
     }
 }

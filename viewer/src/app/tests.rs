@@ -236,6 +236,22 @@ fn a_changed_material_file_is_reloaded_and_a_broken_one_is_shown() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_world_that_turns_up_in_the_place_of_the_file_is_told_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let [own, other] = ["w.grainfall", "other.grainfall"].map(|name| folder.path().join(name));
+    let mut app = boxed();
+    app.world.save_copy(&other).unwrap();
+    app.world.save_to(&own).unwrap();
+    std::fs::rename(other, &own).unwrap();
+    assert!(app.files.autosave.start(&mut app.world));
+    // The answer comes from the thread that writes the checkpoint, so only once that is over.
+    app.world.hash().unwrap();
+    let warning = app.files.autosave.tend(&mut app.world).unwrap();
+    assert!(warning.ends_with("w.old.grainfall"), "{warning}");
+}
+
 #[test]
 fn a_new_world_keeps_the_old_one() {
     let (mut app, folder) = (boxed(), tempfile::tempdir().unwrap());

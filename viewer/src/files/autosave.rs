@@ -1,8 +1,13 @@
 //! When worlds are saved.
 
-use std::time::{Duration, Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use grainfall::World;
+
+use super::worlds::backup_notice;
 
 pub const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 
@@ -28,10 +33,10 @@ impl Autosave {
         self.unsaved = true;
     }
 
-    /// Call after every tick, and now and then while paused. Returns a failure the first time that it is seen.
+    /// Call after every tick, and now and then while paused. Returns a warning the first time that it is due.
     pub fn tend(&mut self, world: &mut World) -> Option<String> {
         world.file()?;
-        let failure = world.poll_checkpoint().and_then(|outcome| self.take(outcome));
+        let warning = self.poll(world);
         let ticked = self.seen.replace(world.tick()) != Some(world.tick());
         let due = match self.interval {
             Some(ticks) if ticked => world.tick().is_multiple_of(ticks),
@@ -41,7 +46,7 @@ impl Autosave {
         if due {
             self.start(world);
         }
-        failure
+        warning
     }
 
     /// Returns whether a checkpoint began; it does not while another is being written.
@@ -52,6 +57,13 @@ impl Autosave {
             self.unsaved = false;
         }
         began
+    }
+
+    /// Tells of a failure, or of a world that another program had put in the place of this one's file.
+    fn poll(&mut self, world: &mut World) -> Option<String> {
+        let known = world.backup().map(Path::to_owned);
+        let failure = self.take(world.poll_checkpoint()?);
+        failure.or_else(|| backup_notice(world, world.file()?).filter(|_| world.backup() != known.as_deref()))
     }
 
     fn take(&mut self, outcome: grainfall::Result<()>) -> Option<String> {

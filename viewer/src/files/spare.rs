@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use grainfall::World;
 
-use super::{claims::Claims, names::reserve_name};
+use super::{claims::Claims, names::reserve_name, worlds::save_to};
 
 const STEM: &str = "last-scene";
 
@@ -25,7 +25,7 @@ impl Spare {
     pub fn adopt(&self, world: &mut World) -> Result<PathBuf> {
         let unwritable = || format!("cannot write in {}", self.folder.display());
         std::fs::create_dir_all(&self.folder).with_context(unwritable)?;
-        if let Some(usual) = self.usual.as_ref().filter(|usual| world.save_to(usual).is_ok()) {
+        if let Some(usual) = self.usual.as_ref().filter(|usual| save_to(world, usual).is_ok()) {
             return Ok(usual.clone());
         }
         let path = reserve_name(&self.folder, STEM, "grainfall").with_context(unwritable)?;

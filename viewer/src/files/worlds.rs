@@ -9,10 +9,7 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use grainfall::{Error, Options, World};
 
-use super::{
-    identity::Identity,
-    names::{free_name, holds_something},
-};
+use super::names::{free_name, holds_something};
 use crate::base::console;
 
 /// A fresh seed is short enough to type.
@@ -48,21 +45,19 @@ pub fn fresh_seed() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(1, |time| time.as_micros() as u64 % SEEDS)
 }
 
-/// Every file that was read to open `scene`.
-pub fn scene_inputs(scene: &Path) -> Vec<PathBuf> {
-    scene.extension().map(|_| scene.to_owned()).into_iter().collect()
+/// What to tell the user if the last save to `path` displaced another world.
+pub fn backup_notice(world: &World, path: &Path) -> Option<String> {
+    Some(format!("the world that was in {} is now {}", path.display(), world.backup()?.display()))
 }
 
-/// Makes `path` the world's file, and says so if that displaces a world other than the one `opened`.
-pub fn start_saving(world: &mut World, path: &Path, opened: Option<&Path>) -> Result<()> {
-    let displaces = holds_something(path) && opened.is_none_or(|it| Identity::of(it) != Identity::of(path));
+/// Saves now, and makes `path` the world's file.
+pub fn save_to(world: &mut World, path: &Path) -> Result<()> {
     world.save_to(path)?;
-    if displaces {
-        tell_of_backup(path, &path.with_extension("old.grainfall"));
-    }
+    backup_notice(world, path).inspect(|notice| console::tell(notice));
     Ok(())
 }
 
-fn tell_of_backup(path: &Path, backup: &Path) {
-    console::tell(format_args!("the world that was in {} is now {}", path.display(), backup.display()));
+/// Saves now, if the world has a file.
+pub fn save(world: &mut World) -> Result<()> {
+    world.file().map(Path::to_owned).map_or(Ok(()), |path| save_to(world, &path))
 }

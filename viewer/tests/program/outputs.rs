@@ -14,6 +14,8 @@ fn crowded() -> Desk {
     desk.write("empty", "");
     desk.write("s.toml", "size = [16, 16]");
     desk.write("ended.toml", "end = 5\nbase = 'dam-16'");
+    desk.write("based.toml", "base = 'noext'\n[[edit]]\ntool = 'image'\nat = [0, 0]\nfile = 'map.png'");
+    desk.write("replay.toml", "base = 'r.start.grainfall'");
     std::fs::create_dir(desk.path("folder")).unwrap();
     for copy in ["noext", "world.toml", "r.start.grainfall"] {
         std::fs::copy(desk.path("w.grainfall"), desk.path(copy)).unwrap();
@@ -48,6 +50,10 @@ fn an_output_cannot_be_an_input() {
         "run s.toml --save hard",
         "run map.png --map here/map.png",
         "run w.grainfall --png w.grainfall",
+        "run based.toml --png noext",
+        "run based.toml --gif map.png",
+        "bench --scenes based.toml --svg map.png",
+        "replay.toml --record r.toml",
         "run dam-16 --materials m.toml --png m.toml",
         "run dam-16 --materials empty --save empty",
         "bench --scenes dam-16 --materials m.toml --svg m.toml",
@@ -108,17 +114,25 @@ fn pictures_replace_pictures_and_any_number_go_to_a_device() {
 
 #[test]
 fn a_world_that_is_saved_over_is_kept_and_named() {
-    let desk = crowded();
-    let old = desk.json("run w.grainfall --ticks 0")["hash"].clone();
-    let messages = desk.command("run dam-32 --ticks 0 --save w.grainfall").output().unwrap().stderr;
-    assert_eq!(
-        String::from_utf8_lossy(&messages),
-        "the world that was in w.grainfall is now w.old.grainfall\n"
-    );
-    assert_eq!(desk.json("run w.old.grainfall --ticks 0")["hash"], old);
-    assert!(
-        desk.command("run w.grainfall --ticks 1 --save ./w.grainfall").output().unwrap().stderr.is_empty()
-    );
+    for (scene, file, backup) in [
+        ("dam-32", "w.grainfall", "w.old.grainfall"),
+        ("based.toml", "noext", "noext.old.grainfall"),
+        ("r.start.old.grainfall", "r.start.grainfall", "r.start.old-2.grainfall"),
+    ] {
+        let desk = crowded();
+        desk.json("run mix-16 --ticks 0 --save r.start.old.grainfall");
+        let hash = |world: &str| desk.json(&format!("run {world} --ticks 0"))["hash"].clone();
+        let messages = |scene: &str| {
+            let output = desk.command(&format!("run {scene} --ticks 3 --save {file}")).output().unwrap();
+            assert!(output.status.success());
+            String::from_utf8(output.stderr).unwrap()
+        };
+        let old = hash(file);
+        assert_eq!(messages(scene), format!("the world that was in {file} is now {backup}\n"));
+        assert_eq!(messages(&format!("./{file}")), "");
+        assert_eq!(hash(backup), old);
+        assert_ne!(hash(file), old);
+    }
 }
 
 /// Other systems refuse such names themselves.
@@ -135,11 +149,12 @@ fn names_need_not_be_unicode() {
     for args in [
         "run dam-16 --ticks 1 --materials m?.toml --save w?.grainfall --png p?.png --gif a?.gif --map m?.png",
         "run w?.grainfall --ticks 1 --save w?.grainfall",
+        "run dam-16 --ticks 0 --save w?.grainfall",
         "bench --scenes m?.png --threads 1 --ticks 1 --repeats 1 --svg p?.svg",
     ] {
         let output = desk.command("").args(args.split(' ').map(raw)).output().unwrap();
         assert!(output.status.success(), "{args}: {}", String::from_utf8_lossy(&output.stderr));
     }
-    let expected = ["a?.gif", "m?.png", "m?.toml", "p?.png", "p?.svg", "w?.grainfall"];
+    let expected = ["a?.gif", "m?.png", "m?.toml", "p?.png", "p?.svg", "w?.grainfall", "w?.old.grainfall"];
     assert_eq!(contents(&desk).into_keys().collect::<Vec<_>>(), expected.map(raw));
 }

@@ -1,7 +1,9 @@
 //! The real window, under Xvfb and driven by xdotool.
 
 use std::{
+    ffi::OsStr,
     io::{BufRead, BufReader, Write},
+    os::unix::ffi::OsStrExt,
     process::{Command, Stdio},
 };
 
@@ -155,4 +157,29 @@ fn an_unnamed_scene_outlives_its_display() {
     wait_for("the program to end", || running.0.try_wait().unwrap().is_some());
     let totals = &desk.json(&format!("run {spare} --ticks 0"))["totals"];
     assert!(totals["steel"].is_u64() && totals["wood"].is_u64(), "{totals}");
+}
+
+#[test]
+fn the_window_saves_into_a_world_of_any_name_but_never_for_a_built_in_scene() {
+    let (Some(display), desk) = (Display::start(), Desk::new()) else { return };
+    for (name, saves) in [("noext", true), ("hourglass", false)] {
+        desk.json(&format!("run mix-64 --ticks 0 --save {name}"));
+        let (mut running, _) = display.open(&desk, name);
+        display.xdotool("key period key ctrl+q");
+        running.succeeds();
+        assert_eq!(desk.json(&format!("run ./{name} --ticks 0"))["tick"] != 0, saves, "{name}");
+    }
+}
+
+#[test]
+fn a_recording_whose_name_is_not_unicode_replays() {
+    let (Some(display), desk) = (Display::start(), Desk::new()) else { return };
+    let name = OsStr::from_bytes(b"play\xff.toml");
+    desk.write("s.toml", "size = [64, 64]");
+    let mut command = desk.command("s.toml --record");
+    let mut running = Running(command.arg(name).env("DISPLAY", &display.name).spawn().unwrap());
+    wait_for("the recording", || desk.path("").join(name).exists());
+    running.signal("TERM");
+    running.succeeds();
+    assert!(desk.command("run").arg(name).output().unwrap().status.success());
 }

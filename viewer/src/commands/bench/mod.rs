@@ -16,10 +16,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use crate::{
     base::{console, signals},
     cli::BenchArgs,
-    files::{
-        claims::{Claims, Output},
-        worlds::scene_inputs,
-    },
+    files::claims::{Claims, Output},
 };
 
 const SCENES: [&str; 5] = ["mix", "sandfall", "dam", "settled", "mix-4096"];
@@ -98,8 +95,7 @@ struct Subject {
 impl Subject {
     fn open(scene: &Path, options: &Options) -> Result<Self> {
         let scene = scene.to_str().map_or(scene, |name| Path::new(name.trim()));
-        let Scene { world, .. } = Scene::open(scene, options)?;
-        let inputs = scene_inputs(scene);
+        let Scene { world, inputs, .. } = Scene::open(scene, options)?;
         ensure!(
             !world.is_endless(),
             "`{}` is not a closed box, so it has no size to measure against",

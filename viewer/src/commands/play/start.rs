@@ -44,8 +44,7 @@ impl<'a> Start<'a> {
     }
 
     fn open_scene(cli: &'a Cli, scene: &Path, options: &Options) -> Result<Self> {
-        let Scene { world, notes, .. } = Scene::open(scene, options)?;
-        let inputs = worlds::scene_inputs(scene);
+        let Scene { world, notes, inputs, .. } = Scene::open(scene, options)?;
         notes.iter().for_each(console::tell);
         // A built-in scene reads no file.
         let is_world = may_be_world(scene) && !inputs.is_empty();
@@ -97,8 +96,7 @@ impl<'a> Start<'a> {
             if plays_at_home(self.cli) {
                 prepare_home(file, self.cli.new)?;
             }
-            let opened = self.cli.scene.as_ref().or(self.inputs.first());
-            worlds::start_saving(&mut self.world, file, opened.map(PathBuf::as_path))?;
+            worlds::save_to(&mut self.world, file)?;
         }
         self.cli.record.as_ref().map(|path| self.start_recording(path)).transpose()
     }
@@ -107,6 +105,7 @@ impl<'a> Start<'a> {
         let base = if self.needs_start_file() {
             let start = start_file(path);
             self.world.save_copy(&start)?;
+            worlds::backup_notice(&self.world, &start).inspect(|notice| console::tell(notice));
             PathBuf::from(start.file_name().unwrap_or_default())
         } else {
             self.cli.scene.clone().unwrap_or_else(|| "endless".into())

@@ -15,8 +15,7 @@ use crate::{
         autosave::Autosave,
         claims::{Claims, Output},
         pictures::{Animation, write_png},
-        rescue,
-        worlds::{scene_inputs, start_saving},
+        rescue, worlds,
     },
 };
 
@@ -27,13 +26,12 @@ const MAX_SIDE: u32 = 16_384;
 const DEFAULT_TICKS: u64 = 600;
 
 pub fn run(args: &RunArgs, materials: &[PathBuf], options: Options) -> Result<()> {
-    let Scene { mut world, end, notes, .. } = Scene::open(&args.scene, &args.world.add_to(options))?;
+    let Scene { mut world, end, notes, inputs, .. } = Scene::open(&args.scene, &args.world.add_to(options))?;
     notes.iter().for_each(console::tell);
-    let inputs = scene_inputs(&args.scene);
     check_outputs(args, region(args, &world), Claims::new(materials, &inputs))?;
     signals::defer();
     if let Some(path) = &args.world.save {
-        start_saving(&mut world, path, Some(&args.scene))?;
+        worlds::save_to(&mut world, path)?;
     }
     let ticks = args.ticks.or(end.map(|end| end.saturating_sub(world.tick()))).unwrap_or(DEFAULT_TICKS);
     run_world(args, &mut world, ticks)
@@ -63,7 +61,9 @@ fn simulate(args: &RunArgs, world: &mut World, ticks: u64) -> Result<()> {
     let outcome = loop {
         let over = done == ticks || args.until_asleep && world.is_asleep() || signals::request().is_some();
         if let Some(animation) = animation.as_ref().filter(|_| over || done == next_frame) {
-            renderer.draw(world, &camera(args, world))?;
+            if let Err(error) = renderer.draw(world, &camera(args, world)) {
+                break Err(error);
+            }
             animation.add(renderer.pixels());
             next_frame += frame_gap(done);
         }
@@ -87,8 +87,7 @@ fn simulate(args: &RunArgs, world: &mut World, ticks: u64) -> Result<()> {
         console::tell(format_args!("stopped {cause}, after {done} of {ticks} ticks"));
     }
 
-    let saved = if world.file().is_some() { world.save() } else { Ok(()) };
-    let saved = saved.map_err(|error| rescue::after_failed_save(world, error));
+    let saved = worlds::save(world).map_err(|error| rescue::after_failed_save(world, error));
     let filmed = animation.map_or(Ok(()), Animation::finish);
     let written = outcome.map_err(Into::into).and_then(|()| write_stills(args, world, &mut renderer));
     // A failed save comes first, since its message says where the world went.
