@@ -1,6 +1,8 @@
 //! What holds in every scene.
 
-use grainfall::{CellRect, Edit, Kind, Options, World};
+use std::collections::{BTreeMap, BTreeSet};
+
+use grainfall::{CellPos, CellRect, Edit, Kind, MaterialId, Materials, Options, World};
 use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
@@ -47,6 +49,67 @@ fn painted(strokes: &[Stroke], options: &Options) -> World {
     world
 }
 
+/// A blast, or an impulse with its velocity.
+#[derive(Clone, Debug)]
+struct Jolt {
+    tick: u64,
+    at: (i32, i32),
+    radius: u32,
+    velocity: Option<(f32, f32)>,
+}
+
+fn jolts() -> impl Strategy<Value = Vec<Jolt>> {
+    let velocity = prop::option::of((-24f32..24.0, -24f32..24.0));
+    let jolt = (0..120u64, (0..150, 0..120), 2..40u32, velocity);
+    prop::collection::vec(
+        jolt.prop_map(|(tick, at, radius, velocity)| Jolt { tick, at, radius, velocity }),
+        1..6,
+    )
+}
+
+fn jolted(mut world: World, jolts: &[Jolt]) -> World {
+    for &Jolt { tick, at, radius, velocity } in jolts {
+        let edit = velocity.map_or(Edit::blast(at, radius), |velocity| Edit::impulse(at, radius, velocity));
+        world.schedule(tick + 1, edit).unwrap();
+    }
+    world
+}
+
+/// For each space that steel encloses, the fill of each material in it.
+fn contents(world: &World) -> BTreeMap<(CellPos, MaterialId), u64> {
+    let is_open = |pos: CellPos| world.get(pos).is_some_and(|cell| cell.kind != Kind::Solid);
+    let (mut seen, mut contents) = (BTreeSet::new(), BTreeMap::new());
+    for first in world.bounds().cells() {
+        let mut next = vec![first];
+        while let Some(pos) = next.pop() {
+            if is_open(pos) && seen.insert(pos) {
+                let cell = world.get(pos).unwrap();
+                *contents.entry((first, cell.material)).or_default() += cell.amount.fill();
+                next.extend([(0, 1), (1, 0), (0, -1), (-1, 0)].map(|(dx, dy)| pos.offset(dx, dy)));
+            }
+        }
+    }
+    contents.retain(|_, fill| *fill > 0);
+    contents
+}
+
+/// Matter that the heat of a blast does not change, with enough steel to make many closed spaces.
+fn fireproof() -> Materials {
+    let define =
+        |name: &str, fields: &str| format!("[[material]]\nname = '{name}'\ncolour = 'red'\n{fields}\n");
+    let text = [
+        define("grit", "kind = 'powder'"),
+        define("chaff", "kind = 'powder'\ndensity = 0.1"),
+        define("thin", "kind = 'liquid'\ndensity = 0.2"),
+        define("thick", "kind = 'liquid'\nviscosity = 0.5"),
+        define("light", "kind = 'gas'"),
+        define("heavy", "kind = 'gas'\nheavy = true"),
+    ];
+    Materials::default().with_toml("fireproof.toml", &text.concat()).unwrap()
+}
+
+const FIREPROOF: [&str; 9] = ["grit", "chaff", "thin", "thick", "light", "heavy", "air", "steel", "steel"];
+
 fn config(cases: u32) -> Config {
     Config {
         cases,
@@ -57,7 +120,7 @@ fn config(cases: u32) -> Config {
     }
 }
 
-fn conserves_and_sleeps(mut world: World, limit: u64) {
+fn conserves_and_sleeps(mut world: World, limit: u64) -> World {
     let (bounds, totals) = (world.bounds(), world.totals(world.bounds()).unwrap());
     while !world.is_asleep() && world.tick() < 300 {
         world.step().unwrap();
@@ -66,6 +129,7 @@ fn conserves_and_sleeps(mut world: World, limit: u64) {
     crate::rig::settle(&mut world, bounds, limit);
     assert!(world.totals(bounds).unwrap() == totals);
     assert_eq!(world.particles().count(), 0);
+    world
 }
 
 proptest! {
@@ -79,6 +143,19 @@ proptest! {
     #[test]
     fn so_do_gases_floaters_and_thick_liquids(strokes in strokes(&INERT), seed: u64) {
         conserves_and_sleeps(painted(&strokes, &Options::new().threads(1).seed(seed)), 30_000);
+    }
+
+    #[test]
+    fn blasts_and_impulses_lose_nothing_leak_nothing_and_all_lands(
+        strokes in strokes(&FIREPROOF), jolts in jolts(), seed: u64,
+    ) {
+        let mut world = painted(&strokes, &Options::new().threads(1).seed(seed).materials(fireproof()));
+        let steel = world.materials().id("steel").unwrap();
+        // Walls one cell thick: a diagonal and a flat one.
+        (0..120).for_each(|y| world.set((y + 15, y), steel).unwrap());
+        world.apply(&Edit::rect(CellRect::new((0, 70), 150, 1), steel)).unwrap();
+        let before = contents(&world);
+        assert_eq!(contents(&conserves_and_sleeps(jolted(world, &jolts), 30_000)), before);
     }
 }
 

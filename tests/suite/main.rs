@@ -11,6 +11,7 @@ mod gas;
 mod layers;
 mod liquid;
 mod maps;
+mod particles;
 mod powder;
 mod rig;
 mod scenes;

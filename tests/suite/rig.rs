@@ -1,5 +1,7 @@
 //! A steel box somewhere in an empty endless world, so that a scenario meets chunk borders in many places.
 
+use std::collections::BTreeMap;
+
 use grainfall::{Cell, CellPos, CellRect, Edit, Generator, MaterialId, NewChunk, Options, Totals, World};
 
 pub struct Void;
@@ -41,15 +43,39 @@ pub fn steps(world: &mut World, ticks: u64) {
     (0..ticks).for_each(|_| world.step().unwrap());
 }
 
+/// All the matter in `rect` is in its cells.
+#[track_caller]
+pub fn assert_landed(world: &World, rect: CellRect) {
+    let mut missing: BTreeMap<_, _> =
+        world.totals(rect).unwrap().iter().map(|(id, all)| (id, all.fill())).collect();
+    world
+        .visit(rect, |_, cell| _ = missing.entry(cell.material).and_modify(|it| *it -= cell.amount.fill()))
+        .unwrap();
+    for (id, fill) in missing {
+        assert_eq!(fill, 0, "{} has not landed", world.materials()[id].name());
+    }
+}
+
+/// A corner of what is awake, as the first letter and the fill of each cell.
+fn awake_cells(world: &World) -> String {
+    let Some((_, dirty)) = world.dirty_rects().next() else { return "no cells".into() };
+    let shown = CellRect::centred(dirty.centre(), 32, 16);
+    let sign = |pos: CellPos| {
+        let start = if pos.x == shown.min().x { "\n" } else { " " };
+        match world.get(pos).map(|cell| (world.materials()[cell.material].name(), cell.amount.fill())) {
+            None => format!("{start}####"),
+            Some((_, 0)) => format!("{start}    "),
+            Some((name, fill)) => format!("{start}{name:.2}{fill:02x}"),
+        }
+    };
+    format!("{dirty:?}{}", shown.cells().map(sign).collect::<String>())
+}
+
 /// Runs until asleep, which must be by tick `limit`. Then checks that the sleep is sound.
 #[track_caller]
 pub fn settle(world: &mut World, rect: CellRect, limit: u64) -> u64 {
     while !world.is_asleep() {
-        assert!(
-            world.tick() < limit,
-            "awake at tick {limit}: {:?}",
-            world.dirty_rects().take(4).collect::<Vec<_>>()
-        );
+        assert!(world.tick() < limit, "awake at tick {limit}: {}", awake_cells(world));
         world.step().unwrap();
     }
     let (tick, before) = (world.tick(), cells_of(world, rect));
@@ -57,9 +83,10 @@ pub fn settle(world: &mut World, rect: CellRect, limit: u64) -> u64 {
     for _ in 0..8 {
         world.wake_all();
         world.step().unwrap();
-        assert!(world.is_asleep(), "waking changed {:?}", world.dirty_rects().take(4).collect::<Vec<_>>());
+        assert!(world.is_asleep(), "waking changed {}", awake_cells(world));
     }
     assert!(cells_of(world, rect) == before, "waking changed a cell");
+    assert_landed(world, rect);
     tick
 }
 

@@ -87,6 +87,11 @@ impl Grain {
         Self { state: if self.id == tables.air { State(0) } else { self.state.moved() }, ..self }
     }
 
+    /// The cell that a particle becomes.
+    pub fn landed(self, tables: &Tables) -> Self {
+        Self { state: if tables.is_solid(self.id) { self.state.rubble() } else { self.state }, ..self }
+    }
+
     pub fn is_falling(self) -> bool {
         self.state.is_falling()
     }

@@ -1,7 +1,8 @@
 //! A cell's state byte: its shade, its motion, and whether it has moved in this tick.
 //!
-//! Motion is three bits, and means speed in loose matter, heading and unrest in a gas, and charge in a
-//! conductor. Only this file knows the bits. Each question is written once, for one cell and for a row.
+//! Motion is three bits, and means speed in loose matter, heading and unrest in a gas, and in a solid that
+//! it is rubble or has a charge. Only this file knows the bits. Each question is written once, for one cell
+//! and for a row.
 
 use std::ops::{BitOr, Not};
 
@@ -116,7 +117,7 @@ impl<B: Bytes> State<B> {
     /// A conductor with a charge that it did not get in this tick.
     #[inline(always)]
     pub fn has_old_charge(self) -> B::Flags {
-        !(self.is_idle() | self.has_moved())
+        !(self.0.below(2 * STEP) | self.has_moved())
     }
 
     #[inline(always)]
@@ -166,12 +167,21 @@ impl State {
 
     /// A conductor that has a charge, one tick later.
     pub fn faded(self) -> Self {
-        Self(self.0 - STEP)
+        if self.motion() > 2 { Self(self.0 - STEP) } else { self.stopped() }
     }
 
-    /// Whether a conductor's charge still shows as a spark.
+    /// Whether a conductor has a charge.
     pub fn is_sparking(self) -> bool {
         self.motion() > 1
+    }
+
+    /// A solid that was thrown where it is.
+    pub fn rubble(self) -> Self {
+        Self(self.shade() | STEP)
+    }
+
+    pub fn is_rubble(self) -> bool {
+        self.0 & MOTION == STEP
     }
 }
 

@@ -169,7 +169,8 @@ impl Renderer {
         }
         resprinkle |= changed;
         if resprinkle && let Some(setting) = &self.setting {
-            for particle in flying.iter().filter(|particle| rect.contains(particle.pos)) {
+            for particle in flying.iter().filter(|particle| !particle.trapped && rect.contains(particle.pos))
+            {
                 let colour =
                     tile::plain(setting.materials.tables(), &setting.palette, self.look, particle.grain);
                 self.frame.fill(particle.pos, camera.zoom().pixels(), colour);

@@ -40,7 +40,7 @@ impl Palette {
             let (id, state) = ((index / 128) as Id, State(index as u8).unmoved());
             let (traits, shade, motion) = (&tables[id], state.shade(), u32::from(state.motion()));
             let (mut colour, mut opacity) = (traits.shades[usize::from(shade)], u32::from(traits.opacity));
-            if traits.conduction.is_some() {
+            if traits.conduction.is_some() && state.is_sparking() {
                 colour = blend(colour, 0xff_fb_c8, motion * 36);
             }
             match traits.kind {

@@ -5,7 +5,7 @@
 
 use super::{
     event::Event,
-    particles::{MAX_PARTICLES, Particle},
+    particles::Particle,
     tick::Tick,
     tuning::{
         BLAST_AREA_PER_TICK, CELL, CHARGE_REACH, FASTEST_DEBRIS, FULL_CHARGE, LEAST_SCORCH,
@@ -100,7 +100,7 @@ impl Blasts<'_> {
             let heated = grain.with_heat(tables, grain.temperature(tables).max(warmer(AMBIENT, scorch)));
             let hardness = i32::from(traits.hardness);
             let holds = hardness == 255 || (hardness + (roll & 15) as i32 * hardness / 32) > strength;
-            if explosive || holds || tables.is_open(grain.id) || self.particles.len() >= MAX_PARTICLES {
+            if explosive || holds || tables.is_open(grain.id) {
                 let heated = if explosive { heated.lit(tables).unwrap_or(heated) } else { heated };
                 if heated != grain {
                     self.grid.set(pos, heated);
@@ -141,7 +141,7 @@ impl Blasts<'_> {
         for pos in CellRect::new(at, 1, 1).grown(radius as i32).cells() {
             let grain = self.grid.get(pos);
             let inside = pos.distance_squared(at) <= i64::from(radius * radius);
-            if inside && tables.is_loose(grain.id) && self.particles.len() < MAX_PARTICLES {
+            if inside && tables.is_loose(grain.id) {
                 let roll = dice.roll(pos);
                 let scattered = [0, 1].map(|axis| velocity[axis] + (roll >> (8 * axis) & 0x7f) as i32 - 64);
                 self.particles.push(Particle::new(pos, scattered, grain));

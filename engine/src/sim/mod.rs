@@ -140,7 +140,7 @@ impl Simulation {
 
     /// Whether nothing can change without an edit.
     pub fn is_asleep(&self) -> bool {
-        self.grid.woken.is_empty() && !self.particles.any_awake(&self.grid)
+        self.grid.woken.is_empty() && self.particles.awake(&self.grid).next().is_none()
     }
 
     /// Puts every chunk to sleep, as those of a world that has just been opened are unless it says otherwise.

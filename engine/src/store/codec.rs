@@ -154,7 +154,7 @@ impl Flock {
     pub fn new(particles: &[Particle], materials: &Materials) -> Self {
         let (palette, indices) =
             palette(materials, particles.iter().map(|particle| particle.grain.id).collect());
-        let flier = |&Particle { pos, within, velocity, grain, waiting }: &Particle| {
+        let flier = |&Particle { pos, within, velocity, grain, trapped: waiting }: &Particle| {
             let cell = [indices[usize::from(grain.id)], grain.amount(materials.tables()), grain.state.0];
             Flier { pos: (pos.x, pos.y), within, velocity, cell, heat: grain.heat, waiting }
         };
@@ -169,7 +169,7 @@ impl Flock {
         let particle = |&Flier { pos, within, velocity, cell: [id, fill, state], heat, waiting }: &Flier| {
             let grain =
                 Grain { id, fill, state: State(state), heat }.renumbered(&ids, materials.tables(), false);
-            Particle { pos: pos.into(), within, velocity, grain, waiting }
+            Particle { pos: pos.into(), within, velocity, grain, trapped: waiting }
         };
         Ok(self.list.iter().map(particle).collect())
     }

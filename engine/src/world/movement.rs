@@ -8,10 +8,7 @@ use crate::{
     },
     grid::grain::Grain,
     materials::Kind,
-    sim::{
-        particles::{MAX_PARTICLES, Particle},
-        tuning::CELL,
-    },
+    sim::{particles::Particle, tuning::CELL},
 };
 
 /// The longest side of a moving box, and its longest move.
@@ -113,7 +110,7 @@ impl World {
         let (tables, before) = (self.sim.materials.tables(), self.sim.particles.list.len());
         for pos in rect.cells() {
             let grain = self.sim.grid.get(pos);
-            if tables.is_loose(grain.id) && self.sim.particles.list.len() < MAX_PARTICLES {
+            if tables.is_loose(grain.id) {
                 let (side, edge) =
                     if pos.x < rect.centre().x { (-1, rect.min().x) } else { (1, rect.max().x) };
                 // It starts as far out as it can get without passing a wall.

@@ -125,8 +125,7 @@ impl World {
     pub fn particles(&self) -> impl Iterator<Item = (CellPos, Cell)> {
         self.sim
             .particles
-            .list
-            .iter()
+            .flying()
             .map(|particle| (particle.pos, Cell::new(self.materials().tables(), particle.grain)))
     }
 
@@ -165,8 +164,7 @@ impl World {
             self.sim.grid.entries().map(|(pos, _)| (pos, Some(self.reader().version_of(pos)))).collect();
         self.sim
             .particles
-            .list
-            .iter()
+            .flying()
             .for_each(|particle| _ = now.entry(particle.pos.chunk()).and_modify(|it| *it = None));
         let differs = |(pos, version): &(&ChunkPos, &Option<u64>)| {
             version.is_none() || tracker.seen.get(pos) != Some(version)

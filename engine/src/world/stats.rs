@@ -19,7 +19,7 @@ pub struct Stats {
     pub awake_chunks: usize,
     /// Chunks that are simulated, awake or asleep.
     pub loaded_chunks: usize,
-    /// Flying particles.
+    /// Particles that are flying in the simulated chunks.
     pub particles: usize,
     /// Workers.
     pub threads: usize,
@@ -66,7 +66,7 @@ impl World {
         Stats {
             awake_chunks: self.sim.grid.woken.len(),
             loaded_chunks: self.sim.grid.len(),
-            particles: self.sim.particles.list.len(),
+            particles: self.sim.particles.awake(&self.sim.grid).count(),
             threads: self.sim.workers.threads(),
             simd: simd::name(self.sim.level),
             simulated_cells: profile.cells,

@@ -1,5 +1,5 @@
 //! Sparks. One moves a cell a tick along conductors, corners included, and leaves each cell unable to take
-//! another for six ticks, so it never turns back. Reach: one cell, and two up for a switch.
+//! another for five ticks, so it never turns back. Reach: one cell, and two up for a switch.
 
 use crate::{
     base::{
@@ -63,7 +63,7 @@ fn charge(job: &mut Job, at: At) {
         Some(Conduction::Hot) => grain.temperature(tables) >= TRIPS_AT,
         Some(Conduction::Pressed) => tables.is_loose(job.hood.id(at.offset(0, -1))),
     };
-    if conducts && grain.state.is_still() {
+    if conducts && !grain.state.is_sparking() {
         job.hood.set(at, Grain { state: grain.state.charged(), ..grain });
     }
 }

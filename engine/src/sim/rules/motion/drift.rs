@@ -16,7 +16,10 @@ use crate::{
         neighbourhood::At,
         planes::{FILL, ID},
     },
-    sim::{rules::job::Job, tuning::EDDY_TICKS},
+    sim::{
+        rules::job::Job,
+        tuning::{EDDY_TICKS, SINK_ODDS},
+    },
 };
 
 const EVEN: u64 = 0x5555_5555_5555_5555;
@@ -36,7 +39,8 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             let free = ids.under(tables.first_liquid) & !state.has_moved();
             let facing_partner = state.heads_right() ^ Mask::of(simd, !EVEN);
             let goes = free & state.is_restless() & facing_partner & !ids.equals(ids.partners());
-            let reserved = if y == 0 { rising >> dx } else { 0 };
+            let mut reserved = if y == 0 { rising >> dx } else { 0 };
+            reserved |= u64::from(dx == 1 && about_to_leave(job, y)) << 63;
             let goes = goes.bits() & !reserved & partners(free.bits() & !reserved);
             if goes == 0 {
                 continue;
@@ -62,6 +66,17 @@ fn about_to_rise<S: Simd>(simd: S, job: &Job) -> u64 {
     let (ids, over) = (job.hood.row(simd, ID, At::new(0, 0)), job.hood.row(simd, ID, At::new(0, -1)));
     let lucky = sink::lucky(simd, job.tick.dice(Purpose::Sink).roll(above), 63);
     (ids.less_than(over) & over.under(job.tables.first_solid) & lucky).bits()
+}
+
+/// Whether the chunk to the right will most likely raise or lower its first cell of row `y` later in this
+/// tick. If that cell always moved first, it could go to and fro across the border for ever.
+#[inline(always)]
+fn about_to_leave(job: &Job, y: i32) -> bool {
+    let [above, here, below] = [-1, 0, 1].map(|dy| job.hood.id(At::new(64, y + dy)));
+    let buoyant = here < above && !job.tables.is_solid(above) || below < here;
+    buoyant
+        && job.hood.origin.chunk().x & 1 == 0
+        && (job.tick.dice(Purpose::Drift).fork(2).roll(job.row_pos(y)) as u8) < SINK_ODDS
 }
 
 /// Updates unrest and headings.

@@ -1,0 +1,133 @@
+//! Finds room in the grid for particles that have stopped.
+//!
+//! A particle takes the nearest cell of air or of a lighter fluid, or tops up its own liquid. The fluid that
+//! it pushes out lands in turn; each is lighter than the last, so that ends. Particles that are buried
+//! together share one search, and a thousand cost little more than one.
+
+use std::collections::BTreeMap;
+
+use super::{Particle, search::Search};
+use crate::{
+    base::geometry::CellPos,
+    grid::{
+        Grid,
+        grain::{FULL, Grain},
+    },
+    materials::tables::{Id, Tables},
+};
+
+/// Once the searches of one tick have covered this many cells, no other starts until the next.
+const CELLS_PER_TICK: usize = 100_000;
+
+#[derive(Default)]
+pub(super) struct Landing {
+    /// Those that found no air where they stopped.
+    buried: Vec<Particle>,
+    displaced: Vec<Particle>,
+    search: Search,
+    /// The partly full cells of fluid that the search has passed.
+    partial: Vec<CellPos>,
+    searched: usize,
+}
+
+impl Landing {
+    pub fn arrive(&mut self, particle: Particle, grid: &mut Grid, tables: &Tables) {
+        if grid.get(particle.pos).id == tables.air {
+            grid.set(particle.pos, particle.grain.landed(tables));
+        } else {
+            self.buried.push(particle);
+        }
+    }
+
+    /// Lands the buried, and gives back those that must wait for the next tick, or are trapped.
+    pub fn finish(&mut self, grid: &mut Grid, tables: &Tables, left: &mut Vec<Particle>) {
+        self.searched = 0;
+        let mut buried = std::mem::take(&mut self.buried);
+        while !buried.is_empty() {
+            self.search.clear();
+            buried.sort_by_key(|particle| (particle.pos.chunk(), particle.pos));
+            for mut particle in buried.drain(..) {
+                if self.seat(&mut particle, grid, tables) {
+                    continue;
+                }
+                // A gas that fades anyway is snuffed out.
+                let fades = tables.is_open(particle.grain.id) && tables[particle.grain.id].ageing.is_some();
+                if !(particle.trapped && fades) {
+                    // At the foot of its cell, so that it tries again at once.
+                    left.push(Particle { velocity: [0, 0], within: [128, 255], ..particle });
+                }
+            }
+            std::mem::swap(&mut buried, &mut self.displaced);
+        }
+        self.buried = buried;
+    }
+
+    /// Returns whether all of the particle found room.
+    fn seat(&mut self, particle: &mut Particle, grid: &mut Grid, tables: &Tables) -> bool {
+        particle.trapped = false;
+        if self.enter(particle.pos, &mut particle.grain, grid, tables) {
+            return true;
+        }
+        if !self.search.has_reached(particle.pos) {
+            if self.searched > CELLS_PER_TICK {
+                return false;
+            }
+            self.search.start(particle.pos);
+            self.partial.clear();
+        }
+        while let Some(pos) = self.search.next(grid, tables) {
+            self.searched += 1;
+            if self.enter(pos, &mut particle.grain, grid, tables) {
+                return true;
+            }
+            let there = grid.get(pos);
+            if there.fill < FULL && there.id < tables.first_powder {
+                self.partial.push(pos);
+            }
+        }
+        let seated = self.squeeze(&mut particle.grain, grid, tables);
+        particle.trapped = !seated;
+        seated
+    }
+
+    /// Puts as much of `grain` at `pos` as will go. Returns whether that is all of it.
+    fn enter(&mut self, pos: CellPos, grain: &mut Grain, grid: &mut Grid, tables: &Tables) -> bool {
+        let there = grid.get(pos);
+        if there.id == tables.air || there.id < grain.id.min(tables.first_powder) {
+            self.displaced.extend((there.id != tables.air).then(|| Particle::new(pos, [0, 0], there)));
+            grid.set(pos, grain.landed(tables));
+            return true;
+        }
+        if there.id == grain.id && there.id < tables.first_powder && there.fill < FULL {
+            let poured = grain.fill.min(FULL - there.fill);
+            grid.set(pos, Grain { fill: there.fill + poured, ..there });
+            grain.fill -= poured;
+        }
+        grain.fill == 0
+    }
+
+    /// Where there is no air left, makes some by pouring partly full cells of one fluid together.
+    fn squeeze(&mut self, grain: &mut Grain, grid: &mut Grid, tables: &Tables) -> bool {
+        let mut partial = std::mem::take(&mut self.partial);
+        // For each fluid, the cell that is being filled.
+        let mut filling = BTreeMap::<Id, CellPos>::new();
+        let mut seated = false;
+        while !seated && let Some(pos) = partial.pop() {
+            let source = grid.get(pos);
+            if let Some(&other) = filling.get(&source.id) {
+                let target = grid.get(other);
+                let poured = source.fill.min(FULL - target.fill);
+                grid.set(other, Grain { fill: target.fill + poured, ..target });
+                let fill = source.fill - poured;
+                grid.set(pos, if fill == 0 { Grain::air(tables) } else { Grain { fill, ..source } });
+            }
+            seated = self.enter(pos, grain, grid, tables);
+            if grid.get(pos).id == source.id && grid.get(pos).fill < FULL {
+                filling.insert(source.id, pos);
+            }
+        }
+        partial.extend(filling.into_values().filter(|&pos| grid.get(pos).fill < FULL));
+        self.partial = partial;
+        seated
+    }
+}
