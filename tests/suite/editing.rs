@@ -77,6 +77,28 @@ fn sizes_past_the_limits_are_refused() {
 }
 
 #[test]
+fn a_rectangle_is_at_most_16384_cells_a_side_inside_the_world() {
+    let mut world = World::endless(&Options::new().generator(Void)).unwrap();
+    let stone = world.materials().id("stone").unwrap();
+    for (width, height) in [(16_385, 1), (1, 16_385), (4_000_001, 1)] {
+        let rect = CellRect::new((0, 0), width, height);
+        for edit in [Edit::rect(rect, stone), Edit::clear(rect)] {
+            assert!(world.apply(&edit).unwrap_err().to_string().contains("limit of 16384×16384"));
+        }
+    }
+    world.apply(&Edit::rect(CellRect::new((7, 0), 16_384, 1), stone)).unwrap();
+    let wide = CellRect::new((-5_000, 0), 30_000, 1);
+    assert_eq!(world.totals(wide).unwrap().of(stone).cells(), 16_384.0);
+    world.apply(&Edit::view(wide)).unwrap();
+    world.clear().unwrap();
+    assert_eq!(world.totals(wide).unwrap().of(stone).cells(), 0.0);
+
+    let mut small = World::boxed(10, 10, &Options::new()).unwrap();
+    small.apply(&Edit::rect(CellRect::centred((0, 0), 2_000_000_000, 2_000_000_000), stone)).unwrap();
+    assert_eq!(small.totals(small.bounds()).unwrap().of(stone).cells(), 100.0);
+}
+
+#[test]
 fn undo_goes_sixty_deep_and_redo_comes_back() {
     let mut rig = rigs(200, 150).nth(1).unwrap();
     let picture = |rig: &Rig| (cells_of(&rig.world, rig.inside), rig.totals());

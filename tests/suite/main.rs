@@ -15,5 +15,6 @@ mod particles;
 mod powder;
 mod rig;
 mod scenes;
+mod scheduled;
 mod storage;
 mod streaming;

@@ -77,3 +77,45 @@ fn mistakes_in_a_scene_name_their_line_and_cause() {
             .contains("16384")
     );
 }
+
+/// Several times as long as the pieces in which a scene is parsed, in both of TOML's forms for a list.
+fn long_scenes(last_material: &str) -> [String; 2] {
+    let grit =
+        "'''\n[[material]]\nname = 'grit'\nparent = 'stone'\ndescription = \"\"\"\n[[edit]]\n}, ]\"\"\"\n'''";
+    let dot = |at: usize, material: &str| {
+        let fields = ["tool = 'circle'", "radius = 0", "tick = 2"].map(String::from);
+        [&fields[..], &[format!("at = [{}, {}]", at % 100, at / 100), format!("material = '{material}'")]]
+            .concat()
+    };
+    let mut edits: Vec<_> = (0..3_999).map(|at| dot(at, "grit")).collect();
+    let padded = grit.replace("[[edit]]\n", &"[[edit]]\n".repeat(8_000));
+    edits.push(vec!["tool = 'materials'".into(), "files = ['a.toml']".into(), format!("texts = [{padded}]")]);
+    edits.push(dot(3_999, last_material));
+    let tables: String = edits.iter().map(|edit| format!("[[edit]] # [[\n{}\n", edit.join("\n"))).collect();
+    let items: Vec<_> = edits.iter().map(|edit| format!("{{ {} }}", edit.join(", "))).collect();
+    [
+        format!("size = [100, 40]\n{tables}"),
+        format!("edit = [ # ],\n{}]\nsize = [100, 40]", items.join(",\n")),
+    ]
+}
+
+#[test]
+fn a_long_scene_reads_as_a_short_one_does() {
+    let open = |text: &str| Scene::from_toml("s.toml", text, &Options::new());
+    for text in long_scenes("grit") {
+        let mut world = open(&text).unwrap().world;
+        crate::rig::steps(&mut world, 2);
+        assert_eq!(
+            world.totals(world.bounds()).unwrap().of(world.materials().id("grit").unwrap()).cells(),
+            4e3
+        );
+        for ending in ["[[Edit]]\ntool = 'mark'", "[size]", "[other]", "["] {
+            assert!(open(&format!("{text}\n{ending}")).is_err(), "{ending}");
+        }
+    }
+    for text in long_scenes("watr") {
+        let line = 1 + text.lines().position(|line| line.contains("watr")).unwrap();
+        let error = open(&text).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("s.toml:{line}: unknown material")), "{error}");
+    }
+}

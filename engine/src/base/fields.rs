@@ -3,7 +3,7 @@
 //! Each value keeps its file and line, also when it is inherited. Field names and words ignore letter
 //! case and stray spaces.
 
-use std::{io::Read, ops::RangeInclusive, path::Path, sync::Arc};
+use std::{fmt::Display, io::Read, ops::RangeInclusive, path::Path, sync::Arc};
 
 use serde::{Deserialize, de::IntoDeserializer};
 use toml::{
@@ -18,6 +18,8 @@ use super::{
 
 /// The largest material or scene file.
 const MAX_FILE_BYTES: u64 = 256 << 20;
+
+const MAX_FIELDS: usize = 100;
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     if std::fs::metadata(path).is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
@@ -99,8 +101,8 @@ impl Field {
             .ok_or_else(|| self.expected(&format!("two numbers from {} to {}", range.start(), range.end())))
     }
 
-    pub fn pair(&self, range: RangeInclusive<i32>) -> Result<(i32, i32)> {
-        let item = |value| i32::try_from(whole(value)?).ok().filter(|value| range.contains(value));
+    pub fn pair<T: TryFrom<i64> + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Result<(T, T)> {
+        let item = |value| T::try_from(whole(value)?).ok().filter(|value| range.contains(value));
         let pair = match self.value.as_array().map(Vec::as_slice) {
             Some([x, y]) => item(x).zip(item(y)),
             _ => None,
@@ -129,6 +131,17 @@ impl Fields {
 
     pub fn require(&self, key: &str) -> Result<&Field> {
         self.get(key).ok_or_else(|| self.place.error(format!("`{key}` is missing")))
+    }
+
+    pub fn add(&mut self, field: Field) -> Result<()> {
+        if self.get(&field.key).is_some() {
+            return Err(field.place.error(format!("`{}` is given twice", field.key)));
+        }
+        if self.fields.len() == MAX_FIELDS {
+            return Err(field.place.error(format!("a table may have at most {MAX_FIELDS} fields")));
+        }
+        self.fields.push(field);
+        Ok(())
     }
 
     pub fn remove(&mut self, key: &str) {
@@ -175,8 +188,18 @@ pub(crate) fn parse<const N: usize>(
     text: &str,
     lists: [&str; N],
 ) -> Result<(Fields, [Vec<Fields>; N])> {
-    let source =
-        Source { file: file.into(), breaks: text.match_indices('\n').map(|found| found.0).collect() };
+    parse_piece(file, text, 0, lists)
+}
+
+/// Like [`parse`], for text that comes after this many lines of its file.
+pub(crate) fn parse_piece<const N: usize>(
+    file: &str,
+    text: &str,
+    lines_before: usize,
+    lists: [&str; N],
+) -> Result<(Fields, [Vec<Fields>; N])> {
+    let breaks = text.match_indices('\n').map(|found| found.0).collect();
+    let source = Source { file: file.into(), lines_before, breaks };
     let mut root = DeTable::parse(text).map_err(|error| source.syntax(&error))?.into_inner();
     let mut tables = lists.map(|_| Vec::new());
     let mut spellings: [Option<String>; N] = lists.map(|_| None);
@@ -203,12 +226,16 @@ pub(crate) fn parse<const N: usize>(
 
 struct Source {
     file: Arc<str>,
+    lines_before: usize,
     breaks: Vec<usize>,
 }
 
 impl Source {
     fn place(&self, offset: usize) -> Place {
-        Place { file: self.file.clone(), line: self.breaks.partition_point(|&at| at < offset) + 1 }
+        Place {
+            file: self.file.clone(),
+            line: self.lines_before + self.breaks.partition_point(|&at| at < offset) + 1,
+        }
     }
 
     fn syntax(&self, error: &toml::de::Error) -> Error {
@@ -220,15 +247,9 @@ impl Source {
         for (key, value) in table {
             let place = self.place(key.span().start);
             let key = normal(key.get_ref()).replace(['-', ' '], "_").replace("color", "colour");
-            if fields.get(&key).is_some() {
-                return Err(place.error(format!("`{key}` is given twice")));
-            }
-            if fields.fields.len() == 100 {
-                return Err(place.error("a table may have at most 100 fields"));
-            }
             let value = Value::deserialize(value.into_deserializer())
                 .map_err(|error| place.error(error.message()))?;
-            fields.fields.push(Field { key, value, place });
+            fields.add(Field { key, value, place })?;
         }
         Ok(fields)
     }

@@ -7,5 +7,6 @@ pub(crate) mod fields;
 pub(crate) mod files;
 pub(crate) mod geometry;
 pub(crate) mod lanes;
+pub(crate) mod long_list;
 pub(crate) mod seal;
 pub(crate) mod simd;

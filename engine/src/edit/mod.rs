@@ -2,6 +2,7 @@
 
 #[cfg(feature = "image")]
 mod map;
+pub(crate) mod script;
 pub(crate) mod shape;
 pub(crate) mod stamp;
 pub(crate) mod text;
@@ -19,7 +20,7 @@ use crate::{
         geometry::{CellPos, CellRect},
     },
     materials::{MaterialId, Materials, tables::Id},
-    sim::tuning::CELL,
+    sim::{MAX_BLAST_RADIUS, tuning::CELL},
 };
 
 /// The size of the view, unless it is given.
@@ -33,6 +34,14 @@ pub(crate) enum Paint {
 }
 
 impl Paint {
+    /// `None` for a handle that `materials` does not know.
+    pub fn name<'a>(&'a self, materials: &'a Materials) -> Option<&'a str> {
+        match self {
+            Self::Handle(id) => materials.rank(*id).ok().map(|id| materials.name_of(id)),
+            Self::Name(name) => Some(&**name).filter(|name| !name.is_empty()),
+        }
+    }
+
     pub fn rank(&self, materials: &Materials) -> Result<Id> {
         match self {
             Self::Handle(id) => materials.rank(*id),
@@ -55,6 +64,48 @@ pub(crate) enum Action {
     Mark,
     Undo,
     Redo,
+}
+
+impl Action {
+    /// Refuses what is past a limit in a world with these bounds, whatever is in it.
+    pub fn check(&self, world: CellRect) -> Result<()> {
+        match *self {
+            Self::Paint { shape, .. } => shape.check_edit(world),
+            Self::Clear(rect) => Shape::Rect(rect).check_edit(world),
+            Self::Heat { at, radius, .. } => Shape::disc(at, radius).check_edit(world),
+            Self::Blast { radius, .. } | Self::Impulse { radius, .. } if radius > MAX_BLAST_RADIUS => {
+                Err(Error::Invalid(format!("a radius of {radius} is past the limit of {MAX_BLAST_RADIUS}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether each of its materials has a name, so that it can be written down.
+    pub fn has_names(&self, materials: &Materials) -> bool {
+        let has_name = |paint: &Paint| paint.name(materials).is_some();
+        match self {
+            Self::Paint { paint, replacing, .. } => has_name(paint) && replacing.iter().all(has_name),
+            Self::Fill { paint, .. } => has_name(paint),
+            _ => true,
+        }
+    }
+
+    /// Actions that together do the same. There are several for a rectangle that is too long but not too large.
+    pub fn pieces(self, world: CellRect) -> Vec<Self> {
+        match self {
+            Self::Clear(rect) => shape::tiles(rect, world).into_iter().map(Self::Clear).collect(),
+            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing } => {
+                let piece = |tile| Self::Paint {
+                    shape: Shape::Rect(tile),
+                    paint: paint.clone(),
+                    chance,
+                    replacing: replacing.clone(),
+                };
+                shape::tiles(rect, world).into_iter().map(piece).collect()
+            }
+            other => vec![other],
+        }
+    }
 }
 
 /// A change to a world, for [`World::apply`](crate::World::apply) or
@@ -96,7 +147,7 @@ impl Edit {
         Action::Paint { shape, paint: Paint::Handle(material), chance: Odds::ALWAYS, replacing: None }.into()
     }
 
-    /// Paints a rectangle.
+    /// Paints a rectangle. Its part inside the world is at most 16,384 cells a side.
     pub fn rect(rect: CellRect, material: MaterialId) -> Self {
         Self::paint(Shape::Rect(rect), material)
     }

@@ -46,9 +46,17 @@ impl Shape {
         }
         let inside = self.bounds().intersection(world).map_or(0, CellRect::chunk_count);
         if inside.min(chunks) > u64::from(MAX_SIDE / 64 + 1).pow(2) {
-            return Err(Error::Invalid(format!("the area is past the limit of {MAX_SIDE}×{MAX_SIDE} cells")));
+            return Err(too_large());
         }
         Ok(())
+    }
+
+    /// Like [`check`](Self::check), and each side of a rectangle is within the limit too.
+    pub fn check_edit(self, world: CellRect) -> Result<()> {
+        match self {
+            Self::Rect(rect) if is_too_long(rect, world) => Err(too_large()),
+            _ => self.check(world),
+        }
     }
 
     /// At least the chunks of `world` that it touches.
@@ -88,6 +96,25 @@ impl Shape {
         }
         rows
     }
+}
+
+fn too_large() -> Error {
+    Error::Invalid(format!("the area is past the limit of {MAX_SIDE}×{MAX_SIDE} cells"))
+}
+
+fn is_too_long(rect: CellRect, world: CellRect) -> bool {
+    rect.intersection(world).is_some_and(|inside| inside.width().max(inside.height()) > MAX_SIDE)
+}
+
+/// Cuts up a rectangle whose only fault is a side past the limit. Any other stays as it is.
+pub(super) fn tiles(rect: CellRect, world: CellRect) -> Vec<CellRect> {
+    let is_to_cut = is_too_long(rect, world) && Shape::Rect(rect).check(world).is_ok();
+    let Some(inside) = rect.intersection(world).filter(|_| is_to_cut) else { return vec![rect] };
+    let starts = |first: i32, last: i32| (first..=last).step_by(MAX_SIDE as usize);
+    starts(inside.min().y, inside.max().y)
+        .flat_map(|y| starts(inside.min().x, inside.max().x).map(move |x| (x, y)))
+        .filter_map(|corner| CellRect::new(corner, MAX_SIDE, MAX_SIDE).intersection(inside))
+        .collect()
 }
 
 /// Whether `pos` is within `radius` of the segment; within half a cell if that is 0.

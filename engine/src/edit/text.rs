@@ -1,7 +1,8 @@
 //! Edits as the `[[edit]]` tables of a scene file. Recordings and world files use the same form.
 
-use std::{fmt::Write, sync::Arc};
+use std::{cell::Cell, fmt::Write, ops::RangeInclusive, sync::Arc};
 
+use ahash::AHashSet;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use toml::Value;
 
@@ -22,7 +23,11 @@ use crate::{
     sim::{MAX_BLAST_RADIUS, tuning::CELL},
 };
 
-/// Each tool, with the fields that it takes besides `tool` and `tick`.
+/// The fields that every tool takes. `outside` lifts the limit on positions, for a shape that lies across the
+/// world's edge.
+const COMMON: &[&str] = &["tool", "tick", "outside"];
+
+/// Each tool, with the fields that it takes besides the common ones.
 const TOOLS: [(&str, &[&str]); 15] = [
     ("rect", &["from", "to", "material", "chance", "replace"]),
     ("circle", &["at", "radius", "material", "chance", "replace"]),
@@ -41,84 +46,105 @@ const TOOLS: [(&str, &[&str]); 15] = [
     ("redo", &[]),
 ];
 
+const POSITIONS: RangeInclusive<i32> = -WORLD_LIMIT..=WORLD_LIMIT;
+
 /// Loads the map that a `file` field names.
 pub(crate) type Images<'a> = &'a mut dyn FnMut(&Field, &Materials) -> Result<Stamp>;
 
-/// Reads edits in order of tick, and of the file within a tick.
-pub(crate) fn read_all(tables: &[Fields], materials: &Materials, images: Images) -> Result<Vec<(u64, Edit)>> {
-    let tick = |fields| Ok((Fields::whole(fields, "tick", 0..=i64::MAX)?.unwrap_or(0) as u64, fields));
-    let mut timed = tables.iter().map(tick).collect::<Result<Vec<_>>>()?;
-    timed.sort_by_key(|entry| entry.0);
-    let mut materials = materials.clone();
-    let edit = |(tick, fields): (u64, &Fields)| {
-        let action = read(fields, &materials, images)?;
-        if let Action::Materials(custom) = &action {
-            materials = materials.with_custom(custom).map_err(|error| fields.place.error(error))?;
-        }
-        Ok((tick, Edit { action, place: Some(fields.place.clone()) }))
-    };
-    timed.into_iter().map(edit).collect()
+/// What an edit in a scene can refer to.
+pub(super) struct Context<'a> {
+    pub materials: &'a Materials,
+    pub images: Images<'a>,
 }
 
-fn read(fields: &Fields, materials: &Materials, images: Images) -> Result<Action> {
-    if fields.get("tool").is_none() {
-        fields.allow(&[
-            &["tool", "tick"],
-            &TOOLS.iter().flat_map(|tool| tool.1).copied().collect::<Vec<_>>(),
-        ])?;
+/// Turns tables into edits.
+#[derive(Default)]
+pub(super) struct Reader {
+    /// Edits share these.
+    names: AHashSet<Arc<str>>,
+}
+
+impl Reader {
+    /// In a scene, names and limits are checked. With no `scene` the table is from a world file, which must
+    /// open whatever was scheduled in it.
+    pub fn read(&mut self, fields: &Fields, scene: Option<Context>) -> Result<Edit> {
+        Ok(Edit { action: self.action(fields, scene)?, place: Some(fields.place.clone()) })
     }
-    let (tool, allowed) = fields.require("tool")?.choice(&TOOLS.map(|tool| (tool.0, tool)))?;
-    fields.allow(&[&["tool", "tick"], allowed])?;
-    let pos = |key| fields.require(key)?.pair(-WORLD_LIMIT..=WORLD_LIMIT).map(CellPos::from);
-    let radius = |limit: u32| fields.require("radius")?.whole(0..=limit.into()).map(|radius| radius as u32);
-    let named = |field: &Field| {
-        let id = materials.id(field.text()?).map_err(|error| field.place.error(error))?;
-        Ok(Paint::Name(materials[id].name().into()))
-    };
-    let paint = |shape| {
-        Ok(Action::Paint {
-            shape,
-            paint: named(fields.require("material")?)?,
-            chance: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
-            replacing: fields.get("replace").map(named).transpose()?,
+
+    fn paint(&mut self, field: &Field, materials: Option<&Materials>) -> Result<Paint> {
+        let mut name = field.text()?;
+        if let Some(materials) = materials {
+            name = materials[materials.id(name).map_err(|error| field.place.error(error))?].name();
+        }
+        let shared = self.names.get(name).cloned().unwrap_or_else(|| name.into());
+        self.names.insert(shared.clone());
+        Ok(Paint::Name(shared))
+    }
+
+    fn action(&mut self, fields: &Fields, scene: Option<Context>) -> Result<Action> {
+        let materials = scene.as_ref().map(|scene| scene.materials);
+        if fields.get("tool").is_none() {
+            fields.allow(&[COMMON, &TOOLS.iter().flat_map(|tool| tool.1).copied().collect::<Vec<_>>()])?;
+        }
+        let (tool, allowed) = fields.require("tool")?.choice(&TOOLS.map(|tool| (tool.0, tool)))?;
+        fields.allow(&[COMMON, allowed])?;
+        let positions = if fields.flag("outside", false)? { i32::MIN..=i32::MAX } else { POSITIONS };
+        let pos = |key| fields.require(key)?.pair(positions.clone()).map(CellPos::from);
+        let radius = |limit: u32| {
+            let limit = if materials.is_some() { limit } else { u32::MAX };
+            fields.require("radius")?.whole(0..=limit.into()).map(|radius| radius as u32)
+        };
+        let mut named = |field: &Field| self.paint(field, materials);
+        let mut paint = |shape| {
+            Ok(Action::Paint {
+                shape,
+                paint: named(fields.require("material")?)?,
+                chance: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
+                replacing: fields.get("replace").map(&mut named).transpose()?,
+            })
+        };
+        Ok(match tool {
+            "rect" => paint(Shape::Rect(CellRect::between(pos("from")?, pos("to")?)))?,
+            "circle" => paint(Shape::disc(pos("at")?, radius(MAX_RADIUS)?))?,
+            "line" => {
+                let radius = fields.get("radius").map_or(Ok(0), |_| radius(MAX_RADIUS))?;
+                paint(Shape::Line { from: pos("from")?, to: pos("to")?, radius })?
+            }
+            "fill" => Action::Fill { at: pos("at")?, paint: named(fields.require("material")?)? },
+            "image" => {
+                let file = fields.require("file")?;
+                let Context { materials, images } = scene.ok_or_else(|| file.expected("left out"))?;
+                Action::Paste { at: pos("at")?, stamp: images(file, materials)? }
+            }
+            "paste" => Action::Paste { at: pos("at")?, stamp: unpack(fields.require("cells")?)? },
+            "clear" => Action::Clear(CellRect::between(pos("from")?, pos("to")?)),
+            "heat" => {
+                let degrees =
+                    fields.require("degrees").and(fields.number("degrees", -100_000.0..=100_000.0))?;
+                Action::Heat { at: pos("at")?, radius: radius(MAX_RADIUS)?, degrees: degrees.unwrap_or(0.0) }
+            }
+            "blast" => Action::Blast { at: pos("at")?, radius: radius(MAX_BLAST_RADIUS)? },
+            "impulse" => {
+                let velocity = fields.require("velocity")?.numbers(-24.0..=24.0)?;
+                let velocity = velocity.map(|speed| (speed * f64::from(CELL)) as i32);
+                Action::Impulse { at: pos("at")?, radius: radius(MAX_BLAST_RADIUS)?, velocity }
+            }
+            "look" => {
+                let size = fields.get("size").map(|field| field.pair(1..=u32::MAX)).transpose()?;
+                let (width, height) = size.unwrap_or(VIEW);
+                Action::Look(CellRect::centred(pos("at")?, width, height))
+            }
+            "materials" => {
+                let (files, texts) = (fields.require("files")?.texts()?, fields.require("texts")?.texts()?);
+                Action::Materials(
+                    files.into_iter().zip(texts).map(|(file, text)| (file.into(), text.into())).collect(),
+                )
+            }
+            "mark" => Action::Mark,
+            "undo" => Action::Undo,
+            _ => Action::Redo,
         })
-    };
-    Ok(match tool {
-        "rect" => paint(Shape::Rect(CellRect::between(pos("from")?, pos("to")?)))?,
-        "circle" => paint(Shape::disc(pos("at")?, radius(MAX_RADIUS)?))?,
-        "line" => {
-            let radius = fields.get("radius").map_or(Ok(0), |_| radius(MAX_RADIUS))?;
-            paint(Shape::Line { from: pos("from")?, to: pos("to")?, radius })?
-        }
-        "fill" => Action::Fill { at: pos("at")?, paint: named(fields.require("material")?)? },
-        "image" => Action::Paste { at: pos("at")?, stamp: images(fields.require("file")?, materials)? },
-        "paste" => Action::Paste { at: pos("at")?, stamp: unpack(fields.require("cells")?)? },
-        "clear" => Action::Clear(CellRect::between(pos("from")?, pos("to")?)),
-        "heat" => {
-            let degrees = fields.require("degrees").and(fields.number("degrees", -100_000.0..=100_000.0))?;
-            Action::Heat { at: pos("at")?, radius: radius(MAX_RADIUS)?, degrees: degrees.unwrap_or(0.0) }
-        }
-        "blast" => Action::Blast { at: pos("at")?, radius: radius(MAX_BLAST_RADIUS)? },
-        "impulse" => {
-            let velocity = fields.require("velocity")?.numbers(-24.0..=24.0)?;
-            let velocity = velocity.map(|speed| (speed * f64::from(CELL)) as i32);
-            Action::Impulse { at: pos("at")?, radius: radius(MAX_BLAST_RADIUS)?, velocity }
-        }
-        "look" => {
-            let size = fields.get("size").map(|field| field.pair(1..=i32::MAX)).transpose()?;
-            let (width, height) = size.map_or(VIEW, |size| (size.0 as u32, size.1 as u32));
-            Action::Look(CellRect::centred(pos("at")?, width, height))
-        }
-        "materials" => {
-            let (files, texts) = (fields.require("files")?.texts()?, fields.require("texts")?.texts()?);
-            Action::Materials(
-                files.into_iter().zip(texts).map(|(file, text)| (file.into(), text.into())).collect(),
-            )
-        }
-        "mark" => Action::Mark,
-        "undo" => Action::Undo,
-        _ => Action::Redo,
-    })
+    }
 }
 
 fn unpack(field: &Field) -> Result<Stamp> {
@@ -127,13 +153,14 @@ fn unpack(field: &Field) -> Result<Stamp> {
     sheet.map(|sheet| Stamp(Arc::new(sheet))).ok_or_else(|| field.place.error("`cells` is damaged"))
 }
 
-/// Appends the table for one edit.
+/// Appends the table for one edit, which reads back as exactly that edit.
 pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Materials) {
-    let pos = |pos: CellPos| Value::from(vec![pos.x, pos.y].into_iter().map(clamped).collect::<Vec<_>>());
-    let name = |paint: &Paint| match paint {
-        Paint::Name(name) => Value::from(&**name),
-        Paint::Handle(id) => materials.rank(*id).map_or("", |id| materials.name_of(id)).into(),
+    let is_outside = Cell::new(false);
+    let pos = |pos: CellPos| {
+        is_outside.set(is_outside.get() || !POSITIONS.contains(&pos.x) || !POSITIONS.contains(&pos.y));
+        Value::from(vec![pos.x, pos.y])
     };
+    let name = |paint: &Paint| Value::from(paint.name(materials).unwrap_or_default());
     let corners = |rect: &CellRect| vec![("from", pos(rect.min())), ("to", pos(rect.max()))];
     let disc = |at: &CellPos, radius: &u32| vec![("at", pos(*at)), ("radius", Value::from(*radius))];
     let with = |mut fields: Vec<_>, key, value| {
@@ -186,8 +213,7 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
     // Writing to a string cannot fail.
     _ = write!(text, "\n[[edit]]\ntick = {tick}\ntool = \"{tool}\"\n");
     fields.iter().for_each(|(key, value)| _ = writeln!(text, "{key} = {value}"));
-}
-
-fn clamped(coordinate: i32) -> i32 {
-    coordinate.clamp(-WORLD_LIMIT, WORLD_LIMIT)
+    if is_outside.get() {
+        text.push_str("outside = true\n");
+    }
 }

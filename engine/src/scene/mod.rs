@@ -16,7 +16,7 @@ use crate::{
         fields::{self, Field, normal},
         geometry::MAX_SIDE,
     },
-    edit::{Edit, Stamp, text},
+    edit::{Edit, Stamp, script::Script},
     materials::Materials,
     sim::MAX_FALL,
     world::{Options, World},
@@ -89,14 +89,16 @@ impl Scene {
     }
 
     fn read(file: &Path, text: &str, options: &Options) -> Result<Self> {
-        let (top, [tables]) = fields::parse(&file.to_string_lossy(), text, ["edit"])?;
+        let name = file.to_string_lossy();
+        let script = Script::parse(&name, text)?;
+        let top = &script.top;
         top.allow(&[&["size", "seed", "max_fall", "base", "end", "edit"]])?;
         let beside = |field: &Field| Ok::<_, Error>(file.with_file_name("").join(field.text()?));
         let mut options = options.clone();
         options.seed = options.seed.or(top.whole("seed", i64::MIN..=i64::MAX)?.map(|seed| seed as u64));
         options.max_fall =
             options.max_fall.or(top.whole("max_fall", 1..=MAX_FALL.into())?.map(|cells| cells as u8));
-        let size = top.get("size").map(|field| field.pair(1..=MAX_SIDE as i32)).transpose()?;
+        let size = top.get("size").map(|field| field.pair(1..=MAX_SIDE)).transpose()?;
         let mut scene = match (top.get("base"), size) {
             (Some(base), Some(_)) => return Err(base.place.error("give `base` or `size`, not both")),
             (Some(base), None) => {
@@ -112,9 +114,7 @@ impl Scene {
                 };
                 Self::open(path, &options).map_err(|error| base.place.error(error))?
             }
-            (None, Some((width, height))) => {
-                Self::plain(World::boxed(width as u32, height as u32, &options)?)
-            }
+            (None, Some((width, height))) => Self::plain(World::boxed(width, height, &options)?),
             (None, None) => Self::plain(World::endless(&options)?),
         };
         #[cfg(feature = "storage")]
@@ -135,8 +135,8 @@ impl Scene {
             }
             Ok(maps[&path].clone())
         };
-        for (tick, edit) in text::read_all(&tables, scene.world.materials(), &mut images)? {
-            scene.world.schedule(tick, edit)?;
+        for (tick, edits) in script.edits(scene.world.materials(), &mut images)? {
+            edits.into_iter().try_for_each(|edit| scene.world.schedule(tick, edit))?;
         }
         Ok(scene)
     }

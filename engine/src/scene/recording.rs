@@ -40,9 +40,12 @@ impl Recording {
         recording.flush(world).map(|()| recording)
     }
 
-    /// Notes an edit that has just been applied to `world`.
+    /// Notes an edit that has just been applied to `world`. One that is past a limit, or has a material
+    /// handle that the world does not know, changed nothing and is left out.
     pub fn add(&mut self, world: &World, edit: &Edit) {
-        text::write(&mut self.unwritten, world.tick(), edit, world.materials());
+        if edit.action.check(world.bounds()).is_ok() && edit.action.has_names(world.materials()) {
+            text::write(&mut self.unwritten, world.tick(), edit, world.materials());
+        }
     }
 
     /// Brings the file up to the world's present tick.

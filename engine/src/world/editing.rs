@@ -12,30 +12,36 @@ use crate::{
         error::{Error, Result},
         geometry::{CellPos, CellRect, ChunkPos},
     },
-    edit::{Action, Edit, Stamp, shape::Shape},
+    edit::{Action, Edit, Stamp, script, shape::Shape},
     grid::{cells::Cells, dirty::Changes, grain::Grain},
     materials::{
         MaterialId,
         tables::{DEGREE, Id, WALL, heat_of, warmer},
     },
-    sim::{Blasts, MAX_BLAST_RADIUS, tuning::BLAST_CELSIUS},
+    sim::{Blasts, tuning::BLAST_CELSIUS},
 };
+
+/// The largest whole number in TOML. No world lives to see it.
+const LAST_TICK: u64 = i64::MAX as u64;
 
 impl World {
     /// Makes an edit now, anywhere in the world. One that is refused changes nothing.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
-        self.act(&edit.action).map_err(|error| edit.blame(error))
+        edit.action
+            .check(self.bounds())
+            .and_then(|()| self.act(&edit.action))
+            .map_err(|error| edit.blame(error))
     }
 
     /// Makes an edit just before `tick` is simulated, or now if that is the next one or past.
+    ///
+    /// One that is past a limit is refused at once.
     pub fn schedule(&mut self, tick: u64, edit: Edit) -> Result<()> {
         if tick <= self.sim.tick {
             return self.apply(&edit);
         }
-        if let Action::Paint { shape, .. } = edit.action {
-            shape.check(self.bounds()).map_err(|error| edit.blame(error))?;
-        }
-        self.pending.entry(tick).or_default().push(edit);
+        edit.action.check(self.bounds()).map_err(|error| edit.blame(error))?;
+        script::add(&mut self.pending, tick.min(LAST_TICK), edit);
         #[cfg(feature = "storage")]
         self.saving.forget_edits();
         Ok(())
@@ -67,7 +73,8 @@ impl World {
 
     /// Empties the box, or the view of an endless world.
     pub fn clear(&mut self) -> Result<()> {
-        self.apply(&Edit::clear(if self.is_endless() { self.residency.view } else { self.bounds() }))
+        let area = if self.is_endless() { self.residency.view } else { self.bounds() };
+        Action::Clear(area).pieces(self.bounds()).into_iter().try_for_each(|piece| self.apply(&piece.into()))
     }
 
     /// Changes any chunk, simulated or not. `change` notes what it changed.
@@ -146,7 +153,6 @@ impl World {
 
     fn cover(&mut self, shape: Shape, change: impl Fn(CellPos, Grain) -> Grain) -> Result<()> {
         let bounds = self.bounds();
-        shape.check(bounds)?;
         shape
             .chunks(bounds)
             .try_for_each(|chunk| self.change_cells(chunk, &shape.mask(chunk, bounds), &change))
@@ -197,11 +203,6 @@ impl World {
 
     /// Runs a blast or an impulse, with the chunks in its reach simulated for that moment.
     fn shake(&mut self, at: CellPos, radius: u32, shake: impl FnOnce(&mut Blasts)) -> Result<()> {
-        if radius > MAX_BLAST_RADIUS {
-            return Err(Error::Invalid(format!(
-                "a radius of {radius} is past the limit of {MAX_BLAST_RADIUS}"
-            )));
-        }
         let reach = CellRect::new(at, 1, 1).grown(radius as i32);
         if reach.intersection(self.bounds()).is_none() {
             return Ok(());
@@ -243,6 +244,9 @@ impl World {
         self.sim.particles.list.iter_mut().for_each(|particle| particle.grain = renumbered(particle.grain));
         self.residency.set_materials(new.clone());
         self.sim.materials = new.clone();
+        // A scheduled handle may have just gained a name.
+        #[cfg(feature = "storage")]
+        self.saving.forget_edits();
         self.history.rebase(&self.sim.grid);
         self.wake_all();
         Ok(())

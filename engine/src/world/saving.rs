@@ -11,10 +11,12 @@ use super::{Options, World};
 use crate::{
     base::{
         error::{Error, Result},
-        fields,
         geometry::{CellRect, ChunkPos},
     },
-    edit::text,
+    edit::{
+        Edit,
+        script::{self, Timeline},
+    },
     grid::dirty::DirtyRect,
     materials::Materials,
     store::{
@@ -114,19 +116,23 @@ impl World {
             id.into_iter().for_each(|id| world.sim.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));
         }
         world.sim.particles.list = state.particles.particles(&materials)?;
-        let (_, [mut tables]) = fields::parse("scheduled edits", &edits, ["edit"])?;
-        tables.retain(|table| {
-            table
-                .whole("tick", 0..=i64::MAX)
-                .is_ok_and(|tick| tick.is_some_and(|tick| tick as u64 > state.tick))
-        });
-        for (tick, edit) in
-            text::read_all(&tables, &materials, &mut |field, _| Err(field.expected("left out")))?
-        {
-            world.schedule(tick, edit)?;
-        }
+        world.reschedule(script::read_stored(&edits, state.tick)?);
         world.redefine(&options.materials.custom())?;
         Ok(world)
+    }
+
+    /// Release 1 stored edits that are past a limit. Those that it would have made are kept, in pieces.
+    fn reschedule(&mut self, timeline: Timeline) {
+        let bounds = self.bounds();
+        for (tick, edits) in timeline {
+            for Edit { action, place } in edits {
+                for action in action.pieces(bounds) {
+                    if action.check(bounds).is_ok() && action.has_names(&self.sim.materials) {
+                        script::add(&mut self.pending, tick, Edit { action, place: place.clone() });
+                    }
+                }
+            }
+        }
     }
 
     /// Makes this another world than the one in the file that it was opened from, so that saving there keeps

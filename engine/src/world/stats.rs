@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::World;
 use crate::{
     base::{error::Result, seal, simd},
-    edit::text,
+    edit::script,
     store::codec::{self, Flock},
 };
 
@@ -135,10 +135,6 @@ impl World {
     }
 
     pub(super) fn pending_text(&self) -> String {
-        let mut all = String::new();
-        for (&tick, edits) in &self.pending {
-            edits.iter().for_each(|edit| text::write(&mut all, tick, edit, self.materials()));
-        }
-        all
+        script::write(&self.pending, self.materials())
     }
 }
