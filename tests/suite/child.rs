@@ -22,6 +22,14 @@ pub fn ready() {
 /// Dropping it kills the process, which gets no chance to tidy up.
 pub struct Process(Child);
 
+impl Process {
+    /// Waits for it to end.
+    #[cfg(unix)]
+    pub fn succeeds(mut self) -> bool {
+        self.0.wait().unwrap().success()
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         _ = self.0.kill();

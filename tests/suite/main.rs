@@ -7,6 +7,7 @@ mod definitions;
 mod editing;
 mod embedding;
 mod files;
+mod formats;
 mod gas;
 mod layers;
 mod liquid;

@@ -5,18 +5,18 @@ use grainfall::{Options, Scene};
 /// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
 /// tick 600.
 const PINNED: [(&str, Option<u64>, &str); 12] = [
-    ("endless", Some(1), "00611b92edcef965ad159fc3ccfffef2"),
-    ("u-tube", Some(258), "6ae57bbaa26546ddae3a4fd8690fb0db"),
-    ("hourglass", Some(4197), "85eb20b72e958b67d858c4a803e75676"),
-    ("waterfall", None, "36ecd4c5c116d6f331c432f892b613af"),
-    ("layers", Some(274), "cd1e93cc6676b21c74ec292e542ab8b3"),
-    ("volcano", None, "96049bfc653b356dc314fc7af443a434"),
-    ("forest-fire", Some(6242), "61e204e0b7ded37ff2539fd1a8eb9405"),
-    ("circuit", None, "8f22202bacbecf971fcacac70d4e26ae"),
-    ("sandfall-300", Some(51), "df638b7ad0459d6dd988506d8e11d8eb"),
-    ("mix-300", Some(665), "b3e2f1eed02423336925431c35e3adad"),
-    ("dam-300", Some(196), "beaef863bbb5ba85fbf3ba62d39b6c2c"),
-    ("settled-300", Some(1), "0074c6cbddac508ea4691063681ead97"),
+    ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
+    ("u-tube", Some(258), "8b7e127f4649e7f22121a53d7d5e2134"),
+    ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
+    ("waterfall", None, "d915fac5b89eb0bcb243a7634f8a1506"),
+    ("layers", Some(274), "8b962fa6a24d55d97c2ccb4089f52d1c"),
+    ("volcano", None, "3618f65c595dfe11e434123ef4a85d2f"),
+    ("forest-fire", Some(6242), "be0ca03a7e966d1f180270e982b6d904"),
+    ("circuit", None, "f696f2f20de3619d19b62cb0af01b19d"),
+    ("sandfall-300", Some(51), "bdcbfc92141e08a33f6bffc2899bb710"),
+    ("mix-300", Some(665), "3394cefff21bd853e5b87630345927d6"),
+    ("dam-300", Some(196), "d02e945aeafec1ffa98f693fccc602b0"),
+    ("settled-300", Some(1), "9f78b50cc8e642e8a011955919fa75f0"),
 ];
 
 #[test]

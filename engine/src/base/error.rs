@@ -1,6 +1,6 @@
 //! The one error type.
 
-use std::path::PathBuf;
+use std::{fmt::Display, path::PathBuf};
 
 /// What went wrong, in words that can be shown to a user.
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +40,21 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     pub(crate) fn file(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self::File { path: path.into(), cause: cause.to_string() }
+    }
+
+    /// The error with the name of a file, unless it has one.
+    #[cfg(feature = "storage")]
+    pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
+        if matches!(self, Self::File { .. } | Self::InUse(_)) { self } else { Self::file(path, self) }
+    }
+
+    pub(crate) fn damaged(how: impl Display) -> Self {
+        Self::Invalid(format!("the world is damaged: {how}"))
+    }
+
+    /// A world has something that this version does not know.
+    pub(crate) fn newer(what: impl Display) -> Self {
+        Self::Invalid(format!("the world is from a newer version of Grainfall: it has {what}"))
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod chance;
+pub(crate) mod digest;
 pub(crate) mod error;
 pub(crate) mod fields;
 pub(crate) mod files;
@@ -10,3 +11,4 @@ pub(crate) mod lanes;
 pub(crate) mod long_list;
 pub(crate) mod seal;
 pub(crate) mod simd;
+pub(crate) mod tagged;

@@ -16,7 +16,7 @@ pub(crate) fn bytes(plain: &[u8], key: u64) -> Vec<u8> {
 }
 
 /// The digest that sealed bytes carry.
-pub(crate) fn digest_in(sealed: &[u8]) -> Option<u64> {
+fn digest_in(sealed: &[u8]) -> Option<u64> {
     sealed.first_chunk().copied().map(u64::from_le_bytes)
 }
 

@@ -1,5 +1,6 @@
 //! Every change that can be made to a world from outside, as a value that can be scheduled and recorded.
 
+mod hash;
 #[cfg(feature = "image")]
 mod map;
 pub(crate) mod script;

@@ -5,11 +5,12 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Action, Edit,
-    text::{self, Context, Images, Reader},
+    Action, Edit, hash,
+    text::{Context, Images, Reader},
 };
 use crate::{
     base::{
+        digest::Digest,
         error::Result,
         fields::{Fields, normal},
         long_list,
@@ -116,11 +117,7 @@ pub(crate) fn read_stored(text: &str, tick: u64) -> Result<Timeline> {
 
 /// Passes on each edit with the materials that the world will have by then. One with a handle that those do
 /// not know will change nothing and has no name to go by, and is left out.
-pub(crate) fn foresee(
-    timeline: &Timeline,
-    materials: &Materials,
-    mut each: impl FnMut(u64, &Edit, &Materials),
-) {
+fn foresee(timeline: &Timeline, materials: &Materials, mut each: impl FnMut(u64, &Edit, &Materials)) {
     let mut materials = materials.clone();
     for (&tick, edits) in timeline {
         for edit in edits {
@@ -134,8 +131,16 @@ pub(crate) fn foresee(
     }
 }
 
+pub(crate) fn hash(timeline: &Timeline, digest: &mut Digest, materials: &Materials) {
+    foresee(timeline, materials, |tick, edit, materials| {
+        digest.number(tick);
+        digest.nested(Digest::of(|digest| hash::action(digest, &edit.action, materials)));
+    });
+}
+
+#[cfg(feature = "storage")]
 pub(crate) fn write(timeline: &Timeline, materials: &Materials) -> String {
     let mut all = String::new();
-    foresee(timeline, materials, |tick, edit, materials| text::write(&mut all, tick, edit, materials));
+    foresee(timeline, materials, |tick, edit, materials| super::text::write(&mut all, tick, edit, materials));
     all
 }

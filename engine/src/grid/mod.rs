@@ -3,6 +3,7 @@
 pub(crate) mod cells;
 pub(crate) mod dirty;
 pub(crate) mod grain;
+pub(crate) mod named;
 pub(crate) mod neighbourhood;
 pub(crate) mod planes;
 pub(crate) mod present;

@@ -29,6 +29,13 @@ impl Optional {
     /// In the order of their planes.
     pub const ALL: [Self; 1] = [Self::Heat];
 
+    /// Its name in a world file, which never changes once it has been released.
+    pub const fn tag(self) -> &'static str {
+        match self {
+            Self::Heat => "heat",
+        }
+    }
+
     #[inline(always)]
     pub const fn planes(self) -> Range<usize> {
         match self {

@@ -2,6 +2,7 @@
 
 mod blast;
 pub(crate) mod event;
+pub(crate) mod part;
 pub(crate) mod particles;
 mod pressure;
 mod rules;
@@ -78,6 +79,9 @@ impl Simulation {
         }
     }
 
+    // What is saved, hashed and undone besides the cells.
+    part::parts![particles];
+
     pub fn step(&mut self) {
         let materials = self.materials.clone();
         let tick = self.tick_with(&materials);
@@ -144,6 +148,7 @@ impl Simulation {
     }
 
     /// Puts every chunk to sleep, as those of a world that has just been opened are unless it says otherwise.
+    #[cfg(feature = "storage")]
     pub fn sleep(&mut self) {
         self.grid.sleep();
         self.pressure.unlabelled = self.grid.entries().map(|entry| entry.0).collect();

@@ -14,7 +14,8 @@ use super::{
     backup,
     codec::{Packed, damaged},
     file::{Database, FORMAT},
-    state::State,
+    format,
+    records::Records,
 };
 use crate::base::{
     error::{Error, Result},
@@ -27,14 +28,6 @@ const SPILL_AT: usize = 4 << 20;
 
 /// How often one save starts again because the file was moved or replaced while it was being written.
 const TRIES: usize = 4;
-
-/// The records of one checkpoint.
-pub(crate) struct Checkpoint {
-    pub state: State,
-    pub chunks: u64,
-    /// Scheduled edits as scene text. Those that are already due are dropped on opening.
-    pub edits: Arc<str>,
-}
 
 #[derive(Default)]
 pub(crate) struct Archive {
@@ -77,8 +70,11 @@ impl Archive {
     }
 
     pub fn get(&self, pos: ChunkPos) -> Result<Packed> {
-        let on_disk =
-            self.spill.iter().chain(&self.file).filter_map(|database| database.chunk(pos).transpose());
+        let on_disk = self
+            .spill
+            .iter()
+            .chain(&self.file)
+            .filter_map(|database| format::chunk(database, pos).transpose());
         self.fresh
             .get(&pos)
             .cloned()
@@ -91,7 +87,7 @@ impl Archive {
 
     /// Every chunk, with a newer copy after an older one.
     pub fn visit(&self, visit: &mut dyn FnMut(ChunkPos, &[u8]) -> Result<()>) -> Result<()> {
-        self.file.iter().try_for_each(|file| file.visit(visit))?;
+        self.file.iter().try_for_each(|file| format::visit(file, visit))?;
         self.visit_unsaved(visit)
     }
 
@@ -101,21 +97,21 @@ impl Archive {
     }
 
     /// Writes the whole world to another file. Returns where the world that was there is now.
-    pub fn copy_to(&mut self, path: &Path, checkpoint: &Checkpoint) -> Result<Option<PathBuf>> {
+    pub fn copy_to(&mut self, path: &Path, records: &Records) -> Result<Option<PathBuf>> {
         self.file.iter_mut().for_each(Database::notice_move);
         let mut kept = None;
-        self.write_whole(path, checkpoint, &mut kept)?;
+        self.write_whole(path, records, &mut kept)?;
         Ok(kept)
     }
 
     /// Commits a checkpoint to `path`, which from then on is the world file. Returns where the world that
     /// was there is now.
-    pub fn save(&mut self, path: &Path, checkpoint: &Checkpoint) -> Result<Option<PathBuf>> {
+    pub fn save(&mut self, path: &Path, records: &Records) -> Result<Option<PathBuf>> {
         let mut kept = None;
         for _ in 0..TRIES {
             let is_at_home = |archive: &Self| archive.file.as_ref().is_some_and(|file| file.is_at_home(path));
             let was_at_home = is_at_home(self);
-            match self.commit(path, checkpoint, &mut kept) {
+            match self.commit(path, records, &mut kept) {
                 Ok(()) if is_at_home(self) => return Ok(kept),
                 Err(error) if !was_at_home || is_at_home(self) => return Err(error),
                 _ => {}
@@ -124,7 +120,7 @@ impl Archive {
         Err(Error::file(path, "another program keeps moving or replacing the file"))
     }
 
-    fn commit(&mut self, path: &Path, checkpoint: &Checkpoint, kept: &mut Option<PathBuf>) -> Result<()> {
+    fn commit(&mut self, path: &Path, records: &Records, kept: &mut Option<PathBuf>) -> Result<()> {
         if let Some(file) = &mut self.file {
             file.notice_move();
             if file.is(path) && !file.is_at_home(path) {
@@ -139,48 +135,34 @@ impl Archive {
                     file.lock()?;
                     *kept = Some(backup::copy(file, self.input)?);
                 }
-                self.write_changes(file, checkpoint)?;
+                self.write_changes(file, records)?;
             }
-            None => self.file = Some(self.write_whole(path, checkpoint, kept)?),
+            None => self.file = Some(self.write_whole(path, records, kept)?),
         }
         self.is_borrowed = false;
         self.fresh.clear();
         self.spill = None;
         self.unspilled = 0;
-        self.edits_in_file = Some(checkpoint.edits.clone());
+        self.edits_in_file = Some(records.edits.clone());
         Ok(())
     }
 
-    fn write_changes(&self, file: &Database, checkpoint: &Checkpoint) -> Result<()> {
-        let known = self.edits_in_file.as_ref().is_some_and(|edits| Arc::ptr_eq(edits, &checkpoint.edits));
-        file.transaction(|| {
+    fn write_changes(&self, file: &Database, records: &Records) -> Result<()> {
+        format::update(file, || {
             self.visit_unsaved(&mut |pos, packed| file.put_chunk(pos, packed))?;
-            put_records(file, checkpoint, !known)
+            records.write(file, self.edits_in_file.as_ref())
         })
     }
 
-    fn write_whole(
-        &self,
-        path: &Path,
-        checkpoint: &Checkpoint,
-        kept: &mut Option<PathBuf>,
-    ) -> Result<Database> {
+    fn write_whole(&self, path: &Path, records: &Records, kept: &mut Option<PathBuf>) -> Result<Database> {
         let copy = Database::claim(path)?;
         if !copy.is_empty() {
             *kept = Some(backup::copy(&copy, self.input)?);
         }
         copy.replace(FORMAT, || {
             self.visit(&mut |pos, packed| copy.put_chunk(pos, packed))?;
-            put_records(&copy, checkpoint, true)
+            records.write(&copy, None)
         })?;
         Ok(copy)
     }
-}
-
-fn put_records(file: &Database, checkpoint: &Checkpoint, with_edits: bool) -> Result<()> {
-    if with_edits {
-        file.put_record("edits", &&*checkpoint.edits)?;
-    }
-    file.put_record("count", &checkpoint.chunks)?;
-    file.put_record("state", &checkpoint.state)
 }

@@ -5,7 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file::{Database, is_world};
+use super::{
+    file::{Database, is_world},
+    format::check_seals,
+};
 use crate::base::{
     error::{Error, Result},
     files::{self, FileId},
@@ -29,12 +32,12 @@ fn replaceable(path: &Path, input: Option<FileId>) -> Option<Database> {
         return None;
     }
     let earlier = Database::claim(path).ok()?;
-    (earlier.is_empty() || earlier.check_seals().is_ok()).then_some(earlier)
+    (earlier.is_empty() || check_seals(&earlier).is_ok()).then_some(earlier)
 }
 
 /// Checks `world` and copies it, in the format that it has. `input` is a file to spare.
 pub(super) fn copy(world: &Database, input: Option<FileId>) -> Result<PathBuf> {
-    world.check_seals()?;
+    check_seals(world)?;
     let mut number = 1;
     loop {
         let path = name(&world.path, number);

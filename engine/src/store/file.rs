@@ -15,12 +15,11 @@ use crate::base::{
     error::{Error, Result},
     files::{self, FileId, Hold},
     geometry::ChunkPos,
-    seal,
 };
 
 /// "GRFL".
 const APPLICATION: i32 = 0x4752_464c;
-pub(super) const FORMAT: i32 = 1;
+pub(super) const FORMAT: i32 = 2;
 
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS chunks (key INTEGER PRIMARY KEY, data BLOB NOT NULL);
@@ -38,6 +37,12 @@ const SLACK: i64 = 4;
 
 /// The format of a file that holds nothing yet.
 const EMPTY: i32 = 0;
+
+/// The bytes that the journal keeps between transactions. An upgrade makes it as large as the world.
+const JOURNAL_KEPT: i64 = 4 << 20;
+
+/// The rows of `world` by name, still sealed.
+pub(super) type Rows = BTreeMap<String, Vec<u8>>;
 
 pub(crate) struct Database {
     connection: Connection,
@@ -58,6 +63,10 @@ pub(crate) fn is_world(path: &Path) -> bool {
             && files::open(path).is_ok_and(|mut file| file.read_exact(&mut header).is_ok())
             && header.starts_with(MAGIC)
             && header.ends_with(&APPLICATION.to_be_bytes())
+}
+
+fn position(key: i64) -> ChunkPos {
+    ChunkPos { x: (key >> 32) as i32, y: key as i32 }
 }
 
 fn explain(path: &Path, error: &rusqlite::Error) -> Error {
@@ -132,6 +141,7 @@ impl Database {
         database.sql(|sql| sql.busy_timeout(PATIENCE))?;
         database.keep_locks(true)?;
         database.format.set(database.read_format()?);
+        database.sql(|sql| sql.pragma_update(None, "journal_size_limit", JOURNAL_KEPT))?;
         Ok(database)
     }
 
@@ -145,9 +155,7 @@ impl Database {
         }
         let cause = match (self.pragma("application_id")? as i32, self.pragma("user_version")? as i32) {
             (APPLICATION, format @ 1..=FORMAT) => return Ok(format),
-            (APPLICATION, newer) if newer > FORMAT => {
-                format!("the world has format {newer}, newer than this version of Grainfall reads ({FORMAT})")
-            }
+            (APPLICATION, newer) if newer > FORMAT => Error::newer(format!("format {newer}")).to_string(),
             (APPLICATION, _) => "the world is damaged: it has no format version".into(),
             _ => "not a Grainfall world, but another program's database".into(),
         };
@@ -164,6 +172,10 @@ impl Database {
     /// Shuts out readers as well as writers.
     pub fn lock(&self) -> Result<()> {
         self.sql(|sql| sql.execute_batch("BEGIN EXCLUSIVE; ROLLBACK"))
+    }
+
+    pub fn format(&self) -> i32 {
+        self.format.get()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -200,13 +212,6 @@ impl Database {
         Ok(())
     }
 
-    /// Checks all that can be checked without knowing the world's materials.
-    pub fn check_seals(&self) -> Result<()> {
-        self.verify(&mut |pos, packed| {
-            seal::open(packed, key(pos)).map(drop).ok_or_else(|| super::codec::damaged(pos))
-        })
-    }
-
     /// Makes it hold just what `other` does.
     pub fn copy_from(&self, other: &Self) -> Result<()> {
         self.replace(other.format.get(), || {
@@ -217,10 +222,9 @@ impl Database {
 
     /// In one transaction, empties it and lets `fill` write a world of this format.
     pub fn replace(&self, format: i32, fill: impl FnOnce() -> Result<()>) -> Result<()> {
-        let header = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {format};");
-        let empty = format!("{header} {SCHEMA} DELETE FROM chunks; DELETE FROM world;");
-        self.transaction(|| self.sql(|sql| sql.execute_batch(&empty)).and_then(|()| fill()))?;
-        self.format.set(format);
+        let empty =
+            format!("PRAGMA application_id = {APPLICATION}; {SCHEMA} DELETE FROM chunks; DELETE FROM world;");
+        self.transaction_to(format, || self.sql(|sql| sql.execute_batch(&empty)).and_then(|()| fill()))?;
         // The world is saved, whether or not there is room to do this.
         _ = self.shrink();
         Ok(())
@@ -230,6 +234,18 @@ impl Database {
         if self.pragma("freelist_count")? * SLACK > self.pragma("page_count")? {
             self.sql(|sql| sql.execute_batch("VACUUM"))?;
         }
+        Ok(())
+    }
+
+    /// A transaction that leaves the file with this format. Until it is over, the file has its old one.
+    pub fn transaction_to(&self, format: i32, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.transaction(|| {
+            if format != self.format() {
+                self.sql(|sql| sql.pragma_update(None, "user_version", format))?;
+            }
+            work()
+        })?;
+        self.format.set(format);
         Ok(())
     }
 
@@ -260,10 +276,7 @@ impl Database {
             let mut query = sql.prepare("SELECT key, data FROM chunks")?;
             let mut rows = query.query([])?;
             while let Some(row) = rows.next()? {
-                let key: i64 = row.get(0)?;
-                if let Err(error) =
-                    visit(ChunkPos { x: (key >> 32) as i32, y: key as i32 }, row.get_ref(1)?.as_blob()?)
-                {
+                if let Err(error) = visit(position(row.get(0)?), row.get_ref(1)?.as_blob()?) {
                     return Ok(Err(error));
                 }
             }
@@ -271,34 +284,31 @@ impl Database {
         })?
     }
 
-    /// Checks the database, passes every chunk to `check`, and makes sure that none is missing.
-    pub fn verify(&self, check: &mut dyn FnMut(ChunkPos, &[u8]) -> Result<()>) -> Result<()> {
+    pub fn positions(&self) -> Result<Vec<ChunkPos>> {
+        self.sql(|sql| {
+            sql.prepare("SELECT key FROM chunks")?.query_map([], |row| row.get(0).map(position))?.collect()
+        })
+    }
+
+    /// Checks the database, passes every chunk to `check`, and makes sure that there are `count`.
+    pub fn verify(&self, count: u64, check: &mut dyn FnMut(ChunkPos, &[u8]) -> Result<()>) -> Result<()> {
         let verdict: String = self.sql(|sql| sql.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
-        let mut count = 0u64;
+        let mut found = 0;
         self.visit(&mut |pos, packed| {
-            count += 1;
-            check(pos, packed).map_err(|error| Error::file(&self.path, error))
+            found += 1;
+            check(pos, packed)
         })?;
-        if verdict != "ok" || count != self.record::<u64>("count")? {
-            return Err(Error::file(&self.path, "the world is damaged: parts of it are missing"));
+        if verdict != "ok" || found != count {
+            return Err(Error::damaged("parts of it are missing"));
         }
         Ok(())
     }
 
-    pub fn record<T: serde::de::DeserializeOwned>(&self, name: &str) -> Result<T> {
-        let query = "SELECT data FROM world WHERE name = ?1";
-        let sealed: Vec<u8> = self.sql(|sql| sql.query_row(query, [name], |row| row.get(0)))?;
-        let damaged =
-            || Error::file(&self.path, format!("the world is damaged: its {name} record fails its checksum"));
-        seal::open_value(&sealed).ok_or_else(damaged)
+    pub fn delete_rows_except(&self, name: Option<&str>) -> Result<()> {
+        self.sql(|sql| sql.execute("DELETE FROM world WHERE name IS NOT ?1", [name]).map(drop))
     }
 
-    pub fn put_record(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
-        self.put_row(name, &seal::value(value))
-    }
-
-    /// Every row of `world`, still sealed.
-    pub fn rows(&self) -> Result<BTreeMap<String, Vec<u8>>> {
+    pub fn rows(&self) -> Result<Rows> {
         self.sql(|sql| {
             let mut query = sql.prepare("SELECT name, data FROM world")?;
             query.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()

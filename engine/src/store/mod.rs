@@ -11,7 +11,11 @@ pub(crate) mod codec;
 #[cfg(feature = "storage")]
 pub(crate) mod file;
 #[cfg(feature = "storage")]
-pub(crate) mod state;
+pub(crate) mod format;
+#[cfg(feature = "storage")]
+mod format_1;
+#[cfg(feature = "storage")]
+pub(crate) mod records;
 
 use std::thread::JoinHandle;
 
@@ -56,9 +60,9 @@ type Task = Box<dyn FnOnce(&mut Archive) + Send>;
 
 /// The way to the thread.
 #[derive(Clone)]
-pub(crate) struct Clerk(Sender<Task>);
+pub(crate) struct Mailbox(Sender<Task>);
 
-impl Clerk {
+impl Mailbox {
     pub fn tell(&self, task: impl FnOnce(&mut Archive) + Send + 'static) {
         // If the thread has died, the next question finds out.
         _ = self.0.send(Box::new(task));
@@ -82,7 +86,12 @@ impl Clerk {
 pub(crate) struct Store {
     /// Which chunks are stored, a bit each, so that new terrain never waits for the disk.
     index: AHashMap<(i32, i32), u64>,
-    thread: Option<(Clerk, JoinHandle<()>)>,
+    thread: Option<Thread>,
+}
+
+struct Thread {
+    mailbox: Mailbox,
+    handle: JoinHandle<()>,
 }
 
 fn bit(pos: ChunkPos) -> ((i32, i32), u64) {
@@ -91,26 +100,26 @@ fn bit(pos: ChunkPos) -> ((i32, i32), u64) {
 
 impl Store {
     /// Starts the thread when it is first needed.
-    pub fn clerk(&mut self) -> &Clerk {
+    pub fn mailbox(&mut self) -> &Mailbox {
         let start = || {
             let (tasks, inbox) = bounded::<Task>(BACKLOG);
             let serve = move || {
                 let mut archive = Archive::default();
                 inbox.iter().for_each(|task| task(&mut archive));
             };
-            (Clerk(tasks), std::thread::spawn(serve))
+            Thread { mailbox: Mailbox(tasks), handle: std::thread::spawn(serve) }
         };
-        &self.thread.get_or_insert_with(start).0
+        &self.thread.get_or_insert_with(start).mailbox
     }
 
-    /// The clerk to ask for this chunk, if it is stored.
-    pub fn holder(&self, pos: ChunkPos) -> Option<&Clerk> {
+    /// Where to ask for this chunk, if it is stored.
+    pub fn holder(&self, pos: ChunkPos) -> Option<&Mailbox> {
         let (block, bit) = bit(pos);
         self.index
             .get(&block)
             .filter(|&bits| bits & bit != 0)
             .and(self.thread.as_ref())
-            .map(|thread| &thread.0)
+            .map(|thread| &thread.mailbox)
     }
 
     pub fn note(&mut self, pos: ChunkPos) {
@@ -127,7 +136,7 @@ impl Store {
         chunks.iter().for_each(|chunk| self.note(chunk.0));
         if !chunks.is_empty() {
             let materials = materials.clone();
-            self.clerk().tell(move |archive| {
+            self.mailbox().tell(move |archive| {
                 chunks
                     .into_iter()
                     .for_each(|(pos, cells)| archive.put(pos, codec::pack(pos, &cells, &materials)));
@@ -135,16 +144,21 @@ impl Store {
         }
     }
 
-    /// The digest of every stored chunk.
-    pub fn digests(&self) -> Result<AHashMap<ChunkPos, u64>> {
-        let Some((clerk, _)) = &self.thread else { return Ok(AHashMap::new()) };
-        clerk.ask(|archive| {
-            let mut digests = AHashMap::new();
+    /// What `measure` makes of each stored chunk, as it would be if it were loaded now.
+    pub fn measure<T: Send + 'static>(
+        &self,
+        materials: &Materials,
+        measure: fn(&Cells, &Materials) -> T,
+    ) -> Result<AHashMap<ChunkPos, T>> {
+        let Some(thread) = &self.thread else { return Ok(AHashMap::new()) };
+        let materials = materials.clone();
+        thread.mailbox.ask(move |archive| {
+            let mut results = AHashMap::new();
             archive.visit(&mut |pos, packed| {
-                digests.insert(pos, crate::base::seal::digest_in(packed).ok_or_else(|| codec::damaged(pos))?);
+                results.insert(pos, measure(&codec::unpack(pos, packed, &materials)?, &materials));
                 Ok(())
             })?;
-            Ok(digests)
+            Ok(results)
         })
     }
 }
@@ -152,9 +166,9 @@ impl Store {
 impl Drop for Store {
     /// Lets a checkpoint finish, and releases the file.
     fn drop(&mut self) {
-        if let Some((clerk, thread)) = self.thread.take() {
-            drop(clerk);
-            _ = thread.join();
+        if let Some(Thread { mailbox, handle }) = self.thread.take() {
+            drop(mailbox);
+            _ = handle.join();
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::{
         MaterialId,
         tables::{DEGREE, Id, WALL, heat_of, warmer},
     },
-    sim::{Blasts, tuning::BLAST_CELSIUS},
+    sim::{Blasts, part::PartRecords, tuning::BLAST_CELSIUS},
 };
 
 /// The largest whole number in TOML. No world lives to see it.
@@ -217,6 +217,7 @@ impl World {
         if old.custom() == new.custom() {
             return Ok(());
         }
+        PartRecords::save(self.sim.parts(), &old).load(self.sim.parts_mut(), &new)?;
         self.history.close(&self.sim.grid, &old);
         let ranks = new.ranks();
         let ids = std::array::from_fn(|id| {
@@ -241,7 +242,6 @@ impl World {
             });
             *cells = last.insert(pair).1.clone();
         }
-        self.sim.particles.list.iter_mut().for_each(|particle| particle.grain = renumbered(particle.grain));
         self.residency.set_materials(new.clone());
         self.sim.materials = new.clone();
         // A scheduled handle may have just gained a name.

@@ -13,7 +13,8 @@ use crate::{
     base::{error::Result, geometry::ChunkPos},
     grid::{Chunk, Grid, cells::Cells},
     materials::Materials,
-    store::codec::{self, Flock, Packed},
+    sim::{Simulation, part::PartRecords},
+    store::codec::{self, Packed},
 };
 
 const MAX_STEPS: usize = 200;
@@ -24,13 +25,15 @@ const MAX_BYTES: usize = 128 << 20;
 #[derive(Default)]
 struct Step {
     chunks: BTreeMap<ChunkPos, Packed>,
-    particles: Flock,
+    parts: PartRecords,
     bytes: usize,
 }
 
 impl Step {
-    fn new(particles: Flock) -> Self {
-        Self { chunks: BTreeMap::new(), bytes: particles.bytes(), particles }
+    /// With no chunks yet.
+    fn new(sim: &Simulation) -> Self {
+        let parts = PartRecords::snapshot(sim.parts(), &sim.materials);
+        Self { chunks: BTreeMap::new(), bytes: parts.bytes(), parts }
     }
 
     /// The first version that a step gets of a chunk is the oldest, and is the one to keep.
@@ -100,7 +103,7 @@ impl World {
         if history.undo.len() == MAX_STEPS {
             history.undo.pop_front();
         }
-        history.undo.push_back(Step::new(Flock::new(&self.sim.particles.list, &self.sim.materials)));
+        history.undo.push_back(Step::new(&self.sim));
         history.rebase(&self.sim.grid);
     }
 
@@ -120,8 +123,8 @@ impl World {
     /// Returns the step that leads back.
     fn restore(&mut self, step: &Step) -> Result<Step> {
         let materials = self.materials().clone();
-        let mut reverse = Step::new(Flock::new(&self.sim.particles.list, &materials));
-        self.sim.particles.list = step.particles.particles(&materials)?;
+        let mut reverse = Step::new(&self.sim);
+        step.parts.load(self.sim.parts_mut(), &materials)?;
         for (&pos, packed) in &step.chunks {
             let old = codec::unpack(pos, packed, &materials)?;
             self.change_chunk(pos, |cells, changes| {

@@ -19,11 +19,11 @@ use crate::{
     },
     grid::dirty::DirtyRect,
     materials::Materials,
+    sim::part::PartRecords,
     store::{
-        archive::Checkpoint,
-        codec::{self, Flock},
         file::Database,
-        state::{Ground, State, area, rect},
+        format,
+        records::{Awake, Ground, Records, State},
     },
     terrain::Earth,
 };
@@ -48,8 +48,8 @@ impl Saving {
 impl World {
     /// Opens a world file at its last checkpoint, after checking all of it.
     ///
-    /// The file stays as it is until [`save_to`](Self::save_to) names it. While the world lives, no other
-    /// process can write to the file.
+    /// The file stays as it is until [`save_to`](Self::save_to) names it, which also brings it to the present
+    /// format. While the world lives, no other process can write to the file.
     ///
     /// ```
     /// use grainfall::{Options, World};
@@ -66,18 +66,11 @@ impl World {
     /// ```
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
-        let named = |error: Error| {
-            if matches!(error, Error::File { .. } | Error::InUse(_)) {
-                error
-            } else {
-                Error::file(path, error)
-            }
-        };
-        Self::read(Database::open(path)?, options).map_err(named)
+        Self::read(Database::open(path)?, options).map_err(|error| error.in_file(path))
     }
 
     fn read(file: Database, options: &Options) -> Result<Self> {
-        let (state, edits): (State, String) = (file.record("state")?, file.record("edits")?);
+        let Records { chunks, state, materials, awake, note, edits, parts } = format::records(&file)?;
         if options.seed.is_some_and(|seed| seed != state.seed) {
             return Err(Error::Invalid(format!("the world has seed {}, which cannot change", state.seed)));
         }
@@ -94,29 +87,31 @@ impl World {
                 (Some(given), CellRect::WORLD)
             }
         };
-        let materials = Materials::default().with_custom(&state.custom)?;
+        let materials = Materials::default().with_custom(&materials)?;
         let max_fall = options.max_fall.unwrap_or(state.max_fall);
         let mut world = Self::new(
             generator,
             bounds,
             &options.clone().seed(state.seed).max_fall(max_fall).materials(materials.clone()),
         )?;
-        file.verify(&mut |pos, packed| {
+        format::verify(&file, chunks, &mut |pos, cells| {
             world.residency.store.note(pos);
-            codec::check(pos, packed, &materials)
+            cells.ids(&materials).map(drop)
         })?;
-        world.residency.store.clerk().tell(|archive| archive.start_from(file));
+        world.residency.store.mailbox().tell(|archive| archive.start_from(file));
         world.sim.tick = state.tick;
-        world.residency.view = rect(state.view);
-        world.saving.note = state.note;
-        world.set_regions(&state.regions.into_iter().map(rect).collect::<Vec<_>>())?;
+        world.residency.view = state.view.into();
+        world.saving.note = note;
+        world.set_regions(&state.regions.into_iter().map(CellRect::from).collect::<Vec<_>>())?;
         world.sim.sleep();
-        for (x, y, rows) in state.awake {
+        for Awake { x, y, rows } in awake {
             let id = world.sim.grid.find(ChunkPos { x, y });
             id.into_iter().for_each(|id| world.sim.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));
         }
-        world.sim.particles.list = state.particles.particles(&materials)?;
-        world.reschedule(script::read_stored(&edits, state.tick)?);
+        parts.load(world.sim.parts_mut(), &materials)?;
+        // Whatever this version schedules, it can read.
+        let unknown_edit = |error| Error::newer(format!("an edit that is not known here ({error})"));
+        world.reschedule(script::read_stored(&edits, state.tick).map_err(unknown_edit)?);
         world.redefine(&options.materials.custom())?;
         Ok(world)
     }
@@ -138,7 +133,7 @@ impl World {
     /// Makes this another world than the one in the file that it was opened from, so that saving there keeps
     /// a backup.
     pub(crate) fn branch_off(&mut self) {
-        self.residency.store.clerk().tell(|archive| archive.is_borrowed = true);
+        self.residency.store.mailbox().tell(|archive| archive.is_borrowed = true);
     }
 
     /// Saves to `path` now, and makes it the file that later checkpoints go to.
@@ -149,7 +144,7 @@ impl World {
         let checkpoint = self.snapshot();
         let target = path.clone();
         self.saving.backup =
-            self.residency.store.clerk().ask(move |archive| archive.save(&target, &checkpoint))?;
+            self.residency.store.mailbox().ask(move |archive| archive.save(&target, &checkpoint))?;
         self.saving.path = Some(path);
         self.saving.outcome = None;
         Ok(())
@@ -160,7 +155,7 @@ impl World {
         let path = path.as_ref().to_owned();
         let checkpoint = self.snapshot();
         self.saving.backup =
-            self.residency.store.clerk().ask(move |archive| archive.copy_to(&path, &checkpoint))?;
+            self.residency.store.mailbox().ask(move |archive| archive.copy_to(&path, &checkpoint))?;
         Ok(())
     }
 
@@ -190,8 +185,10 @@ impl World {
         if self.saving.outcome.is_some() {
             return Ok(false);
         }
-        let (path, checkpoint, (reply, outcome)) = (self.target()?, self.snapshot(), bounded(1));
-        self.residency.store.clerk().tell(move |archive| _ = reply.send(archive.save(&path, &checkpoint)));
+        let path = self.target()?;
+        let checkpoint = self.snapshot();
+        let (reply, outcome) = bounded(1);
+        self.residency.store.mailbox().tell(move |archive| _ = reply.send(archive.save(&path, &checkpoint)));
         self.saving.outcome = Some(outcome);
         Ok(true)
     }
@@ -221,7 +218,7 @@ impl World {
     }
 
     /// Hands the changed chunks to the store. They share their planes, so nothing is copied or packed here.
-    fn snapshot(&mut self) -> Checkpoint {
+    fn snapshot(&mut self) -> Records {
         let mut changed = Vec::new();
         for (pos, id) in self.sim.grid.entries() {
             let chunk = &mut *self.sim.grid[id].chunk.write();
@@ -241,12 +238,8 @@ impl World {
             seed: self.seed(),
             tick: self.sim.tick,
             max_fall: self.sim.max_fall,
-            view: area(self.residency.view),
-            regions: self.residency.regions.iter().copied().map(area).collect(),
-            custom: self.materials().custom(),
-            awake: self.awake(),
-            particles: Flock::new(&self.sim.particles.list, self.materials()),
-            note: self.saving.note.clone(),
+            view: self.residency.view.into(),
+            regions: self.residency.regions.iter().map(|&region| region.into()).collect(),
         };
         // The text is kept while it is of use, so that a long recording is not written at every checkpoint.
         let stale = |edits: &Arc<str>| self.pending.is_empty() && !edits.is_empty();
@@ -255,8 +248,17 @@ impl World {
             .edits
             .take()
             .filter(|edits| !stale(edits))
-            .unwrap_or_else(|| self.pending_text().into());
+            .unwrap_or_else(|| script::write(&self.pending, self.materials()).into());
         self.saving.edits = Some(edits.clone());
-        Checkpoint { state, chunks: self.residency.store.count(), edits }
+        let awake = self.awake().into_iter().map(|(ChunkPos { x, y }, rows)| Awake { x, y, rows });
+        Records {
+            chunks: self.residency.store.count(),
+            state,
+            materials: self.materials().custom(),
+            awake: awake.collect(),
+            note: self.saving.note.clone(),
+            edits,
+            parts: PartRecords::save(self.sim.parts(), self.materials()),
+        }
     }
 }

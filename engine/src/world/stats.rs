@@ -1,14 +1,14 @@
 //! Measurements of a world, and its hash.
 
-use std::{fmt, time::Duration};
-
-use xxhash_rust::xxh3::xxh3_128;
+use std::{collections::BTreeMap, fmt, time::Duration};
 
 use super::World;
 use crate::{
-    base::{error::Result, seal, simd},
+    base::{digest::Digest, error::Result, geometry::ChunkPos, simd},
     edit::script,
-    store::codec::{self, Flock},
+    grid::{cells::Cells, named::NamedCells},
+    materials::Materials,
+    sim::part,
 };
 
 /// Counts as they are now, and times of the last tick.
@@ -87,54 +87,55 @@ impl World {
 
     /// A digest of all state that decides the future, with materials counted by name.
     ///
-    /// It reads every simulated and stored chunk, and fails only if the disk does.
+    /// It is the same whatever format the world is stored in. It reads every simulated and stored chunk, and
+    /// fails only if the disk does.
     pub fn hash(&self) -> Result<WorldHash> {
-        let mut digests = self.residency.store.digests()?;
-        let mut shared = (std::ptr::null(), Vec::new());
+        let chunks = self.chunk_digests()?;
+        let awake = self.awake();
+        Ok(WorldHash(Digest::of(|digest| {
+            digest.numbers([self.seed(), self.sim.tick, self.sim.max_fall.into()]);
+            digest.count(chunks.len());
+            for (pos, &cells) in &chunks {
+                digest.numbers([pos.x, pos.y]);
+                digest.nested(cells);
+            }
+            digest.count(self.residency.resident.len());
+            for rect in &self.residency.resident {
+                digest.numbers([rect.min().x, rect.min().y, rect.max().x, rect.max().y]);
+            }
+            digest.count(awake.len());
+            for (pos, &rows) in &awake {
+                digest.numbers([pos.x, pos.y]);
+                digest.number(rows);
+            }
+            digest.nested(Digest::of(|digest| script::hash(&self.pending, digest, self.materials())));
+            part::hash(self.sim.parts(), digest, self.materials());
+        })))
+    }
+
+    fn chunk_digests(&self) -> Result<BTreeMap<ChunkPos, u128>> {
+        let mut digests = BTreeMap::from_iter(self.residency.store.measure(self.materials(), chunk_digest)?);
+        // Blank chunks share their planes, and come in long runs.
+        let mut last = None;
         for (pos, id) in self.sim.grid.entries() {
             let cells = &self.sim.grid[id].chunk.read().cells;
-            if !std::ptr::eq(shared.0, &*cells.planes) || !cells.optional.is_empty() {
-                let planes =
-                    if cells.optional.is_empty() { &raw const *cells.planes } else { std::ptr::null() };
-                shared = (planes, codec::plain(cells, self.materials()));
-            }
-            digests.insert(pos, seal::digest(&shared.1, codec::key(pos)));
+            let shared = cells.optional.is_empty().then_some(&raw const *cells.planes);
+            let digest = match last {
+                Some((planes, digest)) if Some(planes) == shared => digest,
+                _ => chunk_digest(cells, self.materials()),
+            };
+            last = shared.map(|planes| (planes, digest));
+            digests.insert(pos, digest);
         }
-        let chunks = digests.values().fold(0u128, |sum, &digest| sum + u128::from(digest));
-        let resident: Vec<_> = self
-            .residency
-            .resident
-            .iter()
-            .map(|rect| (rect.min().x, rect.min().y, rect.width(), rect.height()))
-            .collect();
-        let particles = Flock::new(&self.sim.particles.list, self.materials());
-        let state = (
-            self.seed(),
-            self.sim.tick,
-            self.sim.max_fall,
-            chunks,
-            resident,
-            self.awake(),
-            particles,
-            self.pending_text(),
-        );
-        Ok(WorldHash(xxh3_128(&seal::plain(&state))))
+        Ok(digests)
     }
 
-    /// The position and dirty rows of each awake chunk, in order.
-    pub(super) fn awake(&self) -> Vec<(i32, i32, u64)> {
-        let mut awake: Vec<_> = self
-            .sim
-            .grid
-            .woken
-            .iter()
-            .map(|&(pos, id)| (pos.x, pos.y, self.sim.grid[id].dirty().rows))
-            .collect();
-        awake.sort_unstable();
-        awake
+    /// The dirty rows of each awake chunk.
+    pub(super) fn awake(&self) -> BTreeMap<ChunkPos, u64> {
+        self.sim.grid.woken.iter().map(|&(pos, id)| (pos, self.sim.grid[id].dirty().rows)).collect()
     }
+}
 
-    pub(super) fn pending_text(&self) -> String {
-        script::write(&self.pending, self.materials())
-    }
+fn chunk_digest(cells: &Cells, materials: &Materials) -> u128 {
+    Digest::of(|digest| NamedCells::of_chunk(cells, materials).hash(digest))
 }

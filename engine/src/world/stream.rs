@@ -12,20 +12,20 @@ use parking_lot::Mutex;
 use crate::{
     base::{error::Result, geometry::ChunkPos},
     grid::cells::Cells,
-    store::Clerk,
+    store::Mailbox,
     terrain::Land,
 };
 
 /// How to get one chunk.
-pub(crate) fn fetch(land: &Land, holder: Option<&Clerk>, pos: ChunkPos, stride: usize) -> Result<Cells> {
-    holder.map_or_else(|| Ok(land.generate(pos, stride)), |clerk| clerk.load(pos, &land.materials))
+pub(crate) fn fetch(land: &Land, holder: Option<&Mailbox>, pos: ChunkPos, stride: usize) -> Result<Cells> {
+    holder.map_or_else(|| Ok(land.generate(pos, stride)), |mailbox| mailbox.load(pos, &land.materials))
 }
 
 struct Order {
     pos: ChunkPos,
     ticket: u64,
     land: Land,
-    holder: Option<Clerk>,
+    holder: Option<Mailbox>,
 }
 
 type Tickets = Arc<Mutex<AHashMap<ChunkPos, u64>>>;
@@ -74,7 +74,7 @@ impl Stream {
         }
     }
 
-    pub fn order(&mut self, pos: ChunkPos, land: &Land, holder: Option<&Clerk>) {
+    pub fn order(&mut self, pos: ChunkPos, land: &Land, holder: Option<&Mailbox>) {
         let mut tickets = self.tickets.lock();
         if !self.ready.contains_key(&pos) && !tickets.contains_key(&pos) {
             self.issued += 1;

@@ -6,6 +6,7 @@
 
 mod flight;
 mod landing;
+pub(crate) mod record;
 mod search;
 
 use landing::Landing;

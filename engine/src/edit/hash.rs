@@ -1,0 +1,97 @@
+//! Scheduled edits in the world's hash: what each will do, and not how it is written.
+//!
+//! A field that an edit gains later must add nothing while it has its default, or every hash changes.
+
+use toml::Value;
+
+use super::{Action, Paint, shape::Shape};
+use crate::{
+    base::{digest::Digest, geometry::CellPos},
+    materials::Materials,
+};
+
+pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials) {
+    let name = |digest: &mut Digest, paint: &Paint| digest.text(paint.name(materials).unwrap_or_default());
+    match *action {
+        Action::Paint { shape, ref paint, chance, ref replacing } => {
+            match shape {
+                Shape::Rect(rect) => placed(digest, "rect", &[rect.min(), rect.max()]),
+                Shape::Line { from, to, radius } => {
+                    placed(digest, "line", &[from, to]);
+                    digest.number(radius);
+                }
+            }
+            name(digest, paint);
+            digest.number(chance.0);
+            replacing.iter().for_each(|paint| name(digest, paint));
+        }
+        Action::Fill { at, ref paint } => {
+            placed(digest, "fill", &[at]);
+            name(digest, paint);
+        }
+        Action::Paste { at, ref stamp } => {
+            placed(digest, "paste", &[at]);
+            digest.numbers([stamp.width(), stamp.height()]);
+            digest.bytes(stamp.0.cells.as_flattened());
+            stamp.0.names.iter().for_each(|name| digest.text(name));
+        }
+        Action::Clear(rect) => placed(digest, "clear", &[rect.min(), rect.max()]),
+        Action::Heat { at, radius, degrees } => {
+            placed(digest, "heat", &[at]);
+            digest.numbers([radius.into(), degrees.to_bits()]);
+        }
+        Action::Blast { at, radius } => {
+            placed(digest, "blast", &[at]);
+            digest.number(radius);
+        }
+        Action::Impulse { at, radius, velocity } => {
+            placed(digest, "impulse", &[at]);
+            digest.number(radius);
+            digest.numbers(velocity);
+        }
+        Action::Look(view) => {
+            placed(digest, "look", &[view.centre()]);
+            digest.numbers([view.width(), view.height()]);
+        }
+        Action::Materials(ref custom) => {
+            digest.text("materials");
+            for (file, text) in custom {
+                digest.text(file.trim());
+                definitions(digest, &text.parse().map_or_else(|_| text.trim().into(), Value::Table));
+            }
+        }
+        Action::Mark => digest.text("mark"),
+        Action::Undo => digest.text("undo"),
+        Action::Redo => digest.text("redo"),
+    }
+}
+
+fn placed(digest: &mut Digest, tool: &str, points: &[CellPos]) {
+    digest.text(tool);
+    digest.numbers(points.iter().flat_map(|point| [point.x, point.y]));
+}
+
+/// The values in a material file, whatever the order of its keys. An empty list counts as none.
+fn definitions(digest: &mut Digest, value: &Value) {
+    match value {
+        Value::Table(table) => {
+            let mut entries: Vec<_> =
+                table.iter().filter(|(_, value)| !value.as_array().is_some_and(Vec::is_empty)).collect();
+            entries.sort_unstable_by_key(|&(key, _)| key);
+            digest.count(entries.len());
+            for (key, value) in entries {
+                digest.text(key);
+                definitions(digest, value);
+            }
+        }
+        Value::Array(items) => {
+            digest.count(items.len());
+            items.iter().for_each(|item| definitions(digest, item));
+        }
+        Value::String(text) => digest.text(text),
+        Value::Integer(whole) => digest.number((*whole as f64).to_bits()),
+        Value::Float(number) => digest.number(number.to_bits()),
+        Value::Boolean(flag) => digest.number(*flag),
+        Value::Datetime(time) => digest.text(&time.to_string()),
+    }
+}
