@@ -177,6 +177,44 @@ fn files_moved_over_a_running_world_are_kept_and_so_is_the_world() {
 
 #[cfg(unix)]
 #[test]
+fn a_file_that_is_written_over_is_never_mixed_with_the_running_world() {
+    let (folder, path) = place();
+    let other = folder.path().join("other.grainfall");
+    let touch = |path: &Path| fs::File::open(path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let different = saved("layers", &other).hash().unwrap();
+
+    let mut world = saved("hourglass", &path);
+    touch(&path);
+    world.save().unwrap();
+    assert_eq!(world.backup(), None);
+    fs::copy(&other, &path).unwrap();
+    steps(&mut world, 2);
+    world.save().unwrap();
+    assert_eq!(hash_of(world.backup().unwrap()), different);
+
+    // An earlier checkpoint of the same world, of the same length.
+    let earlier = fs::read(&path).unwrap();
+    world.set_note("later");
+    world.save().unwrap();
+    fs::write(&path, &earlier).unwrap();
+    touch(&path);
+    world.save().unwrap();
+    assert!(fs::read(world.backup().unwrap()).unwrap() == earlier);
+    let hash = world.hash().unwrap();
+    drop(world);
+    assert_eq!(hash_of(&path), hash);
+
+    let mut world = travelled(&path);
+    fs::copy(&other, &path).unwrap();
+    for _ in 0..2 {
+        assert!(world.save().unwrap_err().to_string().contains("another program wrote over the file"));
+    }
+    drop(world);
+    assert_eq!(hash_of(&path), different);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_world_that_is_moved_away_never_takes_the_new_files_journal() {
     let (folder, path) = place();
     let journal = |path: &Path| path.with_extension("grainfall-journal").exists();

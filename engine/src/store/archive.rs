@@ -8,19 +8,23 @@ use std::{
     sync::Arc,
 };
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use super::{
     backup,
-    codec::{Packed, damaged},
+    codec::{self, Packed, damaged},
     file::{Database, FORMAT},
     format,
     records::Records,
 };
-use crate::base::{
-    error::{Error, Result},
-    files::FileId,
-    geometry::ChunkPos,
+use crate::{
+    base::{
+        error::{Error, Result},
+        files::FileId,
+        geometry::ChunkPos,
+    },
+    grid::cells::Cells,
+    materials::Materials,
 };
 
 /// The bytes of chunks that gather in memory before they spill.
@@ -29,12 +33,22 @@ const SPILL_AT: usize = 4 << 20;
 /// How often one save starts again because the file was moved or replaced while it was being written.
 const TRIES: usize = 4;
 
+/// One tick of the world, given that every changed chunk has been put.
+pub(crate) struct Checkpoint {
+    pub records: Records,
+    /// The unchanged stored chunks that are simulated too, in case the world file has lost them.
+    pub simulated: Vec<(ChunkPos, Cells)>,
+    pub materials: Materials,
+}
+
 #[derive(Default)]
 pub(crate) struct Archive {
     fresh: AHashMap<ChunkPos, Packed>,
     unspilled: usize,
     spill: Option<Database>,
     file: Option<Database>,
+    /// The world file, once another program has written over it.
+    overwritten: Option<PathBuf>,
     /// The file that the world was opened from, which no backup may replace.
     input: Option<FileId>,
     /// The file holds the base of a scene, which is another world than this one.
@@ -96,22 +110,43 @@ impl Archive {
         self.fresh.iter().try_for_each(|(pos, packed)| visit(*pos, packed))
     }
 
+    /// Gives up a world file that has been written over, and fails unless every chunk is somewhere else too.
+    fn notice_overwrite(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        if let Some(file) = self.file.take_if(|file| file.is_overwritten()) {
+            self.overwritten = Some(file.path.clone());
+        }
+        let Some(path) = self.overwritten.clone() else { return Ok(()) };
+        for (pos, cells) in &checkpoint.simulated {
+            self.put(*pos, codec::pack(*pos, cells, &checkpoint.materials));
+        }
+        let mut at_hand: AHashSet<_> = self.fresh.keys().copied().collect();
+        at_hand.extend(self.spill.as_ref().map_or(Ok(Vec::new()), Database::positions)?);
+        if at_hand.len() as u64 != checkpoint.records.chunks {
+            let cause =
+                "another program wrote over the file, which had the only copy of this world's far parts";
+            return Err(Error::file(path, cause));
+        }
+        Ok(())
+    }
+
     /// Writes the whole world to another file. Returns where the world that was there is now.
-    pub fn copy_to(&mut self, path: &Path, records: &Records) -> Result<Option<PathBuf>> {
+    pub fn copy_to(&mut self, path: &Path, checkpoint: &Checkpoint) -> Result<Option<PathBuf>> {
+        self.notice_overwrite(checkpoint)?;
         self.file.iter_mut().for_each(Database::notice_move);
         let mut kept = None;
-        self.write_whole(path, records, &mut kept)?;
+        self.write_whole(path, &checkpoint.records, &mut kept)?;
         Ok(kept)
     }
 
     /// Commits a checkpoint to `path`, which from then on is the world file. Returns where the world that
     /// was there is now.
-    pub fn save(&mut self, path: &Path, records: &Records) -> Result<Option<PathBuf>> {
+    pub fn save(&mut self, path: &Path, checkpoint: &Checkpoint) -> Result<Option<PathBuf>> {
+        self.notice_overwrite(checkpoint)?;
         let mut kept = None;
         for _ in 0..TRIES {
             let is_at_home = |archive: &Self| archive.file.as_ref().is_some_and(|file| file.is_at_home(path));
             let was_at_home = is_at_home(self);
-            match self.commit(path, records, &mut kept) {
+            match self.commit(path, &checkpoint.records, &mut kept) {
                 Ok(()) if is_at_home(self) => return Ok(kept),
                 Err(error) if !was_at_home || is_at_home(self) => return Err(error),
                 _ => {}
@@ -121,13 +156,19 @@ impl Archive {
     }
 
     fn commit(&mut self, path: &Path, records: &Records, kept: &mut Option<PathBuf>) -> Result<()> {
+        let mut is_displaced = self.overwritten.as_deref() == Some(path);
         if let Some(file) = &mut self.file {
             file.notice_move();
-            if file.is(path) && !file.is_at_home(path) {
+            is_displaced = file.path == path && !file.is(path);
+            if file.is_at_home(path) {
+                // It may have been opened by another spelling.
+                file.path = path.into();
+            } else if file.is(path) {
                 file.follow(path)?;
-            } else if !file.is(path) && file.path == path {
-                *kept = backup::set_aside(path)?.or(kept.take());
             }
+        }
+        if is_displaced {
+            *kept = backup::set_aside(path)?.or(kept.take());
         }
         match self.file.as_ref().filter(|file| file.is(path)) {
             Some(file) => {
@@ -140,6 +181,7 @@ impl Archive {
             None => self.file = Some(self.write_whole(path, records, kept)?),
         }
         self.is_borrowed = false;
+        self.overwritten = None;
         self.fresh.clear();
         self.spill = None;
         self.unspilled = 0;

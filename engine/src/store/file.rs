@@ -1,11 +1,11 @@
 //! One SQLite database: a world file, or the temporary file that chunks spill to.
 
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     collections::BTreeMap,
     io::Read,
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
@@ -44,6 +44,13 @@ const JOURNAL_KEPT: i64 = 4 << 20;
 /// The rows of `world` by name, still sealed.
 pub(super) type Rows = BTreeMap<String, Vec<u8>>;
 
+/// What changes when anyone writes to a file.
+#[derive(Clone, Copy, PartialEq)]
+struct Traces {
+    length: u64,
+    modified: Option<SystemTime>,
+}
+
 pub(crate) struct Database {
     connection: Connection,
     pub path: PathBuf,
@@ -51,6 +58,10 @@ pub(crate) struct Database {
     /// The file's real name when it was opened, from which SQLite names the journal. `None` once it has
     /// given that journal up.
     home: Option<PathBuf>,
+    /// As this connection last left the file.
+    traces: Cell<Option<Traces>>,
+    /// The checksums of its records then.
+    checksums: RefCell<Vec<Vec<u8>>>,
     /// After the connection, so that it is dropped later.
     hold: Option<Hold>,
 }
@@ -91,11 +102,24 @@ impl Database {
         work(&self.connection).map_err(|error| explain(&self.path, &error))
     }
 
+    fn new(connection: Connection, path: PathBuf, home: Option<PathBuf>, hold: Option<Hold>) -> Self {
+        Self {
+            connection,
+            path,
+            format: EMPTY.into(),
+            home,
+            traces: None.into(),
+            checksums: RefCell::default(),
+            hold,
+        }
+    }
+
     /// SQLite deletes it, even after a crash.
     pub fn temporary() -> Result<Self> {
         let path = PathBuf::from("the temporary file for far chunks");
         let connection = Connection::open("").map_err(|error| explain(&path, &error))?;
-        let database = Self { connection, path, format: FORMAT.into(), home: None, hold: None };
+        let database = Self::new(connection, path, None, None);
+        database.format.set(FORMAT);
         database.sql(|sql| sql.execute_batch(SCHEMA))?;
         Ok(database)
     }
@@ -137,11 +161,12 @@ impl Database {
         let connection = Connection::open_with_flags(absolute, OpenFlags::SQLITE_OPEN_READ_WRITE)
             .map_err(|error| explain(path, &error))?;
         let home = path.canonicalize().ok();
-        let database = Self { connection, path: path.into(), format: EMPTY.into(), home, hold };
+        let database = Self::new(connection, path.into(), home, hold);
         database.sql(|sql| sql.busy_timeout(PATIENCE))?;
         database.keep_locks(true)?;
         database.format.set(database.read_format()?);
         database.sql(|sql| sql.pragma_update(None, "journal_size_limit", JOURNAL_KEPT))?;
+        database.remember();
         Ok(database)
     }
 
@@ -205,6 +230,33 @@ impl Database {
         }
     }
 
+    fn traces(&self) -> Option<Traces> {
+        let found = self.home.as_ref().filter(|home| self.is(home))?.metadata().ok()?;
+        Some(Traces { length: found.len(), modified: found.modified().ok() })
+    }
+
+    fn checksums(&self) -> Result<Vec<Vec<u8>>> {
+        let query = "SELECT substr(data, 1, 8) FROM world";
+        self.sql(|sql| sql.prepare_cached(query)?.query_map([], |row| row.get(0))?.collect())
+    }
+
+    fn remember(&self) {
+        self.traces.set(self.traces());
+        self.checksums.replace(self.checksums().unwrap_or_default());
+    }
+
+    /// Whether a program that knows nothing of locks, such as `cp`, has written something else into the file.
+    /// SQLite would not notice, and would mix the two.
+    pub fn is_overwritten(&self) -> bool {
+        let Some((now, before)) = self.traces().zip(self.traces.get()).filter(|(now, before)| now != before)
+        else {
+            return false;
+        };
+        // It may only have been touched. Pages that SQLite has cached cannot tell.
+        _ = self.connection.execute_batch("PRAGMA shrink_memory");
+        now.length != before.length || !self.checksums().is_ok_and(|found| found == *self.checksums.borrow())
+    }
+
     /// Opens the same file again under another of its names.
     pub fn follow(&mut self, path: &Path) -> Result<()> {
         self.keep_locks(false)?;
@@ -232,7 +284,9 @@ impl Database {
 
     fn shrink(&self) -> Result<()> {
         if self.pragma("freelist_count")? * SLACK > self.pragma("page_count")? {
-            self.sql(|sql| sql.execute_batch("VACUUM"))?;
+            let result = self.sql(|sql| sql.execute_batch("VACUUM"));
+            self.remember();
+            result?;
         }
         Ok(())
     }
@@ -256,6 +310,7 @@ impl Database {
         if !self.connection.is_autocommit() {
             _ = self.connection.execute_batch("ROLLBACK");
         }
+        self.remember();
         result
     }
 

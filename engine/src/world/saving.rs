@@ -21,6 +21,7 @@ use crate::{
     materials::Materials,
     sim::part::PartRecords,
     store::{
+        archive::Checkpoint,
         file::Database,
         format,
         records::{Awake, Ground, Records, State},
@@ -218,15 +219,22 @@ impl World {
     }
 
     /// Hands the changed chunks to the store. They share their planes, so nothing is copied or packed here.
-    fn snapshot(&mut self) -> Records {
+    fn snapshot(&mut self) -> Checkpoint {
         let mut changed = Vec::new();
+        let mut simulated = Vec::new();
         for (pos, id) in self.sim.grid.entries() {
             let chunk = &mut *self.sim.grid[id].chunk.write();
             if std::mem::replace(&mut chunk.saved_version, chunk.version) != chunk.version {
                 changed.push((pos, chunk.cells.clone()));
+            } else if self.residency.store.holder(pos).is_some() {
+                simulated.push((pos, chunk.cells.clone()));
             }
         }
         self.residency.store.put(changed, &self.sim.materials);
+        Checkpoint { records: self.records(), simulated, materials: self.materials().clone() }
+    }
+
+    fn records(&mut self) -> Records {
         let ground = match &self.residency.land.generator {
             Some(generator) => {
                 Ground::Endless { generator: generator.name().into(), version: generator.version() }
