@@ -46,10 +46,6 @@ impl Place {
         *self.file == *file
     }
 
-    pub fn is_beside(&self, other: &Self) -> bool {
-        self.file == other.file
-    }
-
     pub fn error(&self, cause: impl ToString) -> Error {
         Error::Definition { file: self.file.to_string(), line: self.line, cause: cause.to_string() }
     }

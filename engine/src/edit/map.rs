@@ -7,7 +7,7 @@ use std::{
 
 use ahash::AHashMap;
 
-use super::{Stamp, stamp::Sheet};
+use super::{Stamp, stamp::Raster};
 use crate::{
     base::{
         error::{Error, Result},
@@ -77,7 +77,7 @@ impl Stamp {
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
         let (width, height) = decoder.read_header_info().map_err(unreadable)?.size();
-        let mut sheet = Sheet::new(width, height, materials).map_err(|error| Error::file(path, error))?;
+        let mut raster = Raster::new(width, height, materials).map_err(|error| Error::file(path, error))?;
         let mut reader = decoder.read_info().map_err(unreadable)?;
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let samples = reader.next_frame(&mut bytes).map_err(unreadable)?.color_type.samples();
@@ -88,7 +88,7 @@ impl Stamp {
         let exact = own.chain(blank).chain(keys.iter().copied()).collect();
         let mut matcher =
             Matcher { materials, exact, known: vec![0; 1 << 24], inexact: Vec::new(), inexact_count: 0 };
-        for (cell, pixel) in sheet.cells.iter_mut().zip(bytes.chunks_exact(samples)) {
+        for (cell, pixel) in raster.cells.iter_mut().zip(bytes.chunks_exact(samples)) {
             let alpha = pixel[samples - 1];
             if alpha > 0 {
                 let [red, green, blue] =
@@ -101,7 +101,7 @@ impl Stamp {
                 };
             }
         }
-        Ok((sheet.finish(), matcher.note().map(|note| format!("{}: {note}", path.display()))))
+        Ok((raster.finish(), matcher.note().map(|note| format!("{}: {note}", path.display()))))
     }
 
     /// Writes a material map: each material's key, with a liquid's fill as alpha, and air transparent.

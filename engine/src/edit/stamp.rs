@@ -19,10 +19,11 @@ const MAX_CELLS: u64 = 8192 * 8192;
 ///
 /// Get one from [`World::copy`](crate::World::copy), and place it with [`Edit::paste`](crate::Edit::paste).
 #[derive(Clone)]
-pub struct Stamp(pub(crate) Arc<Sheet>);
+pub struct Stamp(pub(crate) Arc<Raster>);
 
+/// The cells of a stamp. Recordings store it with postcard: the order of fields is the format.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Sheet {
+pub(crate) struct Raster {
     pub width: u32,
     pub height: u32,
     pub names: Vec<String>,
@@ -30,7 +31,7 @@ pub(crate) struct Sheet {
     pub cells: Vec<[u8; 2]>,
 }
 
-impl Sheet {
+impl Raster {
     pub fn check_size(width: u32, height: u32) -> Result<()> {
         if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_CELLS {
             let limit = format!("8192×8192 cells in all, and {MAX_SIDE} on a side");
@@ -50,16 +51,16 @@ impl Sheet {
     pub fn finish(mut self) -> Stamp {
         let mut used = [false; 256];
         self.cells.iter().for_each(|cell| used[usize::from(cell[0])] = true);
-        let mut kept: Vec<_> = self.names.into_iter().enumerate().filter(|entry| used[entry.0]).collect();
-        kept.sort_by(|a, b| a.1.cmp(&b.1));
+        let mut kept: Vec<_> = (0..self.names.len()).filter(|&index| used[index]).collect();
+        kept.sort_by_key(|&index| &self.names[index]);
         let mut indices = [0; 256];
-        kept.iter().enumerate().for_each(|(new, entry)| indices[entry.0] = new as u8);
+        kept.iter().enumerate().for_each(|(new, &old)| indices[old] = new as u8);
         self.cells.iter_mut().for_each(|cell| cell[0] = indices[usize::from(cell[0])]);
-        self.names = kept.into_iter().map(|entry| entry.1).collect();
+        self.names = kept.iter().map(|&index| self.names[index].clone()).collect();
         Stamp(Arc::new(self))
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         Self::check_size(self.width, self.height).is_ok()
             && !self.cells.is_empty()
             && self.cells.len() == self.width as usize * self.height as usize
@@ -107,7 +108,7 @@ impl Stamp {
     fn rearranged(&self, width: u32, height: u32, source: impl Fn(u32, u32) -> (u32, u32)) -> Self {
         let sources = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| source(x, y));
         let cells = sources.map(|(x, y)| self.0.cells[(y * self.width() + x) as usize]).collect();
-        Self(Arc::new(Sheet { width, height, names: self.0.names.clone(), cells }))
+        Self(Arc::new(Raster { width, height, names: self.0.names.clone(), cells }))
     }
 }
 

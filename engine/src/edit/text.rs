@@ -9,7 +9,7 @@ use toml::Value;
 use super::{
     Action, Edit, Paint, Stamp, VIEW,
     shape::{MAX_RADIUS, Shape},
-    stamp::Sheet,
+    stamp::Raster,
 };
 use crate::{
     base::{
@@ -149,8 +149,8 @@ impl Reader {
 
 fn unpack(field: &Field) -> Result<Stamp> {
     let bytes = BASE64_STANDARD.decode(field.text()?).ok();
-    let sheet = bytes.and_then(|bytes| seal::open_value::<Sheet>(&bytes)).filter(Sheet::is_sound);
-    sheet.map(|sheet| Stamp(Arc::new(sheet))).ok_or_else(|| field.place.error("`cells` is damaged"))
+    let raster = bytes.and_then(|bytes| seal::open_value::<Raster>(&bytes)).filter(Raster::is_valid);
+    raster.map(|raster| Stamp(Arc::new(raster))).ok_or_else(|| field.place.error("`cells` is damaged"))
 }
 
 /// Appends the table for one edit, which reads back as exactly that edit.

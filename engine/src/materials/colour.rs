@@ -13,6 +13,9 @@ pub(crate) const SHADES: usize = 16;
 pub struct Rgb(pub u8, pub u8, pub u8);
 
 impl Rgb {
+    /// Black and white, which are air in a map.
+    pub(crate) const BLANK: [Self; 2] = [Self(0, 0, 0), Self(255, 255, 255)];
+
     /// The colour as `0x00RRGGBB`, the form of a drawn pixel.
     pub const fn pixel(self) -> u32 {
         u32::from_be_bytes([0, self.0, self.1, self.2])

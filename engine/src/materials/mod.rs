@@ -2,9 +2,8 @@
 
 mod colour;
 mod compile;
+mod inherit;
 mod layer;
-mod names;
-mod reactions;
 pub(crate) mod tables;
 
 use std::{
@@ -156,11 +155,16 @@ impl Default for Materials {
 
 impl Materials {
     fn compile(layers: Vec<Layer>, earlier: &[Material]) -> Result<Self> {
-        let mut definitions = layer::resolve(&layers)?;
+        let merged = inherit::merge(layers.iter().flat_map(|layer| &layer.materials));
+        if let Some(extra) = merged.get(layer::MAX_MATERIALS) {
+            return Err(layer::too_many(&extra.fields));
+        }
+        let mut definitions =
+            merged.iter().map(|it| inherit::inherit(it, &merged)).collect::<Result<Vec<_>>>()?;
         // Handles that were given out keep their meaning.
         definitions
-            .sort_by_key(|it| earlier.iter().position(|known| known.name == it.0).unwrap_or(usize::MAX));
-        let reactions: Vec<_> = layers.iter().flat_map(|layer| &layer.reactions).collect();
+            .sort_by_key(|it| earlier.iter().position(|known| known.name == it.name).unwrap_or(usize::MAX));
+        let reactions: Vec<_> = layers.iter().map(|layer| &layer.reactions[..]).collect();
         let (list, tables) = compile::compile(&definitions, &reactions)?;
         let by_name = list.iter().map(|material| (material.name.clone(), material.id)).collect();
         Ok(Self(Arc::new(Compiled { layers, list, by_name, tables })))
@@ -179,11 +183,13 @@ impl Materials {
         let mut layers = self.0.layers.clone();
         for mut layer in added {
             if let Some(index) = layers.iter().skip(1).position(|known| known.file == layer.file) {
-                for (name, mut fields) in layers.remove(index + 1).materials {
-                    if !layer.defines(&name) && !layers[..=index].iter().any(|other| other.defines(&name)) {
+                for mut old in layers.remove(index + 1).materials {
+                    if !layer.defines(&old.name)
+                        && !layers[..=index].iter().any(|other| other.defines(&old.name))
+                    {
                         // It may have been renamed, and the new name then wants its key.
-                        fields.remove("key");
-                        layer.materials.push((name, fields));
+                        old.fields.remove("key");
+                        layer.materials.push(old);
                     }
                 }
             }

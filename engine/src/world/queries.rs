@@ -8,7 +8,7 @@ use crate::{
         error::Result,
         geometry::{CellPos, CellRect, ChunkPos},
     },
-    edit::{Stamp, shape::Shape, stamp::Sheet},
+    edit::{Stamp, shape::Shape, stamp::Raster},
     grid::grain::{FULL, Grain},
     materials::{
         Kind, MaterialId,
@@ -146,14 +146,14 @@ impl World {
 
     /// Copies the cells of `rect`. Whatever is outside the world is air.
     pub fn copy(&self, rect: CellRect) -> Result<Stamp> {
-        let (tables, mut sheet) =
-            (self.materials().tables(), Sheet::new(rect.width(), rect.height(), self.materials())?);
+        let (tables, mut raster) =
+            (self.materials().tables(), Raster::new(rect.width(), rect.height(), self.materials())?);
         self.visit_grains(rect, |pos, grain| {
             let index =
                 (pos.y - rect.min().y) as usize * rect.width() as usize + (pos.x - rect.min().x) as usize;
-            sheet.cells[index] = [tables[grain.id].handle.0, grain.amount(tables)];
+            raster.cells[index] = [tables[grain.id].handle.0, grain.amount(tables)];
         })?;
-        Ok(sheet.finish())
+        Ok(raster.finish())
     }
 
     /// The simulated chunks whose cells or flying particles have changed since `tracker` last asked.

@@ -1,0 +1,67 @@
+//! What a material is: its kind, its density, its tags and its place in the palette.
+
+use super::{Definition, looks};
+use crate::{
+    base::{
+        error::Result,
+        fields::{Field, Fields, normal},
+    },
+    materials::{Kind, Material, MaterialId},
+};
+
+pub(super) const FIELDS: &[&str] = &["name", "parent", "kind", "category", "description", "tags", "density"];
+
+const AIR_FIELDS: &[&str] =
+    &["name", "kind", "category", "description", "density", "colour", "key", "conductivity"];
+
+const KINDS: [(&str, Kind); 5] = [
+    ("air", Kind::Air),
+    ("solid", Kind::Solid),
+    ("powder", Kind::Powder),
+    ("liquid", Kind::Liquid),
+    ("gas", Kind::Gas),
+];
+
+/// Its rank and key are still to be settled.
+pub(super) fn describe(id: MaterialId, definition: &Definition) -> Result<Material> {
+    let fields = &definition.fields;
+    let kind_field = fields.require("kind")?;
+    let kind = kind_field.choice(&KINDS)?;
+    if (kind == Kind::Air) != (id == MaterialId::AIR) {
+        return Err(kind_field.place.error("only `air` is of kind air, and it stays so; make others a gas"));
+    }
+    if kind == Kind::Air {
+        fields.allow(&[AIR_FIELDS])?;
+    }
+    let colour = looks::typical_colour(fields)?;
+    Ok(Material {
+        id,
+        rank: 0,
+        name: definition.name.clone(),
+        kind,
+        category: fields.text("category")?.map_or("custom".into(), normal),
+        description: fields.text("description")?.unwrap_or_default().to_owned(),
+        // `abs` turns -0 into 0, since densities are ranked by their bits.
+        density: fields.number("density", 0.0..=1.0)?.unwrap_or(usual_density(kind)).abs() as f32,
+        key: colour,
+        colour,
+        tags: tags(kind, fields)?,
+    })
+}
+
+fn usual_density(kind: Kind) -> f64 {
+    match kind {
+        Kind::Air => 0.0,
+        Kind::Gas => 0.01,
+        Kind::Liquid => 0.3,
+        Kind::Powder => 0.5,
+        Kind::Solid => 0.8,
+    }
+}
+
+fn tags(kind: Kind, fields: &Fields) -> Result<Vec<String>> {
+    let mut tags = vec![kind.to_string()];
+    tags.extend(fields.get("ignites_at").map(|_| "flammable".to_owned()));
+    tags.extend(fields.get("tags").map(Field::texts).transpose()?.into_iter().flatten().map(normal));
+    Ok(tags)
+}

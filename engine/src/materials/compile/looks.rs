@@ -1,0 +1,40 @@
+//! How a material is drawn.
+
+use super::{Verb, reader::Reader};
+use crate::{
+    base::{
+        error::Result,
+        fields::{Field, Fields},
+    },
+    materials::{Rgb, colour::SHADES, tables::Traits},
+};
+
+pub(super) const VERB: Verb = Verb {
+    fields: &["colour", "colours", "opacity", "glow"],
+    alternatives: &[[&["colour"], &["colours"]]],
+    read,
+};
+
+fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
+    traits.shades = shades(reader.fields)?.map(Rgb::pixel);
+    traits.opacity = reader.byte("opacity", 1.0)?;
+    traits.glow = reader.byte("glow", 0.0)?;
+    Ok(())
+}
+
+pub(super) fn colour(field: &Field, text: &str) -> Result<Rgb> {
+    text.parse().map_err(|error| field.place.error(error))
+}
+
+pub(in crate::materials) fn typical_colour(fields: &Fields) -> Result<Rgb> {
+    Ok(shades(fields)?[SHADES / 2])
+}
+
+fn shades(fields: &Fields) -> Result<[Rgb; SHADES]> {
+    let field = fields.get("colours").map_or_else(|| fields.require("colour"), Ok)?;
+    match field.texts()?[..] {
+        [one] => Ok(colour(field, one)?.varied()),
+        [first, second] => Ok(colour(field, first)?.blended(colour(field, second)?)),
+        _ => Err(field.expected("one colour, or a list of two")),
+    }
+}

@@ -1,0 +1,101 @@
+//! Turns `[[reaction]]` tables into lists kept with the first input.
+
+use super::{
+    find,
+    reader::{temperature, warming},
+};
+use crate::{
+    base::{
+        chance::Odds,
+        error::{Result, unknown},
+        fields::{Field, Fields, normal},
+    },
+    materials::{
+        Material,
+        tables::{Heat, IdSet, Reaction, Traits},
+    },
+};
+
+pub(in crate::materials) const FIELDS: &[&str] =
+    &["inputs", "outputs", "chance", "min_temperature", "max_temperature", "heat", "direction", "measured"];
+
+const ANY_SIDE: u8 = 0b1111;
+const DIRECTIONS: [(&str, u8); 4] =
+    [("any", ANY_SIDE), ("up", 0b0001), ("sideways", 0b0110), ("down", 0b1000)];
+
+/// One table.
+struct Rule {
+    inputs: [String; 2],
+    /// The materials that the first input stands for.
+    subjects: IdSet,
+    reaction: Reaction,
+}
+
+impl Rule {
+    fn has_inputs_of(&self, other: &Self) -> bool {
+        let [first, second] = &other.inputs;
+        self.inputs == other.inputs || (self.inputs[0] == *second && self.inputs[1] == *first)
+    }
+}
+
+pub(super) fn compile(files: &[&[Fields]], materials: &[Material], traits: &mut [Traits]) -> Result<()> {
+    let mut rules: Vec<Rule> = Vec::new();
+    for tables in files {
+        let added = tables.iter().map(|fields| read(fields, materials)).collect::<Result<Vec<_>>>()?;
+        // A later file replaces what earlier ones say about the same two inputs.
+        rules.retain(|earlier| !added.iter().any(|rule| rule.has_inputs_of(earlier)));
+        rules.extend(added);
+    }
+    // Sorted, so that the order of definitions never changes what happens.
+    rules.sort_by_cached_key(|rule| (rule.inputs.clone(), rule.reaction.outputs, rule.reaction.sides));
+    for rule in rules.iter().filter(|rule| rule.reaction.odds > Odds(0)) {
+        rule.subjects.iter().for_each(|id| traits[usize::from(id)].reactions.push(rule.reaction.clone()));
+    }
+    Ok(())
+}
+
+fn read(fields: &Fields, materials: &[Material]) -> Result<Rule> {
+    let inputs = fields.require("inputs")?;
+    let outputs = fields.require("outputs")?;
+    let names = two(inputs)?;
+    let products = two(outputs)?;
+    let output = |index: usize| {
+        let unchanged = products[index] == "same" || products[index] == names[index];
+        (!unchanged).then(|| find(outputs, &products[index], materials)).transpose()
+    };
+    let coldest = temperature(fields, "min_temperature")?.unwrap_or(0);
+    let hottest = temperature(fields, "max_temperature")?.unwrap_or(Heat::MAX);
+    let reaction = Reaction {
+        partners: matching(inputs, &names[1], materials)?,
+        outputs: [output(0)?, output(1)?],
+        odds: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
+        heats: coldest..=hottest,
+        released: warming(fields, "heat")?,
+        sides: fields.get("direction").map_or(Ok(ANY_SIDE), |field| field.choice(&DIRECTIONS))?,
+        measured: fields.flag("measured", false)?,
+    };
+    if reaction.heats.is_empty() {
+        return Err(fields.place.error("`min_temperature` is above `max_temperature`"));
+    }
+    if names[0] == "air" {
+        return Err(inputs.place.error("put `air` second: a reaction belongs to its first input"));
+    }
+    Ok(Rule { subjects: matching(inputs, &names[0], materials)?, inputs: names, reaction })
+}
+
+fn two(field: &Field) -> Result<[String; 2]> {
+    match field.texts()?[..] {
+        [first, second] => Ok([normal(first), normal(second)]),
+        _ => Err(field.expected("a list of two names")),
+    }
+}
+
+fn matching(field: &Field, name: &str, materials: &[Material]) -> Result<IdSet> {
+    let Some(tag) = name.strip_prefix("tag:").map(str::trim) else {
+        return Ok(IdSet::from_iter([find(field, name, materials)?]));
+    };
+    let tagged = materials.iter().skip(1).filter(|material| material.tags.iter().any(|known| known == tag));
+    let set: IdSet = tagged.map(|material| material.rank).collect();
+    let tags = materials.iter().flat_map(|material| &material.tags).map(String::as_str);
+    if set.any() { Ok(set) } else { Err(field.place.error(unknown("tag", tag, tags))) }
+}
