@@ -107,7 +107,7 @@ mod tests {
     use super::*;
     use crate::{
         base::geometry::CellRect,
-        grid::cells::{Cells, Grain},
+        grid::{cells::Cells, grain::Grain},
     };
 
     /// Runs a schedule on four threads. Each job holds its claim long enough for others to overlap it.
