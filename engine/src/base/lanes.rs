@@ -151,7 +151,7 @@ impl<S: Simd> Lanes<S> {
             let mut index = 0;
             while index < PERIOD + 64 {
                 if index < PERIOD {
-                    let other = mix(index as u64 + 1) as usize % (index + 1);
+                    let other = (mix(index as u64 + 1) % (index as u64 + 1)) as usize;
                     (noise[index], noise[other]) = (noise[other], index as u8);
                 } else {
                     noise[index] = noise[index - PERIOD];
