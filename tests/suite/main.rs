@@ -4,6 +4,7 @@ mod always;
 mod chemistry;
 mod child;
 mod definitions;
+mod earth;
 mod editing;
 mod embedding;
 mod files;
