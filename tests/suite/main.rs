@@ -15,6 +15,7 @@ mod liquid;
 mod maps;
 mod particles;
 mod powder;
+mod release_1_api;
 mod rig;
 mod scenes;
 mod scheduled;
