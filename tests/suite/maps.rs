@@ -91,3 +91,41 @@ fn a_huge_or_broken_image_is_refused() {
     std::fs::write(&path, "not a picture").unwrap();
     assert!(Scene::open(&path, &Options::new()).unwrap_err().to_string().contains("map.png"));
 }
+
+#[test]
+fn a_palette_of_the_wrong_length_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("map.png");
+    for bytes in [1, 2, 4, 7, 8, 767, 769, 771] {
+        for depth in [BitDepth::One, BitDepth::Eight] {
+            write(&path, 1, (ColorType::Indexed, depth), &vec![0x80; bytes], &[0]);
+            let error = Scene::open(&path, &Options::new()).unwrap_err().to_string();
+            assert!(error.contains("map.png: not a readable PNG"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn the_note_gives_the_largest_colours_and_says_that_white_is_air() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("map.png");
+    let specks = (0..20).map(|blue| [0x64, 0x95, 0xd0 + blue]);
+    let areas = [([0x81; 3], 20), ([0xdf, 0xb8, 0x86], 60), ([255; 3], 100)];
+    let pixels: Vec<_> =
+        specks.chain(areas.into_iter().flat_map(|(colour, count)| vec![colour; count])).collect();
+    write(&path, 200, (ColorType::Rgb, BitDepth::Eight), &[], pixels.as_flattened());
+    let note = &Scene::open(&path, &Options::new()).unwrap().notes[0];
+    assert!(
+        note.contains("key: #dfb886 as sand (30%), #818181 as steel (10%), #6495d0 as water (under 1%)"),
+        "{note}"
+    );
+    assert!(note.ends_with("and 14 more (7%); white became air (50%)"), "{note}");
+}
+
+#[test]
+fn a_stamp_has_nothing_outside_itself() {
+    let world = Scene::open("settled-8", &Options::new()).unwrap().world;
+    let stamp = world.copy(world.bounds()).unwrap();
+    let names = [(0, 7), (8, 6), (0, (1 << 29) + 7), (u32::MAX, u32::MAX)].map(|(x, y)| stamp.name_at(x, y));
+    assert_eq!(names, [Some("sand"), None, None, None]);
+}

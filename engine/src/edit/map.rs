@@ -1,6 +1,7 @@
 //! Material maps: PNG files with one pixel per cell.
 
 use std::{
+    cmp::Reverse,
     io::{BufReader, BufWriter, Write},
     path::Path,
 };
@@ -14,50 +15,104 @@ use crate::{
         files,
     },
     grid::grain::FULL,
-    materials::{Kind, MaterialId, Materials, Rgb},
+    materials::{Kind, Material, MaterialId, Materials, Rgb},
 };
 
 /// How many inexact colours the note names.
 const NAMED: usize = 8;
+/// Anything but a liquid is there from this alpha up.
+const SOLID_ALPHA: u8 = 128;
+const COLOURS: usize = 1 << 24;
+const MAX_PALETTE_BYTES: usize = 3 * 256;
 
-/// Turns colours into materials, and remembers those that were no key.
+/// Turns colours into materials, and counts the pixels of each.
 struct Matcher<'a> {
     materials: &'a Materials,
     exact: AHashMap<Rgb, MaterialId>,
-    /// For every colour, one more than the handle that it was given, or 0. Untouched pages cost nothing.
-    known: Vec<u8>,
-    inexact: Vec<(Rgb, MaterialId)>,
-    inexact_count: usize,
+    /// The materials met so far, air first.
+    palette: Vec<&'a Material>,
+    /// For every colour that has pixels, its index in the palette. Untouched pages cost nothing.
+    indices: Vec<u8>,
+    pixels: Vec<u32>,
+    inexact: Vec<Rgb>,
 }
 
-impl Matcher<'_> {
-    fn material(&mut self, colour: Rgb) -> MaterialId {
-        let known = &mut self.known[colour.pixel() as usize];
-        if *known == 0 {
-            let id = self.exact.get(&colour).copied().unwrap_or_else(|| {
-                let nearest =
-                    self.materials.iter().min_by_key(|material| material.key().distance_squared(colour));
-                let id = nearest.map_or(MaterialId::AIR, |material| material.id());
-                self.inexact_count += 1;
-                if self.inexact.len() < NAMED {
-                    self.inexact.push((colour, id));
-                }
-                id
-            });
-            *known = id.0 + 1;
-        }
-        MaterialId(*known - 1)
+impl<'a> Matcher<'a> {
+    fn new(materials: &'a Materials, keys: &[(Rgb, MaterialId)]) -> Result<Self> {
+        keys.iter().try_for_each(|&(_, id)| materials.get(id).map(drop))?;
+        let own = materials.usable().map(|material| (material.key(), material.id()));
+        let blank = Rgb::BLANK.map(|colour| (colour, MaterialId::AIR));
+        Ok(Self {
+            materials,
+            exact: own.chain(blank).chain(keys.iter().copied()).collect(),
+            palette: vec![&materials[MaterialId::AIR]],
+            indices: vec![0; COLOURS],
+            pixels: vec![0; COLOURS],
+            inexact: Vec::new(),
+        })
     }
 
-    fn note(&self) -> Option<String> {
-        let name = |(colour, id): &(Rgb, MaterialId)| format!("{colour} as {}", self.materials[*id].name());
-        let named = self.inexact.iter().map(name).collect::<Vec<_>>().join(", ");
-        match self.inexact_count - self.inexact.len() {
-            _ if named.is_empty() => None,
-            0 => Some(format!("read inexact colours by the nearest key: {named}")),
-            more => Some(format!("read inexact colours by the nearest key: {named}, and {more} more")),
+    /// An index into the palette, and a fill.
+    fn cell(&mut self, colour: Rgb, alpha: u8) -> Result<[u8; 2]> {
+        let at = colour.pixel() as usize;
+        if self.pixels[at] == 0 {
+            self.indices[at] = self.learn(colour)?;
         }
+        self.pixels[at] += 1;
+        let index = self.indices[at];
+        Ok(match self.palette[usize::from(index)].kind() {
+            Kind::Liquid => [index, alpha],
+            kind if kind != Kind::Air && alpha >= SOLID_ALPHA => [index, FULL],
+            _ => [0, 0],
+        })
     }
+
+    fn learn(&mut self, colour: Rgb) -> Result<u8> {
+        let id = self.exact.get(&colour).copied().unwrap_or_else(|| {
+            self.inexact.push(colour);
+            self.materials.nearest(colour)
+        });
+        let index = self.palette.iter().position(|known| known.id() == id).unwrap_or_else(|| {
+            self.palette.push(&self.materials[id]);
+            self.palette.len() - 1
+        });
+        u8::try_from(index)
+            .map_err(|_| Error::Invalid("the map has more materials than a world can hold".into()))
+    }
+
+    /// If any colour was no key: what became of the largest, and of white and black, which a picture that
+    /// was not drawn as a map has without meaning air.
+    fn note(&mut self, area: usize) -> Option<String> {
+        let mut largest = std::mem::take(&mut self.inexact);
+        let count = |colour: &Rgb| self.pixels[colour.pixel() as usize];
+        let material = |colour: &Rgb| self.palette[usize::from(self.indices[colour.pixel() as usize])];
+        largest.sort_unstable_by_key(|colour| (Reverse(count(colour)), *colour));
+        let (named, rest) = largest.split_at(largest.len().min(NAMED));
+        let name =
+            |colour| format!("{colour} as {} ({})", material(colour).name(), share(count(colour), area));
+        let named = named.iter().map(name).reduce(|list, next| format!("{list}, {next}"))?;
+        let mut note = format!("read inexact colours by the nearest key: {named}");
+        if !rest.is_empty() {
+            note += &format!(", and {} more ({})", rest.len(), share(rest.iter().map(count).sum(), area));
+        }
+        for (word, colour) in ["black", "white"].iter().zip(&Rgb::BLANK) {
+            if count(colour) > 0 && material(colour).kind() == Kind::Air {
+                note += &format!("; {word} became air ({})", share(count(colour), area));
+            }
+        }
+        Some(note)
+    }
+}
+
+fn share(pixels: u32, area: usize) -> String {
+    let percent = f64::from(pixels) * 100.0 / area as f64;
+    if percent < 1.0 { "under 1%".into() } else { format!("{percent:.0}%") }
+}
+
+/// The decoder takes the length of a palette on trust, and panics if it is wrong.
+fn has_broken_palette(info: &png::Info) -> bool {
+    let is_whole = |bytes: usize| bytes.is_multiple_of(3) && (1..=MAX_PALETTE_BYTES).contains(&bytes);
+    info.color_type == png::ColorType::Indexed && !info.palette.as_ref().is_some_and(|it| is_whole(it.len()))
 }
 
 impl Stamp {
@@ -77,31 +132,28 @@ impl Stamp {
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
         let (width, height) = decoder.read_header_info().map_err(unreadable)?.size();
-        let mut raster = Raster::new(width, height, materials).map_err(|error| Error::file(path, error))?;
+        Raster::check_size(width, height).map_err(|error| Error::file(path, error))?;
         let mut reader = decoder.read_info().map_err(unreadable)?;
+        if has_broken_palette(reader.info()) {
+            return Err(Error::file(path, "not a readable PNG: its palette is not 1 to 256 whole colours"));
+        }
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let samples = reader.next_frame(&mut bytes).map_err(unreadable)?.color_type.samples();
 
-        keys.iter().try_for_each(|key| materials.rank(key.1).map(drop))?;
-        let blank = [Rgb(0, 0, 0), Rgb(255, 255, 255)].map(|colour| (colour, MaterialId::AIR));
-        let own = materials.iter().map(|material| (material.key(), material.id()));
-        let exact = own.chain(blank).chain(keys.iter().copied()).collect();
-        let mut matcher =
-            Matcher { materials, exact, known: vec![0; 1 << 24], inexact: Vec::new(), inexact_count: 0 };
-        for (cell, pixel) in raster.cells.iter_mut().zip(bytes.chunks_exact(samples)) {
+        let mut matcher = Matcher::new(materials, keys)?;
+        let mut cells = vec![[0; 2]; width as usize * height as usize];
+        for (cell, pixel) in cells.iter_mut().zip(bytes.chunks_exact(samples)) {
             let alpha = pixel[samples - 1];
             if alpha > 0 {
                 let [red, green, blue] =
                     [0, 1, 2].map(|channel| pixel[if samples == 4 { channel } else { 0 }]);
-                let id = matcher.material(Rgb(red, green, blue));
-                *cell = match materials[id].kind() {
-                    Kind::Liquid => [id.0, alpha],
-                    kind if kind != Kind::Air && alpha >= 128 => [id.0, FULL],
-                    _ => [0, 0],
-                };
+                *cell =
+                    matcher.cell(Rgb(red, green, blue), alpha).map_err(|error| Error::file(path, error))?;
             }
         }
-        Ok((raster.finish(), matcher.note().map(|note| format!("{}: {note}", path.display()))))
+        let note = matcher.note(cells.len()).map(|note| format!("{}: {note}", path.display()));
+        let names = matcher.palette.iter().map(|material| material.name().to_owned()).collect();
+        Ok((Raster { width, height, names, cells }.finish(), note))
     }
 
     /// Writes a material map: each material's key, with a liquid's fill as alpha, and air transparent.

@@ -38,7 +38,7 @@ impl Paint {
     /// `None` for a handle that `materials` does not know.
     pub fn name<'a>(&'a self, materials: &'a Materials) -> Option<&'a str> {
         match self {
-            Self::Handle(id) => materials.rank(*id).ok().map(|id| materials.name_of(id)),
+            Self::Handle(id) => materials.get(*id).ok().map(|material| material.name()),
             Self::Name(name) => Some(&**name).filter(|name| !name.is_empty()),
         }
     }

@@ -40,11 +40,12 @@ impl Raster {
         Ok(())
     }
 
-    /// All air. Indices are the handles of `materials`.
+    /// All air. Indices are the ranks of `materials`.
     pub fn new(width: u32, height: u32, materials: &Materials) -> Result<Self> {
         Self::check_size(width, height)?;
-        let names = materials.iter().map(|material| material.name().to_owned()).collect();
-        Ok(Self { width, height, names, cells: vec![[0; 2]; width as usize * height as usize] })
+        let names = (0..materials.iter().len()).map(|id| materials.name_of(id as Id).to_owned()).collect();
+        let cells = vec![[materials.tables().air, 0]; width as usize * height as usize];
+        Ok(Self { width, height, names, cells })
     }
 
     /// Keeps only the names in use, in alphabetical order, so that equal stamps are equal bytes.
@@ -89,8 +90,11 @@ impl Stamp {
 
     /// The name of the material at a column and row; `None` for air, or outside the stamp.
     pub fn name_at(&self, x: u32, y: u32) -> Option<&str> {
-        let [index, fill] = *self.0.cells.get(y as usize * self.width() as usize + x as usize)?;
-        (x < self.width() && fill > 0).then(|| self.0.names[usize::from(index)].as_str())
+        if x >= self.width() || y >= self.height() {
+            return None;
+        }
+        let [index, fill] = self.0.cells[(y * self.width() + x) as usize];
+        (fill > 0).then(|| self.0.names[usize::from(index)].as_str())
     }
 
     /// Mirrored left to right.

@@ -8,7 +8,7 @@ use super::{
     state::State,
 };
 use crate::materials::{
-    MaterialId,
+    MAX_HANDLES, MaterialId,
     tables::{Id, IdSet, Tables, WALL},
 };
 
@@ -34,7 +34,7 @@ impl Cells {
     /// Full, dormant cells. Each `roll(x, y)` gives the shades of sixteen cells from there to the right.
     pub fn at_rest(
         tables: &Tables,
-        ranks: &[Id; 256],
+        ranks: &[Id; MAX_HANDLES],
         materials: &[[MaterialId; 64]; 64],
         roll: impl Fn(i32, i32) -> u64,
     ) -> Self {

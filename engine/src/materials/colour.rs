@@ -8,7 +8,7 @@ use crate::base::error::Error;
 
 pub(crate) const SHADES: usize = 16;
 
-/// An opaque colour. It parses from anything that CSS allows, and prints as `#rrggbb`.
+/// An opaque colour. It parses from any CSS colour that is not fully transparent, and prints as `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Rgb(pub u8, pub u8, pub u8);
 
@@ -32,6 +32,11 @@ impl Rgb {
             .iter()
             .map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2))
             .sum()
+    }
+
+    /// Reads whatever release 1 did, `bad` and `transparent` too, since worlds may have them stored.
+    pub(crate) fn from_stored(text: &str) -> Result<Self, Error> {
+        parse(text).map(|colour| Self::from_css(&colour))
     }
 
     fn from_css(colour: &Color) -> Self {
@@ -68,11 +73,33 @@ impl FromStr for Rgb {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let colour = csscolorparser::parse(text.trim());
-        colour
-            .map(|colour| Self::from_css(&colour))
-            .map_err(|_| Error::Invalid(format!("`{text}` is not a CSS colour")))
+        let colour = parse(text)?;
+        let word = text.trim().to_lowercase();
+        if is_hex_word(&word) {
+            return Err(Error::Invalid(format!(
+                "`{text}` is not a CSS colour; if it is hex, write `#{word}`"
+            )));
+        }
+        if colour.a <= 0.0 {
+            return Err(Error::Invalid(format!("`{text}` is transparent; give a colour that can be seen")));
+        }
+        Ok(Self::from_css(&colour))
     }
+}
+
+fn parse(text: &str) -> Result<Color, Error> {
+    csscolorparser::parse(text.trim()).map_err(|_| Error::Invalid(format!("`{text}` is not a CSS colour")))
+}
+
+/// Whether it is hex without its `#` that may as well be a word, like `bad` or `facade`. Nobody means a
+/// word by `ff0000`, `fff` or `aabbcc`.
+fn is_hex_word(text: &str) -> bool {
+    const SHORT: usize = 4;
+    let letters = text.as_bytes();
+    let mut channels = letters.chunks(2);
+    letters.iter().all(|letter| (b'a'..=b'f').contains(letter))
+        && letters.iter().any(|letter| *letter != letters[0])
+        && (letters.len() <= SHORT || channels.all(|pair| pair.first() != pair.last()))
 }
 
 impl fmt::Display for Rgb {

@@ -1,5 +1,7 @@
 //! One material file, with its form checked but its meaning not yet.
 
+use std::path::PathBuf;
+
 use super::compile::{self, Definition};
 use crate::base::{
     error::{Error, Result},
@@ -14,7 +16,10 @@ pub(super) const MAX_MATERIALS: usize = 255;
 
 #[derive(Clone)]
 pub(super) struct Layer {
+    /// The name that it is stored under.
     pub file: String,
+    /// Where it was read, if it was in this run. It is never stored.
+    pub source: Option<PathBuf>,
     pub materials: Vec<Definition>,
     pub reactions: Vec<Fields>,
 }
@@ -32,8 +37,15 @@ impl Layer {
             return Err(too_many(table));
         }
         reactions.iter().try_for_each(|reaction| reaction.allow(&[compile::reactions::FIELDS]))?;
-        let mut layer = Self { file: file.to_owned(), materials: Vec::new(), reactions };
+        let mut layer = Self { file: file.to_owned(), source: None, materials: Vec::new(), reactions };
         tables.into_iter().try_for_each(|table| layer.add(table))?;
+        Ok(layer)
+    }
+
+    /// Also refuses colours that are likely mistakes. Stored text may have them, and must still be read.
+    pub fn parse_typed(file: &str, text: &str) -> Result<Self> {
+        let layer = Self::parse(file, text)?;
+        layer.materials.iter().try_for_each(|material| compile::check_colours(&material.fields))?;
         Ok(layer)
     }
 
@@ -76,4 +88,11 @@ impl Layer {
 /// The error for the first material that there is no room for.
 pub(super) fn too_many(material: &Fields) -> Error {
     material.place.error(format!("too many materials: the limit is {MAX_MATERIALS}, built-in ones included"))
+}
+
+/// Why a later built-in cannot be used.
+pub(super) fn no_room(name: &str) -> String {
+    format!(
+        "no room for the built-in `{name}`: the limit is {MAX_MATERIALS} materials, so use fewer custom ones"
+    )
 }

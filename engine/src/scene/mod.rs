@@ -38,7 +38,7 @@ pub struct Scene {
     pub world: World,
     /// The tick at which the scene says that it ends, as a recording does.
     pub end: Option<u64>,
-    /// Lines for the user about colours in maps that were no material's key.
+    /// Lines for the user about colours in maps that were no material's key, and [`Materials::notes`].
     pub notes: Vec<String>,
     /// Every file that was read: the scene itself, its base and its images.
     pub inputs: Vec<PathBuf>,
@@ -58,7 +58,15 @@ impl Scene {
     /// Opens a built-in scene by name, a `.toml` scene, a `.png` material map or a `.grainfall` world. A
     /// world by any other name is known by its content.
     pub fn open(scene: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let path = scene.as_ref();
+        Self::load(scene.as_ref(), options).map(Self::with_material_notes)
+    }
+
+    fn with_material_notes(mut self) -> Self {
+        self.notes.extend_from_slice(self.world.materials().notes());
+        self
+    }
+
+    fn load(path: &Path, options: &Options) -> Result<Self> {
         let name = path.to_string_lossy();
         let mut scene = match extension(path).as_str() {
             "toml" => Self::read(path, &fields::read_text(path)?, options)?,
@@ -85,7 +93,7 @@ impl Scene {
 
     /// Reads the text of a scene file. `file` names it in errors, and other files are found beside it.
     pub fn from_toml(file: &str, text: &str, options: &Options) -> Result<Self> {
-        Self::read(Path::new(file), text, options)
+        Self::read(Path::new(file), text, options).map(Self::with_material_notes)
     }
 
     fn read(file: &Path, text: &str, options: &Options) -> Result<Self> {
@@ -112,7 +120,7 @@ impl Scene {
                 } else {
                     beside(base)?
                 };
-                Self::open(path, &options).map_err(|error| base.place.error(error))?
+                Self::load(&path, &options).map_err(|error| base.place.error(error))?
             }
             (None, Some((width, height))) => Self::plain(World::boxed(width, height, &options)?),
             (None, None) => Self::plain(World::endless(&options)?),

@@ -56,6 +56,7 @@ impl World {
 
     /// Puts a full cell of `material` at `pos`. Outside the world it does nothing.
     pub fn set(&mut self, pos: impl Into<CellPos>, material: MaterialId) -> Result<()> {
+        self.bring_back(&[material])?;
         let (pos, id) = (pos.into(), self.materials().rank(material)?);
         let roll = Dice::new(self.seed(), self.sim.tick, Purpose::Paint).roll(pos);
         self.put(pos, Grain::new(self.materials().tables(), id, roll))
@@ -98,6 +99,7 @@ impl World {
     }
 
     fn act(&mut self, action: &Action) -> Result<()> {
+        self.make_room_for(action)?;
         let materials = self.materials().clone();
         let tables = materials.tables();
         match *action {
@@ -217,6 +219,7 @@ impl World {
         if old.custom() == new.custom() {
             return Ok(());
         }
+        let new = self.sparing_used(new)?;
         PartRecords::save(self.sim.parts(), &old).load(self.sim.parts_mut(), &new)?;
         self.history.close(&self.sim.grid, &old);
         let ranks = new.ranks();

@@ -12,6 +12,7 @@ mod residency;
 mod saving;
 mod stats;
 mod stream;
+mod usage;
 
 use std::{
     collections::BTreeMap,

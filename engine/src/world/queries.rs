@@ -11,7 +11,7 @@ use crate::{
     edit::{Stamp, shape::Shape, stamp::Raster},
     grid::grain::{FULL, Grain},
     materials::{
-        Kind, MaterialId,
+        Kind, MAX_HANDLES, MaterialId,
         tables::{Tables, WALL, celsius_of},
     },
 };
@@ -66,7 +66,7 @@ impl Cell {
 
 /// The amount of each material in an area, flying particles included.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Totals(Box<[u64; 256]>);
+pub struct Totals(Box<[u64; MAX_HANDLES]>);
 
 impl Totals {
     /// The amount of one material. Air has none.
@@ -76,7 +76,7 @@ impl Totals {
 
     /// Every material that there is any of.
     pub fn iter(&self) -> impl Iterator<Item = (MaterialId, Amount)> {
-        (0..=u8::MAX).map(MaterialId).map(|id| (id, self.of(id))).filter(|entry| entry.1.0 > 0)
+        (0..MAX_HANDLES as u16).map(MaterialId).map(|id| (id, self.of(id))).filter(|entry| entry.1.0 > 0)
     }
 }
 
@@ -131,7 +131,7 @@ impl World {
 
     /// Adds up the matter in `rect`, of which at most 16,384×16,384 cells may be in the world.
     pub fn totals(&self, rect: CellRect) -> Result<Totals> {
-        let (tables, mut totals) = (self.materials().tables(), Box::new([0; 256]));
+        let (tables, mut totals) = (self.materials().tables(), Box::new([0; MAX_HANDLES]));
         let mut add =
             |grain: Grain| totals[usize::from(tables[grain.id].handle.0)] += u64::from(grain.amount(tables));
         self.visit_grains(rect, |_, grain| add(grain))?;
@@ -151,7 +151,7 @@ impl World {
         self.visit_grains(rect, |pos, grain| {
             let index =
                 (pos.y - rect.min().y) as usize * rect.width() as usize + (pos.x - rect.min().x) as usize;
-            raster.cells[index] = [tables[grain.id].handle.0, grain.amount(tables)];
+            raster.cells[index] = [grain.id, grain.amount(tables)];
         })?;
         Ok(raster.finish())
     }

@@ -18,7 +18,6 @@ use crate::{
         script::{self, Timeline},
     },
     grid::dirty::DirtyRect,
-    materials::Materials,
     sim::part::PartRecords,
     store::{
         archive::Checkpoint,
@@ -88,7 +87,7 @@ impl World {
                 (Some(given), CellRect::WORLD)
             }
         };
-        let materials = Materials::default().with_custom(&materials)?;
+        let materials = options.materials.with_only(&materials)?;
         let max_fall = options.max_fall.unwrap_or(state.max_fall);
         let mut world = Self::new(
             generator,

@@ -1,6 +1,6 @@
 //! Materials that last only a while.
 
-use super::{Verb, reader::Reader};
+use super::{Link, Verb, reader::Reader};
 use crate::{
     base::{chance::Odds, error::Result},
     materials::{
@@ -9,8 +9,13 @@ use crate::{
     },
 };
 
-pub(super) const VERB: Verb =
-    Verb { fields: &["lifetime", "decays_into", "decay_chance"], alternatives: &[], read };
+pub(super) const VERB: Verb = Verb {
+    fields: &["lifetime", "decays_into", "decay_chance"],
+    alternatives: &[],
+    // With nothing to turn into, it lasts: it was not meant to vanish.
+    links: &[Link { field: "decays_into", with: &["lifetime", "decay_chance"] }],
+    read,
+};
 
 const MAX_LIFETIME: i64 = 1_000_000;
 /// How many shades a cell passes through, on average.

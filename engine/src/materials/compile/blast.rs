@@ -1,12 +1,17 @@
 //! What a blast does to a material.
 
-use super::{Verb, reader::Reader};
+use super::{Link, Verb, reader::Reader};
 use crate::{
     base::error::Result,
     materials::{Kind, tables::Traits},
 };
 
-pub(super) const VERB: Verb = Verb { fields: &["hardness", "debris"], alternatives: &[], read };
+pub(super) const VERB: Verb = Verb {
+    fields: &["hardness", "debris"],
+    alternatives: &[],
+    links: &[Link { field: "debris", with: &[] }],
+    read,
+};
 
 const SOLID_HARDNESS: f64 = 0.3;
 const LOOSE_HARDNESS: f64 = 0.02;

@@ -1,7 +1,7 @@
 //! Fuel, explosives and what lights them.
 
 use super::{
-    Verb,
+    Link, Verb,
     reader::{Reader, temperature},
 };
 use crate::{
@@ -23,6 +23,11 @@ pub(super) const VERB: Verb = Verb {
         "igniting",
     ],
     alternatives: &[],
+    links: &[
+        Link { field: "flame", with: &[] },
+        Link { field: "smoke", with: &[] },
+        Link { field: "residue", with: &["residue_chance"] },
+    ],
     read,
 };
 

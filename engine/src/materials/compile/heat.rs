@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub(super) const VERB: Verb =
-    Verb { fields: &["temperature", "conductivity", "heat_capacity"], alternatives: &[], read };
+    Verb { fields: &["temperature", "conductivity", "heat_capacity"], alternatives: &[], links: &[], read };
 
 const USUAL_CONDUCTIVITY: f64 = 0.1;
 const MAX_CAPACITY: f64 = 50.0;

@@ -22,6 +22,13 @@ const KINDS: [(&str, Kind); 5] = [
     ("gas", Kind::Gas),
 ];
 
+const FLAMMABLE: &str = "flammable";
+
+/// Whether materials have this tag without being given it.
+pub(in crate::materials) fn is_implied_tag(tag: &str) -> bool {
+    tag == FLAMMABLE || KINDS.iter().any(|(name, _)| *name == tag)
+}
+
 /// Its rank and key are still to be settled.
 pub(super) fn describe(id: MaterialId, definition: &Definition) -> Result<Material> {
     let fields = &definition.fields;
@@ -36,7 +43,7 @@ pub(super) fn describe(id: MaterialId, definition: &Definition) -> Result<Materi
     let colour = looks::typical_colour(fields)?;
     Ok(Material {
         id,
-        rank: 0,
+        rank: None,
         name: definition.name.clone(),
         kind,
         category: fields.text("category")?.map_or("custom".into(), normal),
@@ -44,6 +51,7 @@ pub(super) fn describe(id: MaterialId, definition: &Definition) -> Result<Materi
         // `abs` turns -0 into 0, since densities are ranked by their bits.
         density: fields.number("density", 0.0..=1.0)?.unwrap_or(usual_density(kind)).abs() as f32,
         key: colour,
+        is_exact: false,
         colour,
         tags: tags(kind, fields)?,
     })
@@ -61,7 +69,7 @@ fn usual_density(kind: Kind) -> f64 {
 
 fn tags(kind: Kind, fields: &Fields) -> Result<Vec<String>> {
     let mut tags = vec![kind.to_string()];
-    tags.extend(fields.get("ignites_at").map(|_| "flammable".to_owned()));
+    tags.extend(fields.get("ignites_at").map(|_| FLAMMABLE.to_owned()));
     tags.extend(fields.get("tags").map(Field::texts).transpose()?.into_iter().flatten().map(normal));
     Ok(tags)
 }

@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::{Definition, looks::colour};
+use super::{Entry, looks::colour};
 use crate::{
     base::error::Result,
     materials::{BUILT_IN, Material, Rgb},
@@ -10,26 +10,49 @@ use crate::{
 
 pub(super) const FIELDS: &[&str] = &["key"];
 
-/// Takes the keys that are given, then finds a free one near the colour of each other material.
-pub(super) fn assign(materials: &mut [Material], definitions: &[Definition]) -> Result<()> {
-    let mut owners: AHashMap<Rgb, &str> = Rgb::BLANK.into_iter().map(|key| (key, "air")).collect();
-    let mut given: Vec<_> =
-        definitions.iter().enumerate().filter_map(|(at, it)| Some((at, it.fields.get("key")?))).collect();
-    // The later file is the one to blame for a clash.
-    given.sort_by_key(|(_, field)| !field.place.is_in(BUILT_IN));
-    for (index, field) in given {
-        let key = colour(field, field.text()?)?;
-        let name = definitions[index].name.as_str();
-        if let Some(owner) = owners.insert(key, name).filter(|owner| *owner != name) {
-            return Err(field.place.error(format!("duplicate key: {key} already belongs to `{owner}`")));
-        }
-        materials[index].key = key;
+/// How a material gets its key.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::materials) enum Key {
+    /// Its `key`, as release 1 or the user has it.
+    Given,
+    /// A free one near this colour, or else near its own.
+    Near(Option<Rgb>),
+    /// Its `key` in a later catalogue. It chooses last, so that it never moves another's.
+    IfFree,
+}
+
+impl Entry {
+    /// The key of a later built-in that has had to take another.
+    pub(in crate::materials) fn lost_key(&self, material: &Material) -> Option<Rgb> {
+        self.written_key().ok().filter(|key| self.key == Key::IfFree && *key != material.key)
     }
-    for (material, definition) in materials.iter_mut().zip(definitions) {
-        if definition.fields.get("key").is_none() {
-            material.key = free_near(material.colour, &owners);
-            owners.insert(material.key, &definition.name);
+
+    fn written_key(&self) -> Result<Rgb> {
+        let field = self.definition.fields.require("key")?;
+        colour(field, field.text()?)
+    }
+}
+
+pub(super) fn assign(materials: &mut [Material], entries: &[Entry]) -> Result<()> {
+    let mut owners: AHashMap<Rgb, &str> = Rgb::BLANK.into_iter().map(|key| (key, "air")).collect();
+    let mut turns: Vec<_> = materials.iter_mut().zip(entries).collect();
+    // Of two that are given the same key, the user's is the one to blame.
+    let is_users =
+        |entry: &Entry| entry.definition.fields.get("key").is_none_or(|it| !it.place.is_in(BUILT_IN));
+    turns.sort_by_key(|(_, entry)| (entry.key == Key::IfFree, entry.key != Key::Given, is_users(entry)));
+    for (material, entry) in turns {
+        let name = entry.definition.name.as_str();
+        let key = match entry.key {
+            Key::Given => entry.written_key()?,
+            Key::Near(colour) => free_near(colour.unwrap_or(material.colour), &owners),
+            Key::IfFree => free_near(entry.written_key()?, &owners),
+        };
+        if let Some(owner) = owners.insert(key, name).filter(|owner| *owner != name) {
+            let place = &entry.definition.fields.require("key")?.place;
+            return Err(place.error(format!("duplicate key: {key} already belongs to `{owner}`")));
         }
+        material.key = key;
+        material.is_exact = entry.key == Key::IfFree;
     }
     Ok(())
 }

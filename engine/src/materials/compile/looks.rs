@@ -12,6 +12,7 @@ use crate::{
 pub(super) const VERB: Verb = Verb {
     fields: &["colour", "colours", "opacity", "glow"],
     alternatives: &[[&["colour"], &["colours"]]],
+    links: &[],
     read,
 };
 
@@ -23,7 +24,17 @@ fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
 }
 
 pub(super) fn colour(field: &Field, text: &str) -> Result<Rgb> {
-    text.parse().map_err(|error| field.place.error(error))
+    Rgb::from_stored(text).map_err(|error| field.place.error(error))
+}
+
+/// Refuses colours that can be read, but were hardly meant.
+pub(in crate::materials) fn check_colours(fields: &Fields) -> Result<()> {
+    for field in ["colour", "colours", "key"].into_iter().filter_map(|key| fields.get(key)) {
+        for text in field.texts()? {
+            text.parse::<Rgb>().map_err(|error| field.place.error(error))?;
+        }
+    }
+    Ok(())
 }
 
 pub(in crate::materials) fn typical_colour(fields: &Fields) -> Result<Rgb> {

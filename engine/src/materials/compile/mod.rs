@@ -17,6 +17,11 @@ mod reader;
 mod source;
 mod sparks;
 
+use std::collections::BTreeSet;
+
+pub(super) use identity::is_implied_tag;
+pub(super) use keys::Key;
+pub(super) use looks::{check_colours, typical_colour};
 use reader::Reader;
 
 use super::{
@@ -45,6 +50,7 @@ const VERBS: [Verb; 9] = [
 struct Verb {
     fields: &'static [&'static str],
     alternatives: &'static [Alternatives],
+    links: &'static [Link],
     /// Fills in the verb's traits, and refuses what would do nothing or never come to rest.
     read: fn(&Reader, &mut Traits) -> Result<()>,
 }
@@ -52,11 +58,32 @@ struct Verb {
 /// Two groups of fields that say the same thing. Giving one drops an inherited other.
 pub(super) type Alternatives = [&'static [&'static str]; 2];
 
-/// A material with its overrides and inherited fields.
+/// A field that names another material.
+struct Link {
+    field: &'static str,
+    /// The fields that a built-in material gives up with it, when the one that it names is not there.
+    with: &'static [&'static str],
+}
+
+impl Link {
+    fn target(&self, fields: &Fields) -> Option<String> {
+        fields.get(self.field)?.text().ok().map(normal)
+    }
+}
+
+/// What one or more `[[material]]` tables say of a material.
 #[derive(Clone)]
 pub(super) struct Definition {
     pub name: String,
     pub fields: Fields,
+}
+
+/// A material of a set, with all its overrides and inherited fields.
+pub(super) struct Entry {
+    pub definition: Definition,
+    pub handle: MaterialId,
+    pub key: Key,
+    pub has_slot: bool,
 }
 
 /// The fields that a `[[material]]` table may have.
@@ -68,23 +95,58 @@ pub(super) fn alternatives() -> impl Iterator<Item = &'static Alternatives> {
     VERBS.iter().flat_map(|verb| verb.alternatives)
 }
 
-/// `reactions` has a list for each file.
+/// The names of the materials that a table's fields name, its parent aside.
+pub(super) fn linked(fields: &Fields) -> impl Iterator<Item = String> {
+    links().filter_map(|link| link.target(fields))
+}
+
+/// Takes out the fields that name a material that is gone.
+pub(super) fn unlink(fields: &mut Fields, is_gone: impl Fn(&str) -> bool) {
+    for link in links() {
+        if link.target(fields).is_some_and(|name| is_gone(&name)) {
+            link.with.iter().chain([&link.field]).for_each(|key| fields.remove(key));
+        }
+    }
+}
+
+fn links() -> impl Iterator<Item = &'static Link> {
+    VERBS.iter().flat_map(|verb| verb.links)
+}
+
+/// Whether a definition is right in itself, whatever materials it names.
+pub(super) fn is_valid(definition: &Definition) -> bool {
+    let handle = MaterialId((definition.name != "air").into());
+    identity::describe(handle, definition).is_ok_and(|material| {
+        traits(&Reader { material: &material, fields: &definition.fields, air: 0, find: &|_, _| Ok(0) })
+            .is_ok()
+    })
+}
+
+/// Describes each entry, and makes tables of those that have a slot. Air comes first.
+///
+/// `reactions` has a list for each file. They may ask for any of `tags`, even if no material has it.
 pub(super) fn compile(
-    definitions: &[Definition],
-    reactions: &[&[Fields]],
+    entries: &[Entry],
+    reactions: &[Vec<Fields>],
+    tags: &BTreeSet<String>,
 ) -> Result<(Vec<Material>, Tables)> {
-    let describe = |(index, it): (usize, &Definition)| identity::describe(MaterialId(index as u8), it);
-    let mut materials = definitions.iter().enumerate().map(describe).collect::<Result<Vec<_>>>()?;
-    let ranked = motion::rank(&mut materials, definitions)?;
-    keys::assign(&mut materials, definitions)?;
-    let air = materials[0].rank;
+    let describe = |entry: &Entry| identity::describe(entry.handle, &entry.definition);
+    let mut materials = entries.iter().map(describe).collect::<Result<Vec<_>>>()?;
+    let ranked = motion::rank(&mut materials, entries)?;
+    keys::assign(&mut materials, entries)?;
+    let air = materials[0].rank.expect("air has a slot");
     let find = |field: &Field, name: &str| find(field, name, &materials);
     let read = |&index: &usize| {
-        traits(&Reader { material: &materials[index], fields: &definitions[index].fields, air, find: &find })
+        traits(&Reader {
+            material: &materials[index],
+            fields: &entries[index].definition.fields,
+            air,
+            find: &find,
+        })
     };
     let mut traits = ranked.iter().map(read).collect::<Result<Vec<_>>>()?;
     phase::give_back_latent_heat(&mut traits);
-    reactions::compile(reactions, &materials, &mut traits)?;
+    reactions::compile(reactions, &materials, tags, &mut traits)?;
     Ok((materials, Tables::new(air, traits)))
 }
 
@@ -96,6 +158,6 @@ fn traits(reader: &Reader) -> Result<Traits> {
 
 fn find(field: &Field, name: &str, materials: &[Material]) -> Result<Id> {
     let name = normal(name);
-    let found = materials.iter().find(|material| material.name == name).map(|material| material.rank);
+    let found = materials.iter().find(|material| material.name == name).and_then(|material| material.rank);
     found.ok_or_else(|| field.place.error(unknown("material", &name, materials.iter().map(Material::name))))
 }

@@ -1,6 +1,6 @@
 //! How a material sinks, flows and piles up.
 
-use super::{Definition, Verb, reader::Reader};
+use super::{Entry, Verb, reader::Reader};
 use crate::{
     base::{chance::Odds, error::Result, fields::Fields},
     materials::{
@@ -9,7 +9,8 @@ use crate::{
     },
 };
 
-pub(super) const VERB: Verb = Verb { fields: &["heavy", "viscosity", "repose"], alternatives: &[], read };
+pub(super) const VERB: Verb =
+    Verb { fields: &["heavy", "viscosity", "repose"], alternatives: &[], links: &[], read };
 
 /// Even the thickest liquid creeps.
 const LEAST_FLUIDITY: f64 = 1.0 / 256.0;
@@ -67,10 +68,12 @@ struct Weight<'a> {
     index: usize,
 }
 
-/// Gives each material its rank, and returns their indices from the lightest to the heaviest.
-pub(super) fn rank(materials: &mut [Material], definitions: &[Definition]) -> Result<Vec<usize>> {
+/// Ranks the materials that have a slot, and returns their indices from the lightest to the heaviest.
+pub(super) fn rank(materials: &mut [Material], entries: &[Entry]) -> Result<Vec<usize>> {
     let mut weights = Vec::new();
-    for (index, (material, definition)) in materials.iter().zip(definitions).enumerate() {
+    for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.has_slot) {
+        let material = &materials[index];
+        let definition = &entry.definition;
         let band = Band::of(material.kind, &definition.fields)?;
         weights.push(Weight {
             band,
@@ -81,7 +84,7 @@ pub(super) fn rank(materials: &mut [Material], definitions: &[Definition]) -> Re
     }
     weights.sort_unstable();
     for (rank, weight) in weights.iter().enumerate() {
-        materials[weight.index].rank = rank as Id;
+        materials[weight.index].rank = Some(rank as Id);
     }
     Ok(weights.iter().map(|weight| weight.index).collect())
 }

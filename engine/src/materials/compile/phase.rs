@@ -1,7 +1,7 @@
 //! Melting, boiling, freezing and condensing.
 
 use super::{
-    Verb,
+    Link, Verb,
     reader::{MAX_DEGREES, Reader, temperature},
 };
 use crate::{
@@ -24,6 +24,12 @@ pub(super) const VERB: Verb = Verb {
     alternatives: &[
         [&["melts_at", "melts_into"], &["boils_at", "boils_into"]],
         [&["freezes_at", "freezes_into"], &["condenses_at", "condenses_into"]],
+    ],
+    links: &[
+        Link { field: "melts_into", with: &["melts_at"] },
+        Link { field: "boils_into", with: &["boils_at"] },
+        Link { field: "freezes_into", with: &["freezes_at"] },
+        Link { field: "condenses_into", with: &["condenses_at"] },
     ],
     read,
 };

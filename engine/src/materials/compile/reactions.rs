@@ -1,5 +1,7 @@
 //! Turns `[[reaction]]` tables into lists kept with the first input.
 
+use std::collections::BTreeSet;
+
 use super::{
     find,
     reader::{temperature, warming},
@@ -23,6 +25,19 @@ const ANY_SIDE: u8 = 0b1111;
 const DIRECTIONS: [(&str, u8); 4] =
     [("any", ANY_SIDE), ("up", 0b0001), ("sideways", 0b0110), ("down", 0b1000)];
 
+/// What the tags of later catalogues start with, which keeps them apart from the user's.
+pub(in crate::materials) const LATER_TAG: &str = "built-in:";
+
+pub(in crate::materials) fn tag_in(input: &str) -> Option<&str> {
+    input.strip_prefix("tag:").map(str::trim)
+}
+
+/// The inputs and outputs of a table, as far as they are text.
+pub(in crate::materials) fn names(fields: &Fields) -> Vec<String> {
+    let lists = ["inputs", "outputs"].into_iter().filter_map(|key| fields.get(key)?.texts().ok());
+    lists.flatten().map(normal).collect()
+}
+
 /// One table.
 struct Rule {
     inputs: [String; 2],
@@ -38,10 +53,15 @@ impl Rule {
     }
 }
 
-pub(super) fn compile(files: &[&[Fields]], materials: &[Material], traits: &mut [Traits]) -> Result<()> {
+pub(super) fn compile(
+    files: &[Vec<Fields>],
+    materials: &[Material],
+    tags: &BTreeSet<String>,
+    traits: &mut [Traits],
+) -> Result<()> {
     let mut rules: Vec<Rule> = Vec::new();
     for tables in files {
-        let added = tables.iter().map(|fields| read(fields, materials)).collect::<Result<Vec<_>>>()?;
+        let added = tables.iter().map(|fields| read(fields, materials, tags)).collect::<Result<Vec<_>>>()?;
         // A later file replaces what earlier ones say about the same two inputs.
         rules.retain(|earlier| !added.iter().any(|rule| rule.has_inputs_of(earlier)));
         rules.extend(added);
@@ -54,10 +74,10 @@ pub(super) fn compile(files: &[&[Fields]], materials: &[Material], traits: &mut 
     Ok(())
 }
 
-fn read(fields: &Fields, materials: &[Material]) -> Result<Rule> {
+fn read(fields: &Fields, materials: &[Material], tags: &BTreeSet<String>) -> Result<Rule> {
     let inputs = fields.require("inputs")?;
     let outputs = fields.require("outputs")?;
-    let names = two(inputs)?;
+    let names = two(inputs)?.map(|name| in_full(name, materials, tags));
     let products = two(outputs)?;
     let output = |index: usize| {
         let unchanged = products[index] == "same" || products[index] == names[index];
@@ -66,7 +86,7 @@ fn read(fields: &Fields, materials: &[Material]) -> Result<Rule> {
     let coldest = temperature(fields, "min_temperature")?.unwrap_or(0);
     let hottest = temperature(fields, "max_temperature")?.unwrap_or(Heat::MAX);
     let reaction = Reaction {
-        partners: matching(inputs, &names[1], materials)?,
+        partners: matching(inputs, &names[1], materials, tags)?,
         outputs: [output(0)?, output(1)?],
         odds: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
         heats: coldest..=hottest,
@@ -80,7 +100,7 @@ fn read(fields: &Fields, materials: &[Material]) -> Result<Rule> {
     if names[0] == "air" {
         return Err(inputs.place.error("put `air` second: a reaction belongs to its first input"));
     }
-    Ok(Rule { subjects: matching(inputs, &names[0], materials)?, inputs: names, reaction })
+    Ok(Rule { subjects: matching(inputs, &names[0], materials, tags)?, inputs: names, reaction })
 }
 
 fn two(field: &Field) -> Result<[String; 2]> {
@@ -90,12 +110,25 @@ fn two(field: &Field) -> Result<[String; 2]> {
     }
 }
 
-fn matching(field: &Field, name: &str, materials: &[Material]) -> Result<IdSet> {
-    let Some(tag) = name.strip_prefix("tag:").map(str::trim) else {
+/// A tag that no material has as it is written may be short for a later catalogue's.
+fn in_full(input: String, materials: &[Material], tags: &BTreeSet<String>) -> String {
+    let unused = tag_in(&input).filter(|tag| !materials.iter().any(|material| has_tag(material, tag)));
+    let later = unused.map(|tag| format!("{LATER_TAG}{tag}")).filter(|tag| tags.contains(tag));
+    later.map_or(input, |tag| format!("tag:{tag}"))
+}
+
+fn has_tag(material: &Material, tag: &str) -> bool {
+    material.tags.iter().any(|known| known == tag)
+}
+
+fn matching(field: &Field, name: &str, materials: &[Material], tags: &BTreeSet<String>) -> Result<IdSet> {
+    let Some(tag) = tag_in(name) else {
         return Ok(IdSet::from_iter([find(field, name, materials)?]));
     };
-    let tagged = materials.iter().skip(1).filter(|material| material.tags.iter().any(|known| known == tag));
-    let set: IdSet = tagged.map(|material| material.rank).collect();
-    let tags = materials.iter().flat_map(|material| &material.tags).map(String::as_str);
-    if set.any() { Ok(set) } else { Err(field.place.error(unknown("tag", tag, tags))) }
+    let tagged: Vec<_> = materials.iter().skip(1).filter(|material| has_tag(material, tag)).collect();
+    if tagged.is_empty() && !tags.contains(tag) {
+        let known = materials.iter().flat_map(|material| &material.tags).map(String::as_str);
+        return Err(field.place.error(unknown("tag", tag, known)));
+    }
+    Ok(tagged.iter().filter_map(|material| material.rank).collect())
 }

@@ -6,7 +6,7 @@ use crate::{
     materials::{Kind, tables::Traits},
 };
 
-pub(super) const VERB: Verb = Verb { fields: &["source"], alternatives: &[], read };
+pub(super) const VERB: Verb = Verb { fields: &["source"], alternatives: &[], links: &[], read };
 
 fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
     traits.source = reader.fields.flag("source", false)?;

@@ -12,8 +12,12 @@ use crate::{
     },
 };
 
-pub(super) const VERB: Verb =
-    Verb { fields: &["conducts", "pulse", "spark_heat", "spark_ignites"], alternatives: &[], read };
+pub(super) const VERB: Verb = Verb {
+    fields: &["conducts", "pulse", "spark_heat", "spark_ignites"],
+    alternatives: &[],
+    links: &[],
+    read,
+};
 
 const CONDUCTIONS: [(&str, Conduction); 3] =
     [("always", Conduction::Always), ("pressed", Conduction::Pressed), ("hot", Conduction::Hot)];
