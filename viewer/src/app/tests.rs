@@ -236,6 +236,27 @@ fn a_changed_material_file_is_reloaded_and_a_broken_one_is_shown() {
     }
 }
 
+#[test]
+fn material_files_of_one_name_are_both_reloaded() {
+    let (mut app, folder) = (boxed(), tempfile::tempdir().unwrap());
+    let paths = ["a", "b"].map(|name| folder.path().join(name).join("m.toml"));
+    app.files.watch(&paths);
+    let write = |path: &Path, name: &str, density: f32| {
+        std::fs::create_dir_all(path.with_file_name("")).unwrap();
+        std::fs::write(path, format!("[[material]]\nname = '{name}'\ndensity = {density}")).unwrap();
+    };
+    write(&paths[1], "salt", 0.875);
+    for density in [0.75, 0.625] {
+        write(&paths[0], "sand", density);
+        app.reload_materials();
+        let materials = app.world.materials();
+        assert_eq!(
+            ["sand", "salt"].map(|name| materials[materials.id(name).unwrap()].density()),
+            [density, 0.875]
+        );
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_world_that_turns_up_in_the_place_of_the_file_is_told_of() {

@@ -86,6 +86,19 @@ fn materials_are_listed_and_the_manuals_table_is_current() {
 }
 
 #[test]
+fn material_files_of_one_name_both_apply() {
+    let desk = Desk::new();
+    for (folder, name) in [("a", "sand"), ("b", "salt")] {
+        std::fs::create_dir(desk.path(folder)).unwrap();
+        desk.write(&format!("{folder}/m.toml"), &format!("[[material]]\nname = '{name}'\ndensity = 0.75"));
+    }
+    let listed = desk.json("materials --materials a/m.toml --materials b/m.toml");
+    for name in ["sand", "salt"] {
+        assert_eq!(listed.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["density"], 0.75);
+    }
+}
+
+#[test]
 fn bench_compares_threads_and_the_baseline_and_plots() {
     let desk = Desk::new();
     let report = desk.json("bench --scenes mix-128 --threads 2,300 --ticks 3 --repeats 1 --svg plot.svg");
