@@ -113,6 +113,7 @@ impl App {
         if let Ok(materials) = loaded {
             self.say("Reloaded the materials.");
             self.edit(&Edit::materials(&materials));
+            self.world.materials().notes().iter().for_each(console::tell);
         }
     }
 

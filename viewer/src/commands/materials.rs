@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::base::console;
 
 pub fn list(materials: &Materials, json: bool, markdown: bool) -> Result<()> {
+    materials.notes().iter().for_each(console::tell);
     let rows = |row: &dyn Fn(&Material) -> String| materials.iter().map(row).collect::<Vec<_>>().join("\n");
     let text = if json {
         let object = |it: &Material| {
