@@ -50,6 +50,7 @@ fn mistakes_name_file_line_and_cause() {
     for (rest, line, cause) in [
         ("densty = 0.3", 5, "did you mean `density`?"),
         ("density = 1.5", 5, "0 to 1"),
+        ("density =\u{a0}0.5", 5, "no-break space"),
         ("density = nan", 5, "0 to 1"),
         ("key = '#DEB887'", 5, "already belongs to `sand`"),
         ("parent = 'goo'", 5, "inheritance cycle"),

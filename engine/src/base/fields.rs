@@ -196,7 +196,7 @@ pub(crate) fn parse_piece<const N: usize>(
 ) -> Result<(Fields, [Vec<Fields>; N])> {
     let breaks = text.match_indices('\n').map(|found| found.0).collect();
     let source = Source { file: file.into(), lines_before, breaks };
-    let mut root = DeTable::parse(text).map_err(|error| source.syntax(&error))?.into_inner();
+    let mut root = DeTable::parse(text).map_err(|error| source.syntax(&error, text))?.into_inner();
     let mut tables = lists.map(|_| Vec::new());
     let mut spellings: [Option<String>; N] = lists.map(|_| None);
     for key in root.keys().cloned().collect::<Vec<_>>() {
@@ -234,8 +234,12 @@ impl Source {
         }
     }
 
-    fn syntax(&self, error: &toml::de::Error) -> Error {
-        self.place(error.span().map_or(0, |span| span.start)).error(error.message())
+    fn syntax(&self, error: &toml::de::Error, text: &str) -> Error {
+        let place = self.place(error.span().map_or(0, |span| span.start));
+        let line = text.lines().nth(place.line - self.lines_before - 1).unwrap_or_default();
+        let hint =
+            if line.contains('\u{a0}') { " (the line has a no-break space; type a plain one)" } else { "" };
+        place.error(format!("{}{hint}", error.message()))
     }
 
     fn fields(&self, table: DeTable, start: usize) -> Result<Fields> {
