@@ -22,7 +22,7 @@ use std::thread::JoinHandle;
 use ahash::AHashMap;
 #[cfg(feature = "storage")]
 pub(crate) use archive::Archive;
-use crossbeam::channel::{Sender, bounded};
+use crossbeam_channel::{Sender, bounded};
 
 use crate::{
     base::{

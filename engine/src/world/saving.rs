@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use crossbeam::channel::{Receiver, bounded};
+use crossbeam_channel::{Receiver, bounded};
 
 use super::{Options, World};
 use crate::{

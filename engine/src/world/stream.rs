@@ -6,7 +6,7 @@
 use std::{sync::Arc, thread::JoinHandle};
 
 use ahash::AHashMap;
-use crossbeam::channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, Sender, unbounded};
 use parking_lot::Mutex;
 
 use crate::{
