@@ -1,8 +1,10 @@
 //! What a game asks of a world.
 
 use grainfall::{
-    Camera, CellRect, ChangeTracker, Edit, Event, Kind, Look, Options, Renderer, Scene, World, Zoom,
+    Camera, CellRect, ChangeTracker, Edit, Event, Generator, Kind, Look, NewChunk, Options, Renderer, Scene,
+    World, Zoom,
 };
+use rayon::{ThreadPoolBuilder, prelude::*};
 
 use crate::rig::{rigs, steps};
 
@@ -102,4 +104,48 @@ fn the_flat_look_shows_plain_colours_and_levels() {
         renderer.pixels()[..180].iter().all(|&it| it == 0x707070)
             && renderer.pixels()[220..].iter().all(|&it| it == pixels[3])
     );
+}
+
+#[test]
+fn worlds_step_inside_a_hosts_rayon_pool() {
+    let hash_on = |threads| {
+        let mut world = Scene::open("mix-512", &Options::new().threads(threads)).unwrap().world;
+        steps(&mut world, 20);
+        world.hash().unwrap()
+    };
+    let host = ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+    assert_eq!(host.broadcast(|thread| hash_on(1 + thread.index() % 3)), [hash_on(1); 5]);
+}
+
+#[test]
+fn a_generator_may_use_rayon() {
+    struct Stripes;
+
+    impl Generator for Stripes {
+        fn name(&self) -> &str {
+            "stripes"
+        }
+
+        fn generate(&self, chunk: &mut NewChunk) {
+            let stone = chunk.materials().id("stone").unwrap();
+            let cells: Vec<_> = chunk.rect().cells().collect();
+            let ground: Vec<_> = cells.into_par_iter().filter(|pos| pos.y % 2 == 0).collect();
+            ground.into_iter().for_each(|pos| chunk.set(pos, stone));
+        }
+    }
+
+    let world = World::endless(&Options::new().threads(4).generator(Stripes)).unwrap();
+    let totals = world.totals(CellRect::new((-200, -200), 400, 400)).unwrap();
+    assert_eq!(totals.of(world.materials().id("stone").unwrap()).cells(), 80_000.0);
+}
+
+#[test]
+fn the_readmes_profile_is_valid_toml_and_names_real_packages() {
+    let block = include_str!("../../engine/README.md").split("```toml").nth(1).unwrap();
+    let manifest: toml::Table = block.split("```").next().unwrap().parse().unwrap();
+    let profiles = manifest["profile"].as_table().unwrap();
+    assert!(profiles["dev"]["package"]["grainfall"]["opt-level"].as_integer() > Some(0));
+    for name in profiles.values().flat_map(|profile| profile["package"].as_table().unwrap().keys()) {
+        assert!(include_str!("../../Cargo.lock").contains(&format!("name = \"{name}\"")), "{name}");
+    }
 }

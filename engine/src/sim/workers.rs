@@ -1,16 +1,12 @@
-//! The world's threads, and how jobs are shared among them.
+//! The world's threads, and the scratch space of each.
 //!
-//! The calling thread is worker 0, so work starts at once and a small tick wakes nobody. Each worker takes
-//! its own stretch of a stage's jobs first, which keeps chunks in one core's cache from stage to stage,
-//! and then helps the others.
+//! Large work is a parallel iterator on the world's own rayon pool. Small work stays on the calling thread,
+//! so a quiet world wakes nobody, and a world with one thread has no pool.
 
-use std::{
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use crossbeam_utils::{Backoff, CachePadded};
 use parking_lot::Mutex;
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use super::{
     event::Event,
@@ -28,11 +24,11 @@ use crate::{
 /// The most worker threads that a world may have.
 const MAX_THREADS: usize = 1024;
 
-const MAX_STAGES: usize = 7;
+/// Fewer rows than this take less time to simulate than to share out.
+const FEWEST_SHARED_ROWS: usize = 1536;
 
-/// A helper costs about as much to wake as this many rows take to simulate.
-const ROWS_PER_WORKER: usize = 768;
-
+/// Aligned so that no two share a cache line, or the pair of lines that a core fetches together.
+#[repr(align(128))]
 pub(crate) struct Worker {
     pub hood: Box<Neighbourhood>,
     pub quirks: Quirks,
@@ -41,33 +37,26 @@ pub(crate) struct Worker {
     pub indices: Vec<u16>,
 }
 
-struct Station {
-    worker: Mutex<Worker>,
-    /// For each stage, how many jobs of this worker's stretch have been taken.
-    taken: CachePadded<[AtomicUsize; MAX_STAGES]>,
+impl Worker {
+    fn new() -> Self {
+        Self {
+            hood: Neighbourhood::new(),
+            quirks: Quirks::default(),
+            records: Records::default(),
+            indices: Vec::new(),
+        }
+    }
 }
 
 pub(crate) struct Workers {
-    pool: Option<rayon::ThreadPool>,
-    stations: Vec<CachePadded<Station>>,
-    /// The largest team since `records` was last called. Only its members have anything to report.
-    team: usize,
+    pool: Option<ThreadPool>,
+    /// One for each thread of the pool. The calling thread uses the first while the pool is idle.
+    workers: Vec<Mutex<Worker>>,
     cores: usize,
-    /// Cores that other threads are using. A helper that had to wait for one would hold up the whole tick.
+    /// Cores that other threads are using. If that leaves only one, a tick is not shared.
     pub occupied: usize,
-    /// Time spent in `run` on work large enough to share, since this was last taken.
+    /// Time spent on work large enough to share, since this was last taken.
     pub shared_time: Duration,
-}
-
-/// Releases the other workers if a job panics.
-struct Alarm<'a>(&'a AtomicBool);
-
-impl Drop for Alarm<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.0.store(true, Ordering::Relaxed);
-        }
-    }
 }
 
 pub(crate) fn cores() -> usize {
@@ -79,25 +68,14 @@ impl Workers {
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::Invalid(format!("threads must be from 1 to {MAX_THREADS}, not {threads}")));
         }
-        let builder = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads - 1)
-            .thread_name(|at| format!("grainfall-{at}"));
+        let builder =
+            ThreadPoolBuilder::new().num_threads(threads).thread_name(|at| format!("grainfall-{at}"));
         let pool = (threads > 1).then(|| builder.build()).transpose();
         let pool =
             pool.map_err(|error| Error::Invalid(format!("cannot start {threads} threads: {error}")))?;
-        let station = |_| {
-            let worker = Worker {
-                hood: Neighbourhood::new(),
-                quirks: Quirks::default(),
-                records: Records::default(),
-                indices: Vec::new(),
-            };
-            CachePadded::new(Station { worker: Mutex::new(worker), taken: CachePadded::default() })
-        };
         Ok(Self {
             pool,
-            stations: (0..threads).map(station).collect(),
-            team: 1,
+            workers: (0..threads).map(|_| Mutex::new(Worker::new())).collect(),
             cores: cores(),
             occupied: 0,
             shared_time: Duration::ZERO,
@@ -105,12 +83,11 @@ impl Workers {
     }
 
     pub fn threads(&self) -> usize {
-        self.stations.len()
+        self.workers.len()
     }
 
     pub fn records(&mut self) -> impl Iterator<Item = &mut Records> {
-        let team = std::mem::replace(&mut self.team, 1);
-        self.stations[..team].iter_mut().map(|station| &mut station.worker.get_mut().records)
+        self.workers.iter_mut().map(|worker| &mut worker.get_mut().records)
     }
 
     /// Gathers what the workers noted, in an order that does not depend on who did which job.
@@ -135,82 +112,88 @@ impl Workers {
 
     /// Calls `job(worker, stage, index)` for each index below each stage's count. A stage starts only when
     /// the one before it is done. `rows` estimates the work. Returns how long each stage took.
+    ///
+    /// A job must not use rayon: its thread could take another job while it waits, and it has only one worker.
     pub fn run<const N: usize>(
         &mut self,
         counts: [usize; N],
         rows: usize,
         job: impl Fn(&mut Worker, usize, usize) + Sync,
     ) -> [Duration; N] {
-        let useful = (rows / ROWS_PER_WORKER).min(counts.into_iter().max().unwrap_or(0));
-        let free = if self.occupied == 0 { usize::MAX } else { self.cores.saturating_sub(self.occupied) };
-        let team = useful.min(free).clamp(1, self.threads());
-        self.team = self.team.max(team);
-        let stations = &mut self.stations[..team];
-        stations.iter_mut().for_each(|station| *station.taken = Default::default());
-        let stations = &*stations;
-        let done: [CachePadded<AtomicUsize>; N] = std::array::from_fn(|_| CachePadded::default());
-        let failed = AtomicBool::new(false);
+        let mut times = [Duration::ZERO; N];
+        self.run_stages(&counts, rows, &job, &mut times);
+        times
+    }
 
-        let take_part = |seat: usize, stage: usize| {
-            let _alarm = Alarm(&failed);
-            let (worker, count) = (&mut *stations[seat].worker.lock(), counts[stage]);
-            let mut finished = 0;
-            for owner in (seat..team).chain(0..seat) {
-                let (start, end) = (count * owner / team, count * (owner + 1) / team);
-                let taken = &stations[owner].taken[stage];
-                while start + taken.load(Ordering::Relaxed) < end {
-                    let index = start + taken.fetch_add(1, Ordering::Relaxed);
-                    if index < end {
-                        // Going back and forth starts each stage among the chunks that are still in cache.
-                        job(
-                            worker,
-                            stage,
-                            if stage.is_multiple_of(2) { index } else { start + end - 1 - index },
-                        );
-                        finished += 1;
-                    }
-                }
-            }
-            done[stage].fetch_add(finished, Ordering::Release);
-            let backoff = Backoff::new();
-            while done[stage].load(Ordering::Acquire) < count && !failed.load(Ordering::Relaxed) {
-                backoff.snooze();
-            }
-        };
-        let helping = AtomicUsize::new(team - 1);
-        let help = |seat: usize| {
-            (0..N).for_each(|stage| take_part(seat, stage));
-            helping.fetch_sub(1, Ordering::Relaxed);
-        };
-        let lead = || {
-            let mut last = Instant::now();
-            std::array::from_fn(|stage| {
-                take_part(0, stage);
-                let now = Instant::now();
-                now - std::mem::replace(&mut last, now)
-            })
-        };
-        let times: [Duration; N] = match &self.pool {
-            Some(pool) if team > 1 => pool.in_place_scope(|scope| {
-                if team > pool.current_num_threads() {
-                    scope.spawn_broadcast(|_, thread| help(thread.index() + 1));
-                } else {
-                    (1..team).for_each(|seat| scope.spawn(move |_| help(seat)));
-                }
-                let times = lead();
-                // The scope would put this thread to sleep, for far longer than the helpers need to leave.
-                let backoff = Backoff::new();
-                while helping.load(Ordering::Relaxed) > 0 && !failed.load(Ordering::Relaxed) {
-                    backoff.snooze();
-                }
-                (0..6).for_each(|_| backoff.spin());
-                times
+    /// Not generic, so that rayon's iterator is compiled once.
+    fn run_stages(&mut self, counts: &[usize], rows: usize, job: &StageJob, times: &mut [Duration]) {
+        let is_large = rows >= FEWEST_SHARED_ROWS && counts.iter().any(|&count| count > 1);
+        let has_room = self.occupied == 0 || self.cores > self.occupied + 1;
+        let workers = &mut self.workers;
+        match &self.pool {
+            Some(pool) if is_large && has_room => pool.install(|| {
+                let own = || &workers[pool.current_thread_index().expect("jobs run in the pool")];
+                time_each(times, |stage| share(counts[stage], &|index| job(&mut own().lock(), stage, index)));
             }),
-            _ => lead(),
-        };
-        if useful > 1 {
+            _ => {
+                let worker = workers[0].get_mut();
+                time_each(times, |stage| (0..counts[stage]).for_each(|index| job(worker, stage, index)));
+            }
+        }
+        if is_large {
             self.shared_time += times.iter().sum::<Duration>();
         }
-        times
+    }
+
+    /// Calls `job` for each index below `count`. It gets no worker, so it may be a host's code that uses rayon.
+    pub fn run_plain(&mut self, count: usize, rows: usize, job: &(dyn Fn(usize) + Sync)) {
+        let is_large = rows >= FEWEST_SHARED_ROWS && count > 1;
+        let start = Instant::now();
+        match &self.pool {
+            Some(pool) if is_large => pool.install(|| share(count, job)),
+            _ => (0..count).for_each(job),
+        }
+        if is_large {
+            self.shared_time += start.elapsed();
+        }
+    }
+}
+
+type StageJob<'a> = dyn Fn(&mut Worker, usize, usize) + Sync + 'a;
+
+fn share(count: usize, job: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().for_each(job);
+}
+
+fn time_each(times: &mut [Duration], mut run_stage: impl FnMut(usize)) {
+    let mut last = Instant::now();
+    for (stage, time) in times.iter_mut().enumerate() {
+        run_stage(stage);
+        let now = Instant::now();
+        *time = now - std::mem::replace(&mut last, now);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    /// How many of eight jobs ran on the calling thread.
+    fn kept(workers: &mut Workers, rows: usize) -> usize {
+        let (caller, kept) = (thread::current().id(), Mutex::new(0));
+        workers.run([8], rows, |_, _, _| *kept.lock() += usize::from(thread::current().id() == caller));
+        kept.into_inner()
+    }
+
+    #[test]
+    fn only_large_work_with_cores_to_spare_leaves_the_calling_thread() {
+        assert_eq!(kept(&mut Workers::new(1).unwrap(), usize::MAX), 8);
+        let mut workers = Workers::new(4).unwrap();
+        assert_eq!(kept(&mut workers, FEWEST_SHARED_ROWS - 1), 8);
+        assert_eq!(kept(&mut workers, FEWEST_SHARED_ROWS), 0);
+        (workers.cores, workers.occupied) = (2, 1);
+        assert_eq!(kept(&mut workers, usize::MAX), 8);
     }
 }

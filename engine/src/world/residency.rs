@@ -162,8 +162,7 @@ impl Residency {
             .collect();
         let late: Vec<_> = (0..chunks.len()).filter(|&index| found[index].lock().is_none()).collect();
         self.late_chunks += if self.is_endless() { late.len() as u64 } else { 0 };
-        workers.occupied = 0;
-        workers.run([late.len()], late.len() * ROWS_PER_FETCH, |_, _, index| {
+        workers.run_plain(late.len(), late.len() * ROWS_PER_FETCH, &|index| {
             let pos = chunks[late[index]];
             *found[late[index]].lock() = Some(fetch(&self.land, self.store.holder(pos), pos, 1));
         });
