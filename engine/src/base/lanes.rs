@@ -16,6 +16,9 @@ use super::{
 /// One byte for each cell of a row.
 pub(crate) type Line = [u8; 64];
 
+/// The bits of lanes 0, 2, 4 and so on.
+pub(crate) const EVEN: u64 = 0x5555_5555_5555_5555;
+
 /// A yes or no for each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Mask<S: Simd>(mask8x64<S>);
@@ -232,6 +235,5 @@ impl<S: Simd> Lanes<S> {
 /// `Lanes::partners` for the bits of a mask.
 #[inline(always)]
 pub(crate) fn partners(lanes: u64) -> u64 {
-    const EVEN: u64 = 0x5555_5555_5555_5555;
     (lanes & EVEN) << 1 | (lanes >> 1) & EVEN
 }

@@ -275,7 +275,8 @@ impl Grid {
     #[inline]
     pub fn get(&mut self, pos: CellPos) -> Grain {
         let (x, y) = pos.local();
-        self.locate(pos).map_or(Grain::WALL, |id| self[id].chunk.get_mut().cells.get(x, y))
+        let Some(id) = self.locate(pos) else { return Grain::WALL };
+        self[id].chunk.get_mut().cells.get(x, y)
     }
 
     pub fn set(&mut self, pos: CellPos, grain: Grain) {

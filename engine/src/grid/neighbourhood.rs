@@ -67,18 +67,14 @@ pub(crate) struct Neighbourhood {
     loaded: u128,
     /// Cells that did not change, but may in a later tick.
     waiting: DirtyRect,
-    /// The planes that hold cells. The others count as zeros, whatever is left in them.
-    in_use: [bool; PLANES],
+    /// The optional planes that hold cells. The others count as zeros, whatever is left in them.
+    in_use: [bool; Optional::ALL.len()],
     /// At least the materials that are in the buffer.
     pub present: IdSet,
     pub origin: CellPos,
 }
 
-const ONLY_FIXED: [bool; PLANES] = {
-    let mut in_use = [false; PLANES];
-    (in_use[ID], in_use[FILL], in_use[STATE]) = (true, true, true);
-    in_use
-};
+const ONLY_FIXED: [bool; Optional::ALL.len()] = [false; _];
 
 /// For the chunks on the left, in the middle and on the right: the first column copied, and where it goes.
 const BANDS: [(usize, i32); 3] = [(64 - MARGIN, -(MARGIN as i32)), (0, 0), (0, 64)];
@@ -150,10 +146,11 @@ impl Neighbourhood {
         }
         for kind in Optional::ALL.into_iter().filter(|&kind| optional && cells.optional.has(kind)) {
             self.bring_in(kind);
-            for plane in kind.planes() {
-                for row in bits(rows) {
-                    self.planes[plane][start(row)..][..WIDTH]
-                        .copy_from_slice(&cells.optional.line(plane, row)[column..][..WIDTH]);
+            let sources = cells.optional.all();
+            for row in bits(rows) {
+                for plane in kind.planes() {
+                    let [line] = &sources[plane - FIXED].0[row];
+                    self.planes[plane][start(row)..][..WIDTH].copy_from_slice(&line[column..][..WIDTH]);
                 }
             }
         }
@@ -161,7 +158,7 @@ impl Neighbourhood {
 
     #[inline(always)]
     pub fn uses(&self, optional: Optional) -> bool {
-        self.in_use[optional.planes().start]
+        self.in_use[optional as usize]
     }
 
     /// Whether any cell may have a temperature of its own.
@@ -180,8 +177,8 @@ impl Neighbourhood {
     fn bring_in(&mut self, optional: Optional) {
         if !self.uses(optional) {
             let (first, last) = (self.loaded.trailing_zeros() as usize, self.loaded.ilog2() as usize);
+            self.in_use[optional as usize] = true;
             for plane in optional.planes() {
-                self.in_use[plane] = true;
                 self.planes[plane][first * STRIDE..(last + 2) * STRIDE].fill(0);
             }
         }
@@ -234,7 +231,10 @@ impl Neighbourhood {
             let part = |row| &self.planes[plane][start(row)..][..WIDTH];
             if cells.optional.has_plane(plane) || bits(rows).any(|row| part(row) != [0; WIDTH]) {
                 let lines = &mut cells.optional.plane_mut(plane).0;
-                bits(rows).for_each(|row| lines[row][0][column..][..WIDTH].copy_from_slice(part(row)));
+                // `for_each` would not be inlined, and so would copy without the wide vectors.
+                for row in bits(rows) {
+                    lines[row][0][column..][..WIDTH].copy_from_slice(part(row));
+                }
             }
         }
     }
@@ -243,7 +243,7 @@ impl Neighbourhood {
     #[inline(always)]
     pub fn optional_planes(&self) -> impl Iterator<Item = usize> + use<> {
         let in_use = self.in_use;
-        OPTIONAL.filter(move |&plane| in_use[plane])
+        OPTIONAL.filter(move |&plane| in_use[Optional::of(plane) as usize])
     }
 
     #[inline(always)]
@@ -324,8 +324,9 @@ impl Neighbourhood {
 
     #[inline(always)]
     pub fn get(&self, at: At) -> Grain {
-        let byte =
-            |plane: usize| if plane < FIXED || self.in_use[plane] { self.planes[plane][at.0] } else { 0 };
+        let byte = |plane: usize| {
+            if plane < FIXED || self.uses(Optional::of(plane)) { self.planes[plane][at.0] } else { 0 }
+        };
         Grain::from_bytes(std::array::from_fn(byte))
     }
 

@@ -42,12 +42,24 @@ impl Optional {
             Self::Heat => FIXED..FIXED + 2,
         }
     }
+
+    /// The one that an optional plane belongs to.
+    #[inline(always)]
+    pub const fn of(plane: usize) -> Self {
+        let mut index = Self::ALL.len() - 1;
+        while index > 0 && plane < Self::ALL[index].planes().start {
+            index -= 1;
+        }
+        Self::ALL[index]
+    }
 }
 
 /// `N` planes, interleaved by row so that a row's bytes share neighbouring cache lines.
 #[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Planes<const N: usize>(pub [[Line; N]; 64]);
+
+static BLANK: Planes<1> = Planes([[[0; 64]]; 64]);
 
 /// The optional planes of one chunk, copied on write. One that is missing reads as zeros.
 #[derive(Clone, Default)]
@@ -79,6 +91,12 @@ impl OptionalPlanes {
         self.0[plane - FIXED].as_ref().map_or(&[0; 64], |plane| &plane.0[y][0])
     }
 
+    /// Every optional plane, with zeros for those that are missing.
+    #[inline(always)]
+    pub fn all(&self) -> [&Planes<1>; PLANES - FIXED] {
+        std::array::from_fn(|index| self.0[index].as_deref().unwrap_or(&BLANK))
+    }
+
     /// Makes the plane if it is missing.
     pub fn plane_mut(&mut self, plane: usize) -> &mut Planes<1> {
         writable(&mut self.0[plane - FIXED])
@@ -107,7 +125,7 @@ impl OptionalPlanes {
 type Pair<'a> = (&'a mut Planes<1>, Option<&'a mut Planes<1>>);
 
 fn writable(plane: &mut Option<Arc<Planes<1>>>) -> &mut Planes<1> {
-    Arc::make_mut(plane.get_or_insert_with(|| Arc::new(Planes([[[0; 64]]; 64]))))
+    Arc::make_mut(plane.get_or_insert_with(|| Arc::new(BLANK.clone())))
 }
 
 fn is_blank(plane: &Planes<1>) -> bool {

@@ -9,7 +9,7 @@ use crate::{
         bits::upwards,
         chance::{Dice, Purpose, mix},
         geometry::CellPos,
-        lanes::{Mask, partners},
+        lanes::{EVEN, Mask, partners},
         simd::Simd,
     },
     grid::{
@@ -22,7 +22,8 @@ use crate::{
     },
 };
 
-const EVEN: u64 = 0x5555_5555_5555_5555;
+/// In the pass that is shifted by one, the pair of lanes that straddles the border with the next chunk.
+const LAST_PAIR: u64 = 0b11 << 62;
 
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
@@ -39,14 +40,18 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             let free = ids.under(tables.first_liquid) & !state.has_moved();
             let facing_partner = state.heads_right() ^ Mask::of(simd, !EVEN);
             let goes = free & state.is_restless() & facing_partner & !ids.equals(ids.partners());
-            let mut reserved = if y == 0 { rising >> dx } else { 0 };
-            reserved |= u64::from(dx == 1 && about_to_leave(job, y)) << 63;
-            let goes = goes.bits() & !reserved & partners(free.bits() & !reserved);
+            let reserved = if y == 0 { rising >> dx } else { 0 };
+            let mut goes = goes.bits() & !reserved & partners(free.bits() & !reserved);
+            if goes & LAST_PAIR != 0 && dx == 1 && about_to_leave(job, y) {
+                goes &= !LAST_PAIR;
+            }
             if goes == 0 {
                 continue;
             }
             let swaps = Mask::of(simd, goes | partners(goes));
-            for plane in [ID, FILL].into_iter().chain(job.hood.optional_planes()) {
+            job.hood.take_from_partners(simd, ID, at, swaps);
+            job.hood.take_from_partners(simd, FILL, at, swaps);
+            for plane in job.hood.optional_planes() {
                 job.hood.take_from_partners(simd, plane, at, swaps);
             }
             job.hood.set_states(at, state.put(swaps, state.moved().only(!ids.is(tables.air)).partners()));

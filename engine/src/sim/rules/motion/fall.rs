@@ -127,6 +127,7 @@ fn chunk<S: Simd>(
     let cells = &mut own.cells;
     let mut descent = Descent {
         has_liquid: (cells.present & tables.sets.liquids).any(),
+        has_optional: !cells.optional.is_empty(),
         shaft: Shaft { own: Arc::make_mut(&mut cells.planes), below: below_planes },
         optional: cells
             .optional
@@ -157,6 +158,7 @@ fn chunk<S: Simd>(
 /// One chunk's turn.
 struct Descent<'a> {
     has_liquid: bool,
+    has_optional: bool,
     shaft: Shaft<'a, FIXED>,
     optional: [Option<Shaft<'a, 1>>; PLANES - FIXED],
 }
@@ -225,9 +227,11 @@ impl Descent<'_> {
             ids.put(gone, ids.all(air)).store(&mut row[ID]);
             fill.only(!gone).store(&mut row[FILL]);
             state.put(resting, state.stopped()).only(!gone).0.store(&mut row[STATE]);
-            for plane in self.optional.iter_mut().flatten() {
-                let [line] = plane.row(y);
-                Lanes::load(simd, line).only(!gone).store(line);
+            if self.has_optional {
+                for plane in self.optional.iter_mut().flatten() {
+                    let [line] = plane.row(y);
+                    Lanes::load(simd, line).only(!gone).store(line);
+                }
             }
             let landed = resting & !state.is_still();
             let changed = (changed | gone | landed).bits();
@@ -276,10 +280,12 @@ impl Descent<'_> {
                 for (line, lanes) in self.shaft.row(to).iter_mut().zip(cells) {
                     Lanes::load(simd, line).put(stops, lanes).store(line);
                 }
-                for plane in self.optional.iter_mut().flatten() {
-                    let carried = Lanes::load(simd, &plane.row(y)[0]);
-                    let [line] = plane.row(to);
-                    Lanes::load(simd, line).put(stops, carried).store(line);
+                if self.has_optional {
+                    for plane in self.optional.iter_mut().flatten() {
+                        let carried = Lanes::load(simd, &plane.row(y)[0]);
+                        let [line] = plane.row(to);
+                        Lanes::load(simd, line).put(stops, carried).store(line);
+                    }
                 }
                 if !goes_on.any() {
                     break;
