@@ -1,6 +1,7 @@
 //! Tests on the public API, in one binary so that they link once.
 
 mod always;
+mod catalogues;
 mod chemistry;
 mod child;
 mod definitions;

@@ -1,8 +1,7 @@
 //! The instruction sets that the vector code is compiled for, and the choice among them at run time.
 //!
-//! Each set is one more copy of every rule, and those copies are most of the crate's build time. So there
-//! is none for x86 before SSE4.2, and the portable copy calls its vector operations where the others
-//! inline them.
+//! Each set is one more copy of every rule, and those copies are slow to build. So there is none for x86
+//! before SSE4.2, and the portable copy calls its vector operations where the others inline them.
 
 pub(crate) use fearless_simd::Level;
 

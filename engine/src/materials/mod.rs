@@ -11,7 +11,7 @@ mod plan;
 mod set;
 mod slots;
 pub(crate) mod tables;
-#[cfg(all(test, feature = "storage", feature = "image"))]
+#[cfg(all(test, feature = "image"))]
 mod tests;
 
 use std::fmt;

@@ -98,8 +98,9 @@ impl Default for Materials {
 }
 
 impl Materials {
-    /// Release 1's catalogue, and these after it.
-    pub(super) fn with_later(catalogues: &[&str]) -> Result<Self> {
+    /// Release 1's catalogue, and these after it. Public only for tests, and no part of the API.
+    #[doc(hidden)]
+    pub fn with_later(catalogues: &[&str]) -> Result<Self> {
         Recipe::bare(Arc::new(Catalogue::new(catalogues)?)).compile()
     }
 
