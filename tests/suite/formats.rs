@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::{
-    rig::steps,
+    rig::{assert_landed, steps},
     storage::{place, sql},
 };
 
@@ -137,6 +137,7 @@ fn particles_that_release_1_left_buried_land() {
     steps(&mut world, 300);
     assert_eq!(world.particles().count(), 0);
     assert!(world.totals(world.bounds()).unwrap() == before);
+    assert_landed(&world, world.bounds());
 }
 
 #[test]

@@ -48,13 +48,15 @@ fn a_full_disk_warns_goes_on_and_keeps_the_last_checkpoint() {
     desk.write("s.toml", "size = [900, 900]\n[[edit]]\ntick = 5\ntool = 'circle'\nat = [450, 450]\nradius = 600\nmaterial = 'sand'\nchance = 0.5");
     desk.json("run s.toml --ticks 1 --save w.grainfall");
     // A limit on the size of files makes writes fail as a full disk does.
-    let script = "trap '' XFSZ; ulimit -f 128; exec \"$0\" run w.grainfall --ticks 900 --save w.grainfall --checkpoint 10";
-    let output = desk.launcher("sh").args(["-c", script, PROGRAM]).output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(1) && message.contains("warning: not saved") && message.contains("full"),
-        "{message}"
-    );
+    let script = "trap '' XFSZ; ulimit -f 128; \
+                  exec \"$0\" run w.grainfall --ticks 9999999999 --save w.grainfall --checkpoint 10 2>log";
+    desk.write("log", "");
+    let log = || String::from_utf8(desk.read("log")).unwrap();
+    let mut running = Running(desk.launcher("sh").args(["-c", script, PROGRAM]).spawn().unwrap());
+    wait_for("a warning", || log().contains("warning: not saved"));
+    running.signal("TERM");
+    assert_eq!(running.0.wait().unwrap().code(), Some(1));
+    assert!(log().contains("stopped by SIGTERM") && log().contains("full"), "{}", log());
     assert_eq!(desk.json("run w.grainfall --ticks 0")["tick"], 1);
 }
 
