@@ -101,20 +101,41 @@ fn inferno(width: u32, height: u32) -> World {
     world
 }
 
+const SANDS: u32 = 150;
+
+/// A scene whose sand is upright stripes of as many new materials. Each has a reaction, but with acid, which
+/// is absent: matter moves as in the plain scene, and only the number of materials differs.
+fn with_many_sands(scene: &str) -> World {
+    let definition = |index| {
+        format!(
+            "[[material]]\nname = 'm{index}'\nparent = 'sand'\n\
+             [[reaction]]\ninputs = ['m{index}', 'acid']\noutputs = ['air', 'water']\n"
+        )
+    };
+    let many =
+        Materials::default().with_toml("many", &(0..SANDS).map(definition).collect::<String>()).unwrap();
+    let mut world = Scene::open(scene, &Options::new().threads(1).materials(many.clone())).unwrap().world;
+    let (bounds, sand) = (world.bounds(), many.id("sand").unwrap());
+    for index in 0..SANDS {
+        let [left, right] = [index, index + 1].map(|edge| edge * bounds.width() / SANDS);
+        let stripe = CellRect::new((left as i32, 0), right - left, bounds.height());
+        let material = many.id(&format!("m{index}")).unwrap();
+        world.apply(&Edit::rect(stripe, material).replacing(sand)).unwrap();
+        assert!(world.totals(stripe).unwrap().of(material).fill() > 0);
+    }
+    world
+}
+
 pub fn chemistry() {
     let burning = typical(|| ticks(&mut inferno(1024, 1024), 150) / baseline("mix", 150));
     report("hot and burning all over, over the baseline's mix", burning, AtMost(1.0));
-    let extra = |index| {
-        format!(
-            "[[material]]\nname = 'm{index}'\nparent = 'salt'\n[[reaction]]\ninputs = ['m{index}', 'water']\noutputs = ['air', 'brine']\n"
-        )
-    };
-    let many = Materials::default().with_toml("many", &(0..150).map(extra).collect::<String>()).unwrap();
     for (name, count) in [("mix", 150), ("sandfall", 100)] {
-        let with_many =
-            || Scene::open(name, &Options::new().threads(1).materials(many.clone())).unwrap().world;
-        let ratio = typical(|| ticks(&mut with_many(), count) / ticks(&mut scene(name, 1), count));
-        report(&format!("{name}, with 150 more materials and reactions over without"), ratio, AtMost(1.1));
+        let ratio = typical(|| ticks(&mut with_many_sands(name), count) / ticks(&mut scene(name, 1), count));
+        report(
+            &format!("{name}, with its sand as {SANDS} more materials, over plain sand"),
+            ratio,
+            AtMost(1.1),
+        );
     }
 }
 
