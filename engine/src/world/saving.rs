@@ -217,7 +217,7 @@ impl World {
         self.saving.path.clone().ok_or_else(|| Error::Invalid(cause.into()))
     }
 
-    /// Hands the changed chunks to the store. They share their planes, so nothing is copied or packed here.
+    /// Hands the changed chunks to the store. They share their planes, so no chunk is copied or packed here.
     fn snapshot(&mut self) -> Checkpoint {
         let mut changed = Vec::new();
         let mut simulated = Vec::new();
