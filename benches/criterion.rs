@@ -26,7 +26,7 @@ fn rules(criterion: &mut Criterion) {
         ("sink", &[("water", all, 1.0), ("sand", all, 0.3)], 0.0),
         ("slide", &[("sand", all, 0.4), ("steel", all, 0.1)], 0.0),
         ("avalanche", &[("sand", left, 1.0)], 0.0),
-        ("flow and pressure", &[("water", left, 1.0)], 0.0),
+        ("flow and waves", &[("water", left, 1.0)], 0.0),
         ("drift", &[("helium", all, 0.3)], 0.0),
         ("react", &[("water", all, 1.0), ("plant", all, 0.2)], 0.0),
         ("conduct", &[("copper", all, 1.0)], 500.0),

@@ -70,8 +70,8 @@ fn the_water_cycle_keeps_its_amount() {
 #[test]
 fn salt_and_water_make_no_free_matter() {
     for mut rig in rigs(41, 80) {
-        rig.rect((0, 60), (19, 79), "water");
-        rig.rect((10, 40), (29, 49), "salt");
+        rig.rect((0, 65), (39, 79), "water");
+        (0..40).step_by(3).for_each(|x| rig.rect((x, 65), (x, 79), "salt"));
         for round in 0..5 {
             for tick in 0..400 {
                 if round % 2 == 1 && tick % 4 == 0 {
@@ -83,7 +83,7 @@ fn salt_and_water_make_no_free_matter() {
                     names.iter().map(|name| totals.of(rig.id(name)).fill()).sum::<u64>()
                         + totals.of(brine).fill()
                 };
-                assert!(sum(&["salt"]) <= 200 * 255 && sum(&["water", "steam"]) <= 400 * 255);
+                assert!(sum(&["salt"]) <= 210 * 255 && sum(&["water", "steam"]) <= 390 * 255);
             }
             match round {
                 0 => assert!(rig.total("brine") > 100.0),
@@ -256,6 +256,10 @@ fn acid_eats_stone_but_not_glass() {
         rig.rect((30, 30), (59, 39), "glass");
         rig.rect((0, 27), (59, 29), "acid");
         rig.settle(3_000);
-        assert!(rig.total("stone") < 200.0 && rig.total("glass") == 300.0 && rig.total("acid") < 10.0);
+        assert!(rig.total("stone") < 200.0 && rig.total("glass") == 300.0);
+        assert!(
+            rig.find("acid").iter().all(|(_, cell)| cell.amount.cells() < 0.5),
+            "more than a film is left"
+        );
     }
 }

@@ -15,10 +15,16 @@ fn debris_under_ground_lands_and_blasts_go_on_working() {
         assert!(world.particles().count() > before + 500, "blast {blast} threw nothing");
         steps(&mut world, 10);
     }
-    while world.stats().particles > 0 {
+    // The lakes that the blasts have holed go on pouring.
+    while world.particles().any(|(_, cell)| cell.kind != Kind::Liquid) {
         assert!(world.tick() < 3_000);
         world.step().unwrap();
     }
+    while world.stats().particles > 0 {
+        assert!(world.tick() < 20_000);
+        world.step().unwrap();
+    }
+
     assert_landed(&world, ground);
 }
 

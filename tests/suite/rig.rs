@@ -56,10 +56,9 @@ pub fn assert_landed(world: &World, rect: CellRect) {
     }
 }
 
-/// A corner of what is awake, as the first letter and the fill of each cell.
-fn awake_cells(world: &World) -> String {
-    let Some((_, dirty)) = world.dirty_rects().next() else { return "no cells".into() };
-    let shown = CellRect::centred(dirty.centre(), 32, 16);
+/// The first letters and the fill of each cell near `centre`.
+pub fn cells_around(world: &World, centre: CellPos) -> String {
+    let shown = CellRect::centred(centre, 24, 14);
     let sign = |pos: CellPos| {
         let start = if pos.x == shown.min().x { "\n" } else { " " };
         match world.get(pos).map(|cell| (world.materials()[cell.material].name(), cell.amount.fill())) {
@@ -68,7 +67,11 @@ fn awake_cells(world: &World) -> String {
             Some((name, fill)) => format!("{start}{name:.2}{fill:02x}"),
         }
     };
-    format!("{dirty:?}{}", shown.cells().map(sign).collect::<String>())
+    format!("{centre:?}{}", shown.cells().map(sign).collect::<String>())
+}
+
+fn awake_cells(world: &World) -> String {
+    world.dirty_rects().next().map_or("no cells".into(), |(_, dirty)| cells_around(world, dirty.centre()))
 }
 
 /// Runs until asleep, which must be by tick `limit`. Then checks that the sleep is sound.

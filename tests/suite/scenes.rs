@@ -4,18 +4,21 @@ use grainfall::{Options, Scene};
 
 /// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
 /// tick 600.
-const PINNED: [(&str, Option<u64>, &str); 12] = [
+const PINNED: [(&str, Option<u64>, &str); 15] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
-    ("u-tube", Some(258), "8b7e127f4649e7f22121a53d7d5e2134"),
+    ("u-tube", Some(1409), "f6f0014b85a93118b82d449822c03f3b"),
     ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
-    ("waterfall", None, "d915fac5b89eb0bcb243a7634f8a1506"),
-    ("layers", Some(274), "8b962fa6a24d55d97c2ccb4089f52d1c"),
-    ("volcano", None, "3618f65c595dfe11e434123ef4a85d2f"),
+    ("waterfall", None, "1cef1a0451a8816f5aff075360009ba5"),
+    ("flood", Some(1677), "7233898766051c894cc888a402c63a39"),
+    ("siphon", Some(1249), "e807cdb777053c1ee8bd0c9f76321781"),
+    ("river", None, "8050c07ede29b021a0d02e202fc30648"),
+    ("layers", Some(393), "5df87b7dbd8f4a5d5a299870c338b96d"),
+    ("volcano", None, "01579e3bf39f4dac934471bfde1e0c3b"),
     ("forest-fire", Some(6242), "be0ca03a7e966d1f180270e982b6d904"),
-    ("circuit", None, "f696f2f20de3619d19b62cb0af01b19d"),
+    ("circuit", None, "6772f585dd1eef7abbd171a09b2aef27"),
     ("sandfall-300", Some(51), "bdcbfc92141e08a33f6bffc2899bb710"),
-    ("mix-300", Some(665), "3394cefff21bd853e5b87630345927d6"),
-    ("dam-300", Some(196), "d02e945aeafec1ffa98f693fccc602b0"),
+    ("mix-300", Some(579), "ffd6d65b5f5e5ee06a790a46fca9e606"),
+    ("dam-300", Some(887), "504bfa1ac60e01affa07c0dcfb67b9d9"),
     ("settled-300", Some(1), "9f78b50cc8e642e8a011955919fa75f0"),
 ];
 

@@ -22,3 +22,19 @@ pub(crate) fn upwards(rows: u64) -> impl Iterator<Item = i32> {
 pub(crate) const fn span(first: usize, last: usize) -> u64 {
     (u64::MAX << first) & (u64::MAX >> (63 - last))
 }
+
+/// Makes bit `x` of word `y` bit `y` of word `x`, by swapping ever smaller blocks.
+pub(crate) fn transpose(words: &mut [u64; 64]) {
+    let mut low = u64::from(u32::MAX);
+    for size in [32, 16, 8, 4, 2, 1] {
+        for block in words.chunks_exact_mut(2 * size) {
+            let (upper, lower) = block.split_at_mut(size);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = (*upper >> size ^ *lower) & low;
+                *upper ^= differing << size;
+                *lower ^= differing;
+            }
+        }
+        low ^= low << (size / 2);
+    }
+}

@@ -45,7 +45,7 @@ pub(crate) enum Purpose {
     Drift,
     Eddy,
     Splash,
-    Pressure,
+    Pour,
     Jet,
     Age,
     Phase,
@@ -54,6 +54,8 @@ pub(crate) enum Purpose {
     Source,
     Blast,
     Terrain,
+    Current,
+    Convection,
 }
 
 #[derive(Clone, Copy, Debug)]

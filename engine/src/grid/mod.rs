@@ -13,11 +13,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqC
 
 use ahash::AHashMap;
 use cells::Cells;
-use dirty::{Changes, DirtyRect};
+use dirty::{Changes, DirtyRect, MARGIN};
 use grain::Grain;
 use parking_lot::RwLock;
+use planes::{FILL, ID};
 
-use crate::base::geometry::{CellPos, ChunkPos};
+use crate::materials::tables::Id;
+
+use crate::base::{
+    bits::span,
+    geometry::{CellPos, ChunkPos},
+};
 
 /// Indices into the nine chunks around and including one, row by row.
 pub(crate) const ABOVE: usize = 1;
@@ -53,6 +59,8 @@ pub(crate) struct Slot {
     pub rows: u64,
     /// The rows in which free fall found loose matter at rest.
     pub resting: AtomicU64,
+    /// For each row, the liquid that neither falls nor spills in this tick, since it leaves as a jet.
+    pub held: Option<Box<[u64; 64]>>,
     pub chunk: RwLock<Chunk>,
     next_rows: AtomicU64,
     next_columns: AtomicU64,
@@ -86,6 +94,9 @@ pub(crate) struct Grid {
     pub awake: Vec<Entry>,
     /// The chunks that the next tick will simulate, in no order.
     pub woken: Vec<Entry>,
+    /// Goes up whenever a chunk joins or leaves.
+    pub layout: u64,
+    holding: Vec<SlotId>,
 }
 
 impl std::ops::Index<SlotId> for Grid {
@@ -138,6 +149,7 @@ impl Grid {
             SlotId(self.slots.len() as u32 - 1)
         });
         self.map.insert(pos, id);
+        self.layout += 1;
         let around =
             std::array::from_fn(|index| self.find(pos.offset(index as i32 % 3 - 1, index as i32 / 3 - 1)));
         let version = fresh_version();
@@ -146,6 +158,7 @@ impl Grid {
             around,
             rows: 0,
             resting: 0.into(),
+            held: None,
             chunk: RwLock::new(Chunk { cells, version, saved_version: version }),
             next_rows: 0.into(),
             next_columns: 0.into(),
@@ -166,6 +179,7 @@ impl Grid {
             removed.push((slot.pos, slot.chunk.into_inner()));
         }
         self.recent = [None; 16];
+        self.layout += 1;
         self.woken.retain(|entry| self.slots[entry.1.index()].is_some());
         removed
     }
@@ -197,6 +211,9 @@ impl Grid {
     }
 
     pub fn end_tick(&mut self) {
+        while let Some(id) = self.holding.pop() {
+            self[id].held = None;
+        }
         while let Some((_, id)) = self.awake.pop() {
             (self[id].rows, *self[id].resting.get_mut()) = (0, 0);
         }
@@ -239,16 +256,26 @@ impl Grid {
         }
     }
 
+    #[inline]
     pub fn wake(&mut self, id: SlotId, dirty: DirtyRect) {
-        let mut woken = std::mem::take(&mut self.woken);
-        self.wake_shared(id, dirty, &mut woken);
-        self.woken = woken;
+        if dirty.rows == 0 {
+            return;
+        }
+        let slot = &mut self[id];
+        let (pos, rows) = (slot.pos, *slot.next_rows.get_mut());
+        *slot.next_rows.get_mut() |= dirty.rows;
+        *slot.next_columns.get_mut() |= dirty.columns;
+        if rows == 0 {
+            self.woken.push((pos, id));
+        }
     }
 
     pub fn wake_around(&mut self, id: SlotId, changes: &Changes) {
-        let mut woken = std::mem::take(&mut self.woken);
-        self.wake_around_shared(id, changes, &mut woken);
-        self.woken = woken;
+        for (neighbour, dirty) in self[id].around.into_iter().zip(changes.wakes()) {
+            if let Some(neighbour) = neighbour {
+                self.wake(neighbour, dirty);
+            }
+        }
     }
 
     pub fn wake_all(&mut self) {
@@ -261,14 +288,30 @@ impl Grid {
     }
 
     /// Like `find`, and quick for cells near each other.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&mut self, pos: CellPos) -> Option<SlotId> {
         let chunk = pos.chunk();
-        let recent = &mut self.recent[(chunk.x & 3 | (chunk.y & 3) << 2) as usize];
-        if recent.is_none_or(|entry| entry.0 != chunk) {
-            *recent = Some((chunk, *self.map.get(&chunk)?));
+        let place = (chunk.x & 3 | (chunk.y & 3) << 2) as usize;
+        match self.recent[place] {
+            Some((recent, id)) if recent == chunk => Some(id),
+            _ => self.look_up(chunk, place),
         }
-        recent.map(|entry| entry.1)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, chunk: ChunkPos, place: usize) -> Option<SlotId> {
+        let id = self.find(chunk)?;
+        self.recent[place] = Some((chunk, id));
+        Some(id)
+    }
+
+    /// The material and the fill of the cell at `pos`.
+    #[inline(always)]
+    pub fn peek(&mut self, pos: CellPos) -> (Id, u8) {
+        let (x, y) = pos.local();
+        let Some(id) = self.locate(pos) else { return (Grain::WALL.id, Grain::WALL.fill) };
+        let row = &self[id].chunk.get_mut().cells.planes.0[y];
+        (row[ID][x], row[FILL][x])
     }
 
     /// The cell at `pos`; a wall outside the simulated chunks.
@@ -285,19 +328,50 @@ impl Grid {
         let chunk = self[id].chunk.get_mut();
         chunk.cells.edit().set(x, y, grain);
         chunk.version += 1;
-        self.touch(pos);
+        self.touch_column(id, x, y, y);
+    }
+
+    /// Sets the cells from `pos` upwards.
+    pub fn set_column(&mut self, mut pos: CellPos, mut grains: &[Grain]) {
+        while !grains.is_empty() {
+            let (x, y) = pos.local();
+            let (inside, rest) = grains.split_at(grains.len().min(y + 1));
+            if let Some(id) = self.locate(pos) {
+                let chunk = self[id].chunk.get_mut();
+                let mut editor = chunk.cells.edit();
+                inside.iter().enumerate().for_each(|(up, &grain)| editor.set(x, y - up, grain));
+                chunk.version += 1;
+                self.touch_column(id, x, y + 1 - inside.len(), y);
+            }
+            pos = pos.offset(0, -(inside.len() as i32));
+            grains = rest;
+        }
+    }
+
+    /// Holds a cell for this tick.
+    pub fn hold(&mut self, pos: CellPos) {
+        let Some(id) = self.locate(pos) else { return };
+        let (x, y) = pos.local();
+        if self[id].held.is_none() {
+            self.holding.push(id);
+        }
+        self[id].held.get_or_insert_with(|| Box::new([0; 64]))[y] |= 1 << x;
     }
 
     /// Wakes the cells around `pos`.
     pub fn touch(&mut self, pos: CellPos) {
         let Some(id) = self.locate(pos) else { return };
         let (x, y) = pos.local();
-        if (1..63).contains(&x) && (3..63).contains(&y) {
-            return self.wake(id, DirtyRect { rows: 0b11111 << (y - 3), columns: 0b111 << (x - 1) });
+        self.touch_column(id, x, y, y);
+    }
+
+    #[inline]
+    fn touch_column(&mut self, id: SlotId, x: usize, top: usize, bottom: usize) {
+        if (1..63).contains(&x) && top >= 3 && bottom < 63 {
+            self.wake(id, DirtyRect { rows: span(top - 3, bottom + 1), columns: 0b111 << (x - 1) });
+        } else {
+            self.wake_around(id, &Changes::new(0, span(top, bottom).into(), 1 << (x + MARGIN)));
         }
-        let mut changes = Changes::default();
-        changes.add(y as i32, 1 << x);
-        self.wake_around(id, &changes);
     }
 
     /// Bytes held for the chunks.

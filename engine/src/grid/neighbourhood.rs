@@ -311,7 +311,7 @@ impl Neighbourhood {
     }
 
     #[inline(always)]
-    fn swap_plane<S: Simd>(&mut self, simd: S, plane: usize, a: At, b: At, lanes: Mask<S>) {
+    pub fn swap_plane<S: Simd>(&mut self, simd: S, plane: usize, a: At, b: At, lanes: Mask<S>) {
         let (first, second) = (self.row(simd, plane, a), self.row(simd, plane, b));
         first.put(lanes, second).store(self.line_mut(plane, a));
         second.put(lanes, first).store(self.line_mut(plane, b));

@@ -227,12 +227,13 @@ pub(crate) struct Sets {
     pub floaters: IdSet,
     pub viscous: IdSet,
     pub steep: IdSet,
-    /// Liquids, and gases that last: whatever forms bodies that level.
-    pub levelling: IdSet,
+
     pub ageing: IdSet,
     pub reactive: IdSet,
     /// Hotter at rest than the air.
     pub hot: IdSet,
+    /// Hotter or colder at rest than the air.
+    pub tempered: IdSet,
     pub igniting: IdSet,
     pub flammable: IdSet,
     /// Whatever has a change of phase.
@@ -280,10 +281,11 @@ impl Tables {
             floaters: set(&|it| it.floats_on != WALL),
             viscous: set(&|it| it.kind == Kind::Liquid && it.fluidity < Odds::ALWAYS),
             steep: set(&|it| it.kind == Kind::Powder && it.slope > 256),
-            levelling: set(&|it| it.kind == Kind::Liquid || it.kind == Kind::Gas && it.ageing.is_none()),
+
             ageing: set(&|it| it.ageing.is_some()),
             reactive: set(&|it| !it.reactions.is_empty()),
             hot: set(&|it| it.rest > AMBIENT),
+            tempered: set(&|it| it.rest != AMBIENT),
             igniting: set(&|it| it.igniting),
             flammable: set(&|it| it.burning.is_some()),
             changeable: set(&|it| it.heated.or(it.cooled).is_some()),

@@ -173,8 +173,14 @@ impl Renderer {
             {
                 let colour =
                     tile::plain(setting.materials.tables(), &setting.palette, self.look, particle.grain);
-                self.frame.fill(particle.pos, camera.zoom().pixels(), colour);
-                self.sprinkled.0.push(particle.pos.chunk());
+                // Liquid is drawn along its way through the tick, so that a jet is one stream.
+                let is_liquid = setting.materials.tables().is_liquid(particle.grain.id);
+                for pos in particle.trail().take(if is_liquid { usize::MAX } else { 1 }) {
+                    self.frame.fill(pos, camera.zoom().pixels(), colour);
+                    if self.sprinkled.0.last() != Some(&pos.chunk()) {
+                        self.sprinkled.0.push(pos.chunk());
+                    }
+                }
                 changed = true;
             }
             (self.sprinkled.1, self.sprinkled.2) = (tick, flying.len());

@@ -1,10 +1,13 @@
 //! The built-in scenes, defined once for the window, the tests and the benchmarks.
 
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 11] = [
     ("endless", ""),
     ("u-tube", include_str!("u-tube.toml")),
     ("hourglass", include_str!("hourglass.toml")),
     ("waterfall", include_str!("waterfall.toml")),
+    ("flood", include_str!("flood.toml")),
+    ("siphon", include_str!("siphon.toml")),
+    ("river", include_str!("river.toml")),
     ("layers", include_str!("layers.toml")),
     ("volcano", include_str!("volcano.toml")),
     ("forest-fire", include_str!("forest-fire.toml")),

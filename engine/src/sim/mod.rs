@@ -1,10 +1,11 @@
 //! What decides the future, and the stages of a tick.
 
 mod blast;
+mod currents;
 pub(crate) mod event;
+mod liquid;
 pub(crate) mod part;
 pub(crate) mod particles;
-mod pressure;
 mod rules;
 mod schedule;
 mod tick;
@@ -15,8 +16,8 @@ use std::time::{Duration, Instant};
 
 pub(crate) use blast::{Blasts, MAX_BLAST_RADIUS};
 use event::Event;
+use liquid::Liquid;
 use particles::Particles;
-use pressure::Pressure;
 pub(crate) use rules::motion::fall::MAX_FALL;
 use schedule::Schedule;
 use tick::Tick;
@@ -34,7 +35,7 @@ pub(crate) struct Profile {
     pub cells: u64,
     pub fall: Duration,
     pub rules: Duration,
-    pub pressure: Duration,
+    pub liquid: Duration,
     pub particles: Duration,
 }
 
@@ -46,6 +47,7 @@ pub(crate) struct Simulation {
     pub max_fall: u8,
     pub grid: Grid,
     pub particles: Particles,
+    pub liquid: Liquid,
 
     // Nothing from here on changes a result.
     pub level: Level,
@@ -54,8 +56,8 @@ pub(crate) struct Simulation {
     pub events: Vec<Event>,
     pub profile: Profile,
     schedule: Schedule,
-    pressure: Pressure,
     detonations: Vec<CellPos>,
+    terraces: Vec<CellPos>,
 }
 
 impl Simulation {
@@ -74,21 +76,25 @@ impl Simulation {
             events: Vec::new(),
             profile: Profile::default(),
             schedule: Schedule::default(),
-            pressure: Pressure::default(),
+            liquid: Liquid::default(),
+            terraces: Vec::new(),
             detonations: Vec::new(),
         }
     }
 
     // What is saved, hashed and undone besides the cells.
-    part::parts![particles];
+    part::parts![particles, liquid];
 
     pub fn step(&mut self) {
         let materials = self.materials.clone();
         let tick = self.tick_with(&materials);
-        self.begin();
+        self.events.clear();
+        self.profile = Profile::default();
+        self.move_liquids(tick);
+        self.grid.begin_tick();
         if !self.grid.awake.is_empty() {
             self.run_cell_rules(tick);
-            self.level_liquids(tick);
+            self.flatten_terraces(tick);
         }
         self.fly_and_detonate(tick);
         self.grid.end_tick();
@@ -100,30 +106,35 @@ impl Simulation {
         Tick { tables: materials.tables(), level, seed, number: self.tick, max_fall, wants_events }
     }
 
-    fn begin(&mut self) {
-        self.events.clear();
-        self.grid.begin_tick();
-        let rows = self.grid.awake.iter().map(|entry| u64::from(self.grid[entry.1].rows.count_ones()));
-        self.profile = Profile { cells: rows.sum::<u64>() * 64, ..Profile::default() };
+    fn move_liquids(&mut self, tick: Tick) {
+        let start = Instant::now();
+        self.liquid.step(tick, &mut self.grid, &mut self.particles.list);
+        self.profile.liquid = start.elapsed();
     }
 
     fn run_cell_rules(&mut self, tick: Tick) {
-        self.pressure.prepare(&self.grid);
-        [self.profile.fall, self.profile.rules, self.profile.pressure] =
-            self.schedule.run(tick, &self.grid, &self.pressure, &mut self.workers);
-        self.workers.merge(&mut self.grid, &mut self.particles.list, &mut self.detonations, &mut self.events);
+        let rows = self.grid.awake.iter().map(|entry| u64::from(self.grid[entry.1].rows.count_ones()));
+        self.profile.cells = rows.sum::<u64>() * 64;
+        let [fall, rules, terraces] = self.schedule.run(tick, &self.grid, &mut self.workers);
+        self.profile = Profile { fall, rules, liquid: self.profile.liquid + terraces, ..self.profile };
+        self.workers.merge(
+            &mut self.grid,
+            &mut self.particles.list,
+            &mut self.detonations,
+            &mut self.terraces,
+            &mut self.events,
+        );
     }
 
-    fn level_liquids(&mut self, tick: Tick) {
+    fn flatten_terraces(&mut self, tick: Tick) {
         let start = Instant::now();
-        self.pressure.step(tick, &mut self.grid, &mut self.workers, &mut self.particles.list);
-        self.workers.records().for_each(|records| self.grid.woken.append(&mut records.woken));
-        self.profile.pressure += start.elapsed();
+        liquid::terraces::flatten(tick, &mut self.grid, &mut self.terraces);
+        self.profile.liquid += start.elapsed();
     }
 
     fn fly_and_detonate(&mut self, tick: Tick) {
         let start = Instant::now();
-        self.particles.step(&mut self.grid, tick.tables, tick.number);
+        self.particles.step(&mut self.grid, &self.liquid.currents, tick.tables, tick.number);
         Blasts { tick, grid: &mut self.grid, particles: &mut self.particles.list, events: &mut self.events }
             .detonate(&self.detonations);
         self.detonations.clear();
@@ -144,17 +155,12 @@ impl Simulation {
 
     /// Whether nothing can change without an edit.
     pub fn is_asleep(&self) -> bool {
-        self.grid.woken.is_empty() && self.particles.awake(&self.grid).next().is_none()
-    }
-
-    /// Puts every chunk to sleep, as those of a world that has just been opened are unless it says otherwise.
-    #[cfg(feature = "storage")]
-    pub fn sleep(&mut self) {
-        self.grid.sleep();
-        self.pressure.unlabelled = self.grid.entries().map(|entry| entry.0).collect();
+        self.grid.woken.is_empty()
+            && !self.liquid.is_awake(&self.grid)
+            && self.particles.awake(&self.grid).next().is_none()
     }
 
     pub fn bytes(&self) -> usize {
-        self.grid.bytes() + self.pressure.bytes()
+        self.grid.bytes() + self.liquid.bytes()
     }
 }

@@ -1,10 +1,10 @@
 //! The order in which chunks run: free fall in even and then odd columns, then the four checkerboard phases.
-//! Labelling for pressure, which only reads, follows at once, while the workers are still up.
+//! The search for terraces, which only reads, follows at once, while the workers are still up.
 
 use std::{ops::Range, time::Duration};
 
 use super::{
-    pressure::Pressure,
+    liquid::terraces,
     rules::{self, motion::fall},
     tick::Tick,
     workers::Workers,
@@ -30,7 +30,7 @@ pub(crate) struct Schedule {
 enum Job<'a> {
     Column(&'a [Entry]),
     Chunks(&'a [Entry]),
-    Label(SlotId),
+    Terraces(SlotId),
 }
 
 /// The stretches of `entries` that are alike by `key`, each with its first position.
@@ -60,14 +60,8 @@ impl Schedule {
         stretches(&self.order, |pos| pos.y).for_each(|(pos, row)| self.phases[pos.phase() & 2].push(row));
     }
 
-    /// Runs the cell rules on every awake chunk. Returns the time in free fall, the phases and labelling.
-    pub fn run(
-        &mut self,
-        tick: Tick,
-        grid: &Grid,
-        pressure: &Pressure,
-        workers: &mut Workers,
-    ) -> [Duration; 3] {
+    /// Runs the cell rules on every awake chunk. Returns the time in free fall, the phases and that search.
+    pub fn run(&mut self, tick: Tick, grid: &Grid, workers: &mut Workers) -> [Duration; 3] {
         self.plan(grid, ChunkPos::phase);
         let tallest = self.columns.iter().flatten().map(Range::len).max().unwrap_or(0);
         if grid.awake.len() > CACHED_CHUNKS * workers.threads() && tallest >= 12 * workers.threads() {
@@ -81,7 +75,9 @@ impl Schedule {
                         rules::run(tick, grid, id, &mut worker.hood, &mut worker.quirks, &mut worker.records);
                     }
                 }
-                Job::Label(id) => pressure.label(tick, grid, id, worker),
+                Job::Terraces(id) => {
+                    terraces::find(tick, grid, id, &mut worker.hood, &mut worker.records.terraces)
+                }
             }
         });
         [times[..2].iter().sum(), times[2..6].iter().sum(), times[6]]
@@ -97,7 +93,7 @@ impl Schedule {
         match stage {
             0..2 => Job::Column(&grid.awake[self.columns[stage][index].clone()]),
             2..6 => Job::Chunks(&self.order[self.phases[stage - 2][index].clone()]),
-            _ => Job::Label(grid.awake[index].1),
+            _ => Job::Terraces(grid.awake[index].1),
         }
     }
 }
@@ -130,7 +126,7 @@ mod tests {
         Workers::new(4).unwrap().run(schedule.counts(), usize::MAX, |_, stage, index| {
             match schedule.job(&grid, stage, index) {
                 Job::Column(chunks) | Job::Chunks(chunks) => chunks.iter().for_each(|entry| hold(entry.1)),
-                Job::Label(_) => {}
+                Job::Terraces(_) => {}
             }
         });
         assert_eq!(schedule.phases.iter().flatten().map(Range::len).sum::<usize>(), grid.len());

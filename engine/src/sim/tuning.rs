@@ -13,6 +13,8 @@ pub(crate) const USUAL_MAX_FALL: u8 = 8;
 pub(crate) const SINK_ODDS: u8 = 192;
 /// A liquid whose odds of moving are under this many 256ths is thick.
 pub(crate) const THICK: u8 = 128;
+/// The least fill that liquid shares with the cell beside it. Less would take it minutes to even out.
+pub(crate) const LEAST_SHARE: u8 = 3;
 /// A shorter row of grains than this is left to slide.
 pub(crate) const SHORTEST_AVALANCHE: usize = 6;
 /// How many ticks an eddy of gas lasts.
@@ -27,6 +29,96 @@ pub(crate) const SPLASH_ODDS: u64 = 64;
 /// A droplet's least speed upwards, and how far its speed varies each way.
 pub(crate) const SPLASH_LIFT: i32 = CELL / 2;
 pub(crate) const SPLASH_SPREAD: i32 = 3 * CELL / 2;
+
+// Liquid. Lengths are in cells, and speeds in cells a tick.
+
+/// Weaker than the pull on particles, or a lake would slosh faster than the eye can follow.
+pub(crate) const WAVE_GRAVITY: f64 = 0.12;
+/// In a deeper body gravity is weaker in proportion, so that no flood outruns its own front and stands as a wall.
+pub(crate) const DEEP_WATER: f64 = 128.0;
+pub(crate) const FASTEST_FLOW: f64 = 8.0;
+/// The most steps in a tick, which is also the most dry columns that a front can cross in one.
+pub(crate) const RUN_OUT: u8 = 6;
+/// Open liquid takes shorter steps where it would go further than this in one.
+pub(crate) const LONGEST_STEP: f64 = 0.8;
+
+/// A thinner film stays at an edge, or it would drain for ever.
+pub(crate) const FILM: f64 = 0.3;
+/// The least fill that is more than a film.
+pub(crate) const FILM_FILL: u8 = (FILM * 255.0) as u8 + 1;
+/// Liquid runs down a step of this height, and leaps from a higher one.
+pub(crate) const STEP_DOWN: i32 = 3;
+/// The share of its speed that any liquid loses in a tick; what a thick one loses besides, times its viscosity
+/// squared over its fluidity; and what the bed takes, times the speed over the depth.
+pub(crate) const DRAG: f64 = 0.002;
+pub(crate) const VISCOUS_DRAG: f64 = 0.25;
+pub(crate) const BED_FRICTION: f64 = 0.02;
+/// A surface slumps by as much as it is steeper than `GENTLE_SLOPE`, times its depth up to this one.
+pub(crate) const DEEPEST_SLUMP: f64 = 64.0;
+pub(crate) const GENTLE_SLOPE: f64 = 0.15;
+/// How much of a step is implicit on a gentle surface. A half would keep waves for ever, and 1 kills them.
+pub(crate) const IMPLICIT_SHARE: f64 = 0.6;
+/// The least density of a liquid, in ten-thousandths, and the least share by which two layers differ in it.
+pub(crate) const LEAST_DENSITY: u32 = 100;
+pub(crate) const LEAST_CONTRAST: f64 = 0.05;
+/// The operations that solving one body may take in a tick.
+pub(crate) const SOLVER_BUDGET: usize = 4_000_000;
+
+/// The widest gap that limits flow up and down, and that holds up the liquid over it.
+pub(crate) const WIDEST_NECK: u32 = 48;
+/// Air needs a gap this high to pass under a roof.
+pub(crate) const AIR_GAP: f64 = 0.25;
+/// Air moves up a pipe at this share of the speed of a wave as deep as the pipe, unless the liquid comes faster
+/// or will within `FORESIGHT` ticks.
+pub(crate) const BUBBLE_SPEED: f64 = 0.4;
+pub(crate) const FORESIGHT: f64 = 30.0;
+/// A taller pocket of gas parts the liquid under it from that above.
+pub(crate) const BUBBLE: i32 = 2;
+/// Liquid lifts gas or floating powder up to this thick. More is a roof.
+pub(crate) const DEEPEST_COVER: i32 = 63;
+/// Liquid does not flow as a body through a block of 8×8 cells in which this many are about to sink: the second
+/// number where the whole chunk is churned.
+pub(crate) const SLURRY: [u8; 2] = [13, 3];
+/// No body is looked for in a chunk in which this many are, counted in every fourth row.
+pub(crate) const CHURNED: u32 = 32;
+
+/// A body rests once no head is further than this from one level, and no current is faster than `CALM_SPEED`.
+pub(crate) const FLAT: f64 = 0.12;
+pub(crate) const CALM_SPEED: f64 = 0.03;
+/// A lake whose heads differ by less than this moves `LEVELLING` to its mean in each tick, and loses
+/// `CALM_DRAG` of its speed.
+pub(crate) const NEARLY_FLAT: f64 = 3.0;
+pub(crate) const LEVELLING: f64 = 0.006;
+pub(crate) const CALM_DRAG: f64 = 0.01;
+/// Liquid that stirs is checked once in `WATCH_TICKS`. It is stopped if in about `PATIENCE` checks no block of
+/// 16×16 cells has gained or lost `PROGRESS` cells of it.
+pub(crate) const WATCH_TICKS: u64 = 61;
+pub(crate) const PATIENCE: u8 = 8;
+pub(crate) const PROGRESS: u16 = 6;
+/// How many cells cross one terrace between two fluids in a tick.
+pub(crate) const TERRACE_MOVES: i32 = 3;
+
+pub(crate) const SLOWEST_JET: f64 = 0.4;
+/// A surface that rises faster than this throws spray.
+pub(crate) const SPRAY_RISE: f64 = 1.4;
+/// A current lifts powder off its bed above this speed, times the powder's density if that is over 1, with
+/// these odds for each cell a tick beyond.
+pub(crate) const SCOUR_SPEED: f64 = 1.0;
+pub(crate) const SCOUR_ODDS: f64 = 0.12;
+/// Heat moves with the current once in this many ticks.
+pub(crate) const WARMTH_TICKS: u64 = 4;
+/// Liquid rises through its own kind that is this much cooler, with these odds in 256ths.
+pub(crate) const BUOYANT: u8 = DEGREE as u8 / 4;
+pub(crate) const CONVECTION_ODDS: u8 = 200;
+/// Falling matter plunges into liquid at least this deep.
+pub(crate) const PLUNGE_DEPTH: i32 = 4;
+/// The speed that a blow gives the liquid beside it, and the share of it that carries on to each next column.
+pub(crate) const BLOW: f64 = 0.0004;
+pub(crate) const BLOW_CARRIES: f64 = 0.9;
+/// What enters liquid turns aside by up to this many 256ths of its speed.
+pub(crate) const FAN: i32 = 300;
+/// The odds in 256ths that a cell which plunges hard throws up a drop.
+pub(crate) const PLUNGE_SPLASH: i32 = 60;
 
 // Heat.
 
@@ -48,8 +140,11 @@ pub(crate) const GRAVITY: i32 = CELL / 4;
 pub(crate) const TOP_SPEED: i32 = 24 * CELL;
 /// A particle that hits a wall comes back this many times slower.
 pub(crate) const BOUNCE: i16 = 4;
-/// How many cells a particle rolls when it lands.
+/// In a lighter liquid, a particle makes up one part in this many of its difference from the current in a tick.
+pub(crate) const WADING: i32 = 8;
+/// How many cells a particle rolls when it lands: in air; and under a liquid, where cells slide slowly, or out of one.
 pub(crate) const TUMBLE: usize = 12;
+pub(crate) const LONG_TUMBLE: usize = 128;
 
 // Blasts.
 

@@ -33,18 +33,11 @@ pub(crate) struct Worker {
     pub hood: Box<Neighbourhood>,
     pub quirks: Quirks,
     pub records: Records,
-    /// Scratch space for any job.
-    pub indices: Vec<u16>,
 }
 
 impl Worker {
     fn new() -> Self {
-        Self {
-            hood: Neighbourhood::new(),
-            quirks: Quirks::default(),
-            records: Records::default(),
-            indices: Vec::new(),
-        }
+        Self { hood: Neighbourhood::new(), quirks: Quirks::default(), records: Records::default() }
     }
 }
 
@@ -96,6 +89,7 @@ impl Workers {
         grid: &mut Grid,
         particles: &mut Vec<Particle>,
         detonations: &mut Vec<CellPos>,
+        terraces: &mut Vec<CellPos>,
         events: &mut Vec<Event>,
     ) {
         let flying = particles.len();
@@ -103,9 +97,11 @@ impl Workers {
             grid.woken.append(&mut records.woken);
             particles.append(&mut records.launched);
             detonations.append(&mut records.detonations);
+            terraces.append(&mut records.terraces);
             events.append(&mut records.events);
         }
-        particles[flying..].sort_unstable_by_key(|particle| particle.pos);
+        particles[flying..]
+            .sort_unstable_by_key(|particle| (particle.pos, particle.velocity, particle.grain.to_bytes()));
         detonations.sort_unstable();
         events.sort_unstable();
     }

@@ -6,7 +6,7 @@ use super::World;
 use crate::{
     base::{
         error::Result,
-        geometry::{CellPos, CellRect, ChunkPos},
+        geometry::{CellPos, CellRect, ChunkPos, MAX_SIDE},
     },
     edit::{Stamp, shape::Shape, stamp::Raster},
     grid::grain::{FULL, Grain},
@@ -121,6 +121,19 @@ impl World {
         self.visit_grains(rect, |pos, grain| visit(pos, Cell::new(self.materials().tables(), grain)))
     }
 
+    /// The velocity of the liquid at `pos`, in cells a tick to the right and downwards. It is zero where liquid
+    /// is at rest or in free fall, and in anything else.
+    pub fn current(&self, pos: impl Into<CellPos>) -> (f32, f32) {
+        let pos = pos.into();
+        let is_liquid = |pos: &CellPos| self.get(*pos).is_some_and(|cell| cell.kind == Kind::Liquid);
+        let Some(bed) =
+            (0..).map(|down| pos.offset(0, down)).take_while(is_liquid).take(MAX_SIDE as usize).last()
+        else {
+            return (0.0, 0.0);
+        };
+        self.sim.liquid.velocity(pos, bed.y).map(|speed| speed as f32).into()
+    }
+
     /// Every flying particle, and where it is.
     pub fn particles(&self) -> impl Iterator<Item = (CellPos, Cell)> {
         self.sim
@@ -162,10 +175,9 @@ impl World {
     pub fn changes(&self, tracker: &mut ChangeTracker) -> Vec<CellRect> {
         let mut now: AHashMap<_, _> =
             self.sim.grid.entries().map(|(pos, _)| (pos, Some(self.reader().version_of(pos)))).collect();
-        self.sim
-            .particles
-            .flying()
-            .for_each(|particle| _ = now.entry(particle.pos.chunk()).and_modify(|it| *it = None));
+        for pos in self.sim.particles.flying().flat_map(|particle| particle.trail()) {
+            now.entry(pos.chunk()).and_modify(|version| *version = None);
+        }
         let differs = |(pos, version): &(&ChunkPos, &Option<u64>)| {
             version.is_none() || tracker.seen.get(pos) != Some(version)
         };

@@ -103,7 +103,7 @@ impl World {
         world.residency.view = state.view.into();
         world.saving.note = note;
         world.set_regions(&state.regions.into_iter().map(CellRect::from).collect::<Vec<_>>())?;
-        world.sim.sleep();
+        world.sim.grid.sleep();
         for Awake { x, y, rows } in awake {
             let id = world.sim.grid.find(ChunkPos { x, y });
             id.into_iter().for_each(|id| world.sim.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));

@@ -35,7 +35,7 @@ pub struct Stats {
     pub fall_time: Duration,
     /// The four checkerboard phases.
     pub rules_time: Duration,
-    /// Pressure.
+    /// Liquid: its pressure, waves and currents.
     pub pressure_time: Duration,
     /// Flying particles and explosions.
     pub particles_time: Duration,
@@ -74,7 +74,7 @@ impl World {
             tick_time: self.tick_time,
             fall_time: profile.fall,
             rules_time: profile.rules,
-            pressure_time: profile.pressure,
+            pressure_time: profile.liquid,
             particles_time: profile.particles,
             serial_time: self.serial_time,
         }

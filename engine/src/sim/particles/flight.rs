@@ -2,14 +2,33 @@
 
 use super::Particle;
 use crate::{
+    base::{
+        chance::{Odds, mix},
+        geometry::CellPos,
+    },
     grid::Grid,
-    materials::tables::Tables,
-    sim::tuning::{BOUNCE, CELL, GRAVITY, TOP_SPEED, TUMBLE},
+    materials::tables::{Id, Tables},
+    sim::{
+        currents::Currents,
+        tuning::{BOUNCE, CELL, FAN, GRAVITY, LONG_TUMBLE, THICK, TOP_SPEED, TUMBLE, WADING},
+    },
 };
+
+/// A particle passes through a clump of sinking cells up to this thick.
+const CLUMP: i32 = 6;
 
 impl Particle {
     /// Flies for one tick. Returns whether it is still in the air.
-    pub(super) fn fly(&mut self, grid: &mut Grid, tables: &Tables) -> bool {
+    pub(super) fn fly(&mut self, grid: &mut Grid, currents: &Currents, tables: &Tables) -> bool {
+        let (own, medium) = (self.grain.id, grid.get(self.pos).id);
+        let sinks_in = |id: Id| tables.is_liquid(id) && id < own && id < tables[own].floats_on;
+        let mut submerged = !tables.is_open(medium);
+        if sinks_in(medium) {
+            if self.is_taken_up(medium, tables) {
+                return false;
+            }
+            self.wade(currents.sideways(self.pos), tables[medium].fluidity);
+        }
         self.velocity[1] = (i32::from(self.velocity[1]) + GRAVITY).min(TOP_SPEED) as i16;
         let travel = [0, 1].map(|axis| i32::from(self.within[axis]) + i32::from(self.velocity[axis]));
         let steps = travel.map(|distance| distance.div_euclid(CELL));
@@ -25,14 +44,29 @@ impl Particle {
                 self.pos.offset(0, steps[1].signum())
             };
             let there = grid.get(next);
-            if tables.is_open(there.id) || tables.is_loose(there.id) && there.is_falling() {
+            let wades = sinks_in(there.id) && tables[there.id].fluidity.in_256ths() >= THICK / 2;
+            let gives_way =
+                tables.is_loose(there.id) && (there.is_falling() || is_sinking(next, sinks_in, grid, tables));
+            if tables.is_open(there.id) || wades || gives_way {
+                if wades && !std::mem::replace(&mut submerged, true) {
+                    self.fan_out();
+                }
                 self.pos = next;
             } else if next.y <= self.pos.y && tables.is_solid(there.id) {
                 self.velocity[axis] /= -BOUNCE;
                 return true;
             } else {
                 if tables.is_loose(there.id) {
-                    self.tumble(grid, tables);
+                    self.tumble(
+                        if submerged { LONG_TUMBLE } else { TUMBLE },
+                        self.within[0] & 1 == 1,
+                        |pos| {
+                            let id = grid.get(pos).id;
+                            tables.is_open(id)
+                                || sinks_in(id)
+                                || submerged && is_sinking(pos, sinks_in, grid, tables)
+                        },
+                    );
                 }
                 return false;
             }
@@ -40,15 +74,67 @@ impl Particle {
         true
     }
 
+    /// Chance from its own state, which changes in every tick.
+    fn roll(&self) -> u64 {
+        mix(u64::from(self.pos.x as u32) << 32
+            ^ u64::from(self.pos.y as u32) << 24
+            ^ u64::from(self.within[1]) << 16
+            ^ u64::from(self.grain.state.0) << 8
+            ^ self.velocity[1] as u64)
+    }
+
+    /// Only cells react. So it becomes one, with the odds of its reaction with the liquid that it is in.
+    /// One that would leave a solid hanging there waits for the bed.
+    fn is_taken_up(&self, liquid: Id, tables: &Tables) -> bool {
+        let reactions =
+            |own: Id, other: Id| tables[own].reactions.iter().filter(move |it| it.partners.contains(other));
+        reactions(self.grain.id, liquid)
+            .chain(reactions(liquid, self.grain.id))
+            .filter(|it| !it.outputs.iter().flatten().any(|&id| tables.is_solid(id)))
+            .any(|it| it.odds.hit(self.roll()))
+    }
+
+    /// Turns aside on entering liquid. By the sum of two rolls, most go nearly straight on.
+    fn fan_out(&mut self) {
+        let roll = self.roll();
+        let share = i32::from(roll as u8) + i32::from((roll >> 8) as u8) - 255;
+        let turned = i32::from(self.velocity[0]) + i32::from(self.velocity[1]) * share / 256 * FAN / 256;
+        self.velocity[0] = turned.clamp(-TOP_SPEED, TOP_SPEED) as i16;
+    }
+
+    /// Takes on some of the speed of the liquid that it sinks through, and more if that is thick.
+    fn wade(&mut self, current: f64, fluidity: Odds) {
+        for (speed, flow) in self.velocity.iter_mut().zip([(current * f64::from(CELL)) as i32, 0]) {
+            let slip = (i32::from(*speed) - flow) * (WADING - 1) / WADING;
+            *speed = (flow + slip * i32::from(fluidity.in_256ths()) / 255) as i16;
+        }
+    }
+
     /// Rolls down the heap that it has hit, or a dense stream would build a pillar.
-    fn tumble(&mut self, grid: &mut Grid, tables: &Tables) {
-        let first = if self.within[0] & 1 == 0 { -1 } else { 1 };
-        for _ in 0..TUMBLE {
-            let mut open = |dx, dy| tables.is_open(grid.get(self.pos.offset(dx, dy)).id);
+    pub(super) fn tumble(
+        &mut self,
+        cells: usize,
+        rightwards: bool,
+        mut gives_way: impl FnMut(CellPos) -> bool,
+    ) {
+        let first = if rightwards { 1 } else { -1 };
+        for _ in 0..cells {
+            let mut open = |dx, dy| gives_way(self.pos.offset(dx, dy));
             let Some(dx) = [0, first, -first].into_iter().find(|&dx| open(dx, 1) && open(dx, 0)) else {
                 return;
             };
             self.pos = self.pos.offset(dx, 1);
         }
     }
+}
+
+/// Whether the loose matter at `pos` is on its way down: through air, or a liquid that the particle sinks in too.
+fn is_sinking(pos: CellPos, sinks_in: impl Fn(Id) -> bool, grid: &mut Grid, tables: &Tables) -> bool {
+    let own = grid.get(pos).id;
+    if !tables.is_loose(own) {
+        return false;
+    }
+    let mut under = (1..=CLUMP).map(|down| grid.peek(pos.offset(0, down)).0);
+    let gives_way = |id: Id| tables.is_open(id) || id < own && id < tables[own].floats_on && sinks_in(id);
+    under.find(|&id| gives_way(id) || !tables.is_loose(id)).is_some_and(gives_way)
 }

@@ -8,16 +8,19 @@ use std::collections::BTreeMap;
 
 use super::{Particle, search::Search};
 use crate::{
-    base::geometry::CellPos,
+    base::{chance::mix, geometry::CellPos},
     grid::{
         Grid,
         grain::{FULL, Grain},
     },
     materials::tables::{Id, Tables},
+    sim::tuning::LONG_TUMBLE,
 };
 
 /// Once the searches of one tick have covered this many cells, no other starts until the next.
 const CELLS_PER_TICK: usize = 100_000;
+/// Liquid that is pushed out goes up to this many cells aside for each that it rises.
+const SURFACING_SLANT: u32 = 2;
 
 #[derive(Default)]
 pub(super) struct Landing {
@@ -28,6 +31,12 @@ pub(super) struct Landing {
     /// The partly full cells of fluid that the search has passed.
     partial: Vec<CellPos>,
     searched: usize,
+    /// Those that are landing now were displaced by others.
+    pushed_out: bool,
+    /// Tells apart the drops that surface from one cell in one tick.
+    surfaced: u64,
+    /// The way that the last drop rolled.
+    rightwards: bool,
 }
 
 impl Landing {
@@ -42,7 +51,10 @@ impl Landing {
     /// Lands the buried, and gives back those that must wait for the next tick, or are trapped.
     pub fn finish(&mut self, grid: &mut Grid, tables: &Tables, left: &mut Vec<Particle>) {
         self.searched = 0;
+        self.surfaced = 0;
+        self.rightwards = false;
         let mut buried = std::mem::take(&mut self.buried);
+        self.pushed_out = false;
         while !buried.is_empty() {
             self.search.clear();
             buried.sort_by_key(|particle| (particle.pos.chunk(), particle.pos));
@@ -58,6 +70,7 @@ impl Landing {
                 }
             }
             std::mem::swap(&mut buried, &mut self.displaced);
+            self.pushed_out = true;
         }
         self.buried = buried;
     }
@@ -66,6 +79,9 @@ impl Landing {
     fn seat(&mut self, particle: &mut Particle, grid: &mut Grid, tables: &Tables) -> bool {
         particle.trapped = false;
         if self.enter(particle.pos, &mut particle.grain, grid, tables) {
+            return true;
+        }
+        if self.pushed_out && tables.is_liquid(particle.grain.id) && self.surface(particle, grid, tables) {
             return true;
         }
         if !self.search.has_reached(particle.pos) {
@@ -90,11 +106,46 @@ impl Landing {
         seated
     }
 
+    /// Takes liquid up through its own kind at a slant, so that what sinks raises the surface all around, and a
+    /// deep lake is not searched. Returns whether all of it found room there.
+    fn surface(&mut self, particle: &mut Particle, grid: &mut Grid, tables: &Tables) -> bool {
+        let roll =
+            mix(u64::from(particle.pos.x as u32) << 32 | u64::from(particle.pos.y as u32) ^ self.surfaced);
+        self.surfaced += 1 << 20;
+        let (side, slant) = (if roll & 1 == 0 { -1 } else { 1 }, (roll >> 8) as u32 % (SURFACING_SLANT * 64));
+        let (mut pos, mut owed) = (particle.pos, 0);
+        loop {
+            let is_clear = |id: Id| id == particle.grain.id;
+            let aside = owed >= 64 && is_clear(grid.get(pos.offset(side, 0)).id);
+            owed = if aside { owed - 64 } else { owed % 64 + slant };
+            pos = if aside { pos.offset(side, 0) } else { pos.offset(0, -1) };
+            let there = grid.get(pos);
+            if tables.is_solid(there.id) || there.is_falling() {
+                return false;
+            }
+            if (there.fill < FULL || there.id < particle.grain.id)
+                && self.enter(pos, &mut particle.grain, grid, tables)
+            {
+                return true;
+            }
+        }
+    }
+
     /// Puts as much of `grain` at `pos` as will go. Returns whether that is all of it.
     fn enter(&mut self, pos: CellPos, grain: &mut Grain, grid: &mut Grid, tables: &Tables) -> bool {
         let there = grid.get(pos);
-        if there.id == tables.air || there.id < grain.id.min(tables.first_powder) {
-            self.displaced.extend((there.id != tables.air).then(|| Particle::new(pos, [0, 0], there)));
+        if there.id == tables.air {
+            let mut drop = Particle::new(pos, [0, 0], *grain);
+            if tables.is_liquid(grain.id) {
+                // Or those that come up in one tick would stand on each other.
+                self.rightwards ^= true;
+                drop.tumble(LONG_TUMBLE, self.rightwards, |pos| grid.peek(pos).0 == tables.air);
+            }
+            grid.set(drop.pos, grain.landed(tables));
+            return true;
+        }
+        if there.id < grain.id.min(tables.first_powder) {
+            self.displaced.push(Particle::new(pos, [0, 0], there));
             grid.set(pos, grain.landed(tables));
             return true;
         }

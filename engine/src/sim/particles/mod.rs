@@ -11,7 +11,10 @@ mod search;
 
 use landing::Landing;
 
-use super::tuning::TOP_SPEED;
+use super::{
+    currents::Currents,
+    tuning::{CELL, TOP_SPEED},
+};
 use crate::{
     base::geometry::CellPos,
     grid::{Grid, grain::Grain},
@@ -36,6 +39,16 @@ impl Particle {
         let velocity = velocity.map(|speed| speed.clamp(-TOP_SPEED, TOP_SPEED) as i16);
         Self { pos, within: [128; 2], velocity, grain: grain.stopped(), trapped: false }
     }
+
+    /// The cells that it has crossed in the last tick, the latest first.
+    pub fn trail(&self) -> impl Iterator<Item = CellPos> {
+        let [across, down] = self.velocity.map(i32::from);
+        let steps = across.abs().max(down.abs()).div_euclid(CELL) + 1;
+        let back = move |axis: usize, speed: i32, step: i32| {
+            (i32::from(self.within[axis]) - speed * step / steps).div_euclid(CELL)
+        };
+        (0..=steps).map(move |step| self.pos.offset(back(0, across, step), back(1, down, step)))
+    }
 }
 
 #[derive(Default)]
@@ -57,14 +70,14 @@ impl Particles {
         self.flying().filter(move |particle| is_simulated(grid, particle.pos))
     }
 
-    pub fn step(&mut self, grid: &mut Grid, tables: &Tables, tick: u64) {
+    pub fn step(&mut self, grid: &mut Grid, currents: &Currents, tables: &Tables, tick: u64) {
         // The last try is as the world falls asleep, so waking it frees nothing.
         let retry = !grid.awake.is_empty() && (tick.is_multiple_of(RETRY_TICKS) || grid.woken.is_empty());
         let mut is_simulated = simulated_chunks();
         self.list.retain_mut(|particle| {
             let stays = particle.trapped && !retry
                 || !is_simulated(grid, particle.pos)
-                || !particle.trapped && particle.fly(grid, tables);
+                || !particle.trapped && particle.fly(grid, currents, tables);
             if !stays {
                 self.landing.arrive(*particle, grid, tables);
             }

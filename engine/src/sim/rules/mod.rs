@@ -15,11 +15,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::tick::Tick;
 use crate::{
     base::simd::{Simd, dispatch},
-    grid::{Grid, SlotId, neighbourhood::Neighbourhood},
+    grid::{Grid, RIGHT, SlotId, neighbourhood::Neighbourhood},
     materials::tables::Tables,
 };
 use chemistry::{age, react};
-use heat::{burn, conduct, phase};
+use heat::{burn, conduct, convect, phase};
 use job::Job;
 pub(crate) use job::Records;
 use machines::{source, spark};
@@ -53,7 +53,8 @@ pub(crate) fn run(
     }
     dispatch!(level, _simd => hood.load(grid, id, rows, true));
     quirks.list(tick, hood);
-    let job = &mut Job { tick, tables: tick.tables, hood, quirks, records, rows, resting };
+    let held = [Some(id), grid[id].around[RIGHT]].map(|slot| grid[slot?].held.as_deref());
+    let job = &mut Job { held, tick, tables: tick.tables, hood, quirks, records, rows, resting };
 
     if job.has(sets.igniting) && job.has(sets.flammable) {
         dispatch!(level, simd => burn::catch(simd, job));
@@ -83,6 +84,9 @@ pub(crate) fn run(
         dispatch!(level, simd => lively(simd, job));
     }
     if job.hood.is_warm() {
+        if job.has(sets.liquids) {
+            dispatch!(level, simd => convect::run(simd, job));
+        }
         dispatch!(level, simd => conduct::run(simd, job));
         dispatch!(level, simd => burn::run(simd, job));
         dispatch!(level, simd => phase::run(simd, job));

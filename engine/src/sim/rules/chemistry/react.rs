@@ -63,8 +63,8 @@ fn try_cell(job: &mut Job, dice: Dice, at: At) -> bool {
             let Some(products) = products(tables, reaction, [first, second], roll) else { continue };
             possible = true;
             if reaction.odds.hit(roll) {
-                job.hood.set(at, products[0]);
-                job.hood.set(other, products[1]);
+                job.transform(at, products[0]);
+                job.transform(other, products[1]);
                 if job.tick.wants_events {
                     let handles = |grains: [Grain; 2]| grains.map(|grain| tables[grain.id].handle);
                     let (inputs, outputs) = (handles([first, second]), handles(products));

@@ -2,4 +2,5 @@
 
 pub(super) mod burn;
 pub(super) mod conduct;
+pub(super) mod convect;
 pub(super) mod phase;

@@ -52,5 +52,5 @@ fn cell(job: &mut Job, at: At, roll: u64) {
     } else {
         grain.with_heat(tables, change.at)
     };
-    job.hood.set(at, changed);
+    job.transform(at, changed);
 }

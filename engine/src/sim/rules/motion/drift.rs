@@ -1,7 +1,7 @@
 //! Gas wanders sideways through air and other gases, which makes it billow, mix and run along roofs.
 //!
 //! A cell keeps its heading for a while, and turns at walls. Rising or sinking makes it restless; a gas
-//! that lasts calms down again, after which pressure lays it flat and it sleeps. Reach: one cell sideways.
+//! that lasts calms down again, after which `terraces` lays it flat and it sleeps. Reach: one cell sideways.
 
 use super::sink;
 use crate::{

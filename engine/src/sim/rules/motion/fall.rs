@@ -126,6 +126,7 @@ fn chunk<S: Simd>(
         .unzip();
     let cells = &mut own.cells;
     let mut descent = Descent {
+        held: slot.held.as_deref(),
         has_liquid: (cells.present & tables.sets.liquids).any(),
         has_optional: !cells.optional.is_empty(),
         shaft: Shaft { own: Arc::make_mut(&mut cells.planes), below: below_planes },
@@ -157,6 +158,7 @@ fn chunk<S: Simd>(
 
 /// One chunk's turn.
 struct Descent<'a> {
+    held: Option<&'a [u64; 64]>,
     has_liquid: bool,
     has_optional: bool,
     shaft: Shaft<'a, FIXED>,
@@ -208,7 +210,14 @@ impl Descent<'_> {
                 }
             }
 
-            let (falling, resting) = (loose & under.is(air), loose & !under.is(air));
+            let mut falling = loose & under.is(air);
+            if let Some(held) = self.held {
+                let held = Mask::of(simd, held[y]) & ids.under(powders);
+                falling = falling & !held;
+                // It stays awake, for when it is let go.
+                changed = changed | held;
+            }
+            let resting = loose & !falling;
             let at_rest = resting.bits();
             resting_rows |= u64::from(at_rest != 0) << y;
             if falling.any() {

@@ -3,15 +3,19 @@
 //! Cells act in pairs, those that start at even columns or at odd ones by the toss of a coin, and the
 //! others if those have nothing to do. Both cells of a pair work out the same amount, so nothing is lost.
 //! The giver keeps the odd unit, so every transfer lowers the liquid and none undoes the work of
-//! pressure. Reach: one cell to the right, and one down.
+//! `liquid`, to which this leaves all but films. Reach: one cell to the right, up and down.
 
 use crate::{
-    base::{bits::upwards, chance::Purpose, geometry::CellPos, simd::Simd},
+    base::{bits::upwards, chance::Purpose, geometry::CellPos, lanes::Mask, simd::Simd},
     grid::{
+        grain::FULL,
         neighbourhood::At,
         planes::{FILL, ID},
     },
-    sim::rules::job::Job,
+    sim::{
+        rules::job::Job,
+        tuning::{FILM_FILL, LEAST_SHARE},
+    },
 };
 
 #[inline(always)]
@@ -31,15 +35,28 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             let lone =
                 hood.row(simd, ID, at.offset(-1, 0)).is(air) & hood.row(simd, ID, at.offset(1, 0)).is(air);
             let below = hood.row(simd, ID, at.offset(0, 1));
-            let sheer = below.equals(ids) & below.partners().is(air) & !(lone | quirks.thick(simd, ids));
-            let fits = others.equals(ids) | others.is(air) & !sheer;
-            let wants = ids.within(liquids, powders) & fits & state.is_settled() & !half.is(0);
+            let shallow = below.equals(below.partners())
+                & hood.row(simd, FILL, at.offset(0, 1)).under(FULL - 2 * LEAST_SHARE);
+            let unfilled = below.put(shallow, below.all(air)).partners().is(air);
+            let sheer = below.equals(ids) & unfilled & !(lone | quirks.thick(simd, ids));
+            // What lies under another liquid is pressed, and takes nothing from what does not.
+            let above = hood.row(simd, ID, at.offset(0, -1));
+            let covered = above.within(liquids, powders);
+            let pressed =
+                above.partners().within(liquids, powders) & above.partners().less_than(ids) & !covered;
+            let fits = others.equals(ids) & !pressed | others.is(air) & !sheer & fill.at_least(FILM_FILL);
+            let wants = ids.within(liquids, powders) & fits & state.is_settled() & half.at_least(LEAST_SHARE);
             let waiting = wants.bits();
             if waiting == 0 {
                 continue;
             }
             hood.wait(y, waiting);
-            let given = half.only(wants & !quirks.sticking(simd, ids, roll, y));
+            let mut stays = quirks.sticking(simd, ids, roll, y);
+            if job.held.iter().any(Option::is_some) {
+                let [own, next] = job.held.map(|held| held.map_or(0, |held| u128::from(held[y as usize])));
+                stays = stays | Mask::of(simd, ((next << 64 | own) >> dx) as u64);
+            }
+            let given = half.only(wants & !stays);
             let taken = given.partners();
             fill.minus(given).plus(taken).store(hood.line_mut(FILL, at));
             let new = ids.is(air) & !taken.is(0);

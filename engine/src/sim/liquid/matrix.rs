@@ -1,0 +1,88 @@
+//! A symmetric system of equations whose entries lie near the diagonal, solved directly.
+//!
+//! Each row is kept from its first entry to the diagonal. In order of column, a body's rows are only as long
+//! as it has pools in one column, so the cost is linear in its length.
+
+#[derive(Default)]
+pub(super) struct Matrix {
+    /// For each row, its first column.
+    first: Vec<usize>,
+    /// For each row, where its diagonal is in `entries`.
+    diagonals: Vec<usize>,
+    entries: Vec<f64>,
+    /// The right-hand side, and after `solve` the answer.
+    pub values: Vec<f64>,
+}
+
+impl Matrix {
+    /// Makes room for these pairs of unknowns. Returns about how many operations one solution takes.
+    pub fn shape(&mut self, size: usize, pairs: impl Iterator<Item = [usize; 2]>) -> usize {
+        self.first.clear();
+        self.first.extend(0..size);
+        pairs.for_each(|[a, b]| self.first[a.max(b)] = self.first[a.max(b)].min(a.min(b)));
+        self.diagonals.clear();
+        let (mut length, mut work) = (0, 0);
+        for (row, first) in self.first.iter().enumerate() {
+            length += row - first + 1;
+            work += (row - first).pow(2) / 2;
+            self.diagonals.push(length - 1);
+        }
+        self.entries.resize(length, 0.0);
+        self.values.resize(size, 0.0);
+        work
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.fill(0.0);
+        self.values.fill(0.0);
+    }
+
+    /// Ties one unknown to zero.
+    #[inline(always)]
+    pub fn ground(&mut self, index: usize, strength: f64) {
+        self.entries[self.diagonals[index]] += strength;
+    }
+
+    /// Ties two unknowns to each other.
+    #[inline(always)]
+    pub fn couple(&mut self, a: usize, b: usize, strength: f64) {
+        self.ground(a, strength);
+        self.ground(b, strength);
+        self.entries[self.diagonals[a.max(b)] - a.abs_diff(b)] -= strength;
+    }
+
+    /// By LDLᵀ, which leaves the reciprocal of each pivot on the diagonal.
+    pub fn solve(&mut self) {
+        let Self { first, diagonals, entries, values } = self;
+        for row in 0..values.len() {
+            let start = first[row];
+            let (done, rest) = entries.split_at_mut(diagonals[row] - (row - start));
+            let (own, pivot) = rest.split_at_mut(row - start);
+            for column in start + 1..row {
+                let shared = column - start.max(first[column]);
+                let (before, entry) = own.split_at_mut(column - start);
+                let other = &done[diagonals[column] - shared..diagonals[column]];
+                entry[0] -=
+                    before[before.len() - shared..].iter().zip(other).map(|(a, b)| a * b).sum::<f64>();
+            }
+            let (mut diagonal, mut value) = (pivot[0], values[row]);
+            for (entry, column) in own.iter_mut().zip(start..) {
+                let factor = *entry * done[diagonals[column]];
+                diagonal -= factor * *entry;
+                value -= factor * values[column];
+                *entry = factor;
+            }
+            pivot[0] = 1.0 / diagonal;
+            values[row] = value;
+        }
+        values.iter_mut().zip(&*diagonals).for_each(|(value, &diagonal)| *value *= entries[diagonal]);
+        for row in (0..values.len()).rev() {
+            let (value, start) = (values[row], first[row]);
+            for (earlier, factor) in
+                values[start..row].iter_mut().zip(&entries[diagonals[row] - (row - start)..])
+            {
+                *earlier -= factor * value;
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Liquid with momentum: waves, floods, currents, jets and siphons, from one model.
+//!
+//! Each column of a body is a stack of layers, and layers side by side are joined by passages that keep a
+//! velocity. So the cost follows the length of a body and not its area. In each tick, the bodies in awake chunks
+//! and those with a current are read from the cells, flow as numbers, and are written back in whole units.
+//! Between ticks there is nothing but the cells and the currents.
+
+mod air;
+mod blows;
+mod body;
+mod calm;
+mod carry;
+mod column;
+mod matrix;
+mod network;
+mod patience;
+mod plunge;
+mod pour;
+mod record;
+mod sets;
+mod solver;
+mod spread;
+mod stack;
+mod survey;
+pub(super) mod terraces;
+mod throw;
+mod warmth;
+
+use blows::Blows;
+use body::Body;
+use calm::{Calm, Verdict};
+use carry::Carry;
+use network::Network;
+use patience::Patience;
+use pour::{Pour, Site};
+use solver::Solver;
+use spread::Spread;
+use survey::{Columns, Surveys, is_churned};
+use warmth::Warmth;
+
+use super::{
+    currents::{Current, Currents},
+    particles::Particle,
+    tick::Tick,
+};
+use crate::{
+    base::{bits::bits, geometry::CellPos, simd::dispatch},
+    grid::{BELOW, Entry, Grid, LEFT, RIGHT, SlotId},
+};
+
+#[derive(Default)]
+pub(crate) struct Liquid {
+    pub currents: Currents,
+    /// Those in chunks that are not simulated, as of the grid's `layout`.
+    frozen: Currents,
+    layout: Option<u64>,
+    patience: Patience,
+
+    // Scratch.
+    surveys: Surveys,
+    chunks: Vec<Entry>,
+    spread: Spread,
+    network: Network,
+    body: Body,
+    blows: Blows,
+    calm: Calm,
+    solver: Solver,
+    pour: Pour,
+    carry: Carry,
+    warmth: Warmth,
+    next: Vec<Current>,
+}
+
+impl Liquid {
+    pub fn is_awake(&self, grid: &Grid) -> bool {
+        self.currents.0.iter().any(|current| current.is_simulated(grid))
+    }
+
+    /// In cells a tick, to the right and downwards, at a cell of liquid that reaches down to row `bed`.
+    pub fn velocity(&self, pos: CellPos, bed: i32) -> [f64; 2] {
+        let add = |[x, y]: [f64; 2], it: &Currents| [x + it.sideways(pos), y + it.downwards(pos, bed)];
+        [&self.currents, &self.frozen].into_iter().fold([0.0; 2], add)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.surveys.bytes() + (self.currents.0.capacity() + self.frozen.0.capacity()) * size_of::<Current>()
+    }
+
+    /// Runs before the cell rules, on the chunks that they are about to look at.
+    pub fn step(&mut self, tick: Tick, grid: &mut Grid, particles: &mut Vec<Particle>) {
+        self.freeze_and_thaw(grid);
+        if grid.woken.is_empty() && self.currents.0.is_empty() {
+            return;
+        }
+        self.find_stacks(tick, grid);
+        self.network.connect(grid, tick.tables);
+        let sightings = &self.spread.sightings;
+        sightings.impacts.iter().for_each(|impact| impact.plunge(tick, grid, particles));
+        if !self.currents.0.is_empty() {
+            self.carry.run(&sightings.loads, &self.currents, tick, grid);
+        }
+        self.move_bodies(tick, grid, particles);
+        self.patience.check(tick, grid);
+        self.warmth.run(&self.network.stacks, &self.currents, tick, grid);
+    }
+
+    fn freeze_and_thaw(&mut self, grid: &Grid) {
+        if self.layout.replace(grid.layout) != Some(grid.layout) {
+            self.frozen.0.append(&mut self.currents.0);
+            self.frozen.0.sort();
+            self.currents.0.extend(self.frozen.0.extract_if(.., |current| current.is_simulated(grid)));
+        }
+    }
+
+    fn find_stacks(&mut self, tick: Tick, grid: &mut Grid) {
+        self.spread.clear();
+        let columns = &mut Columns::new(tick, grid, &mut self.surveys);
+        list_chunks(columns, &mut self.chunks);
+        for current in &self.currents.0 {
+            self.spread.start(
+                current.x + i32::from(current.speed < 0 && !current.downwards),
+                current.bottom,
+                columns,
+            );
+        }
+        for &(pos, slot) in &self.chunks {
+            let (left, bottom) = (pos.origin().x, !(pos.origin().y + 63));
+            for (height, feet) in (bottom..).zip(columns.feet(slot)) {
+                bits(feet).for_each(|x| self.spread.start(left + x as i32, height, columns));
+            }
+        }
+        self.spread.finish(&mut self.network.stacks);
+    }
+
+    fn move_bodies(&mut self, tick: Tick, grid: &mut Grid, particles: &mut Vec<Particle>) {
+        let Network { stacks, members, passages, .. } = &mut self.network;
+        let site = &mut Site { tick, grid, particles, stacks };
+        let mut bodies = members.chunk_by(|a, b| a.body == b.body);
+        for passages in passages.chunk_by(|a, b| a.body == b.body) {
+            let members = bodies.find(|members| members[0].body == passages[0].body).expect("it has a stack");
+            if !self.body.build(site.stacks, members, passages, site.grid, tick.tables) {
+                continue;
+            }
+            self.body.recall(&self.currents);
+            self.blows.strike(&mut self.body);
+            match self.calm.judge(&self.body) {
+                Verdict::AtRest => continue,
+                _ if self.patience.is_spent(&self.body, tick, site.grid) => {
+                    self.body.coast(&mut self.next);
+                    continue;
+                }
+                Verdict::Settling => self.calm.settle(&mut self.body),
+                Verdict::Flowing => {
+                    self.calm.soothe(&mut self.body);
+                    self.solver.run(&mut self.body, tick.number);
+                }
+            }
+            self.pour.run(&self.body, site);
+            self.body.remember(&mut self.next);
+        }
+        self.next.sort();
+        self.currents.0.clear();
+        std::mem::swap(&mut self.currents.0, &mut self.next);
+    }
+}
+
+/// The chunks in which liquid may have been disturbed: the woken ones, and those under or beside gas in one,
+/// since that may be all that kept them down.
+fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
+    let (tick, sets) = (columns.tick, &columns.tick.tables.sets);
+    let may_hold =
+        |grid: &mut Grid, slot: SlotId, set| (grid[slot].chunk.get_mut().cells.present & set).any();
+    let is_calm = |grid: &mut Grid, slot: SlotId| {
+        let cells = &grid[slot].chunk.get_mut().cells;
+        !dispatch!(tick.level, simd => is_churned(simd, cells, tick.tables))
+    };
+    chunks.clear();
+    for index in 0..columns.grid.woken.len() {
+        let (entry, grid) = (columns.grid.woken[index], &mut *columns.grid);
+        let around = grid[entry.1].around;
+        chunks.push(entry);
+        let mut over = [Some(entry.1), around[BELOW]].into_iter().flatten();
+        let near = [LEFT, RIGHT, BELOW - 1, BELOW, BELOW + 1].map(|side| around[side]).into_iter().flatten();
+        if over.clone().any(|slot| may_hold(grid, slot, sets.gases))
+            && near.clone().any(|slot| may_hold(grid, slot, sets.liquids))
+            && over.any(|slot| columns.gassy(slot))
+        {
+            chunks.extend(near.map(|slot| (columns.grid[slot].pos, slot)));
+        }
+    }
+    chunks.retain(|entry| may_hold(columns.grid, entry.1, sets.liquids));
+    chunks.sort_unstable();
+    chunks.dedup();
+    chunks.retain(|entry| is_calm(columns.grid, entry.1));
+}

@@ -1,0 +1,125 @@
+//! Lays flat the boundary between two fluids, in whole cells, since a cell holds one material.
+//!
+//! A terrace is a row of a lighter fluid on a heavier one. If it has a step up at one end and a step down at the
+//! other, the cell of the upper step changes places with that of the lower. Each such move lowers the heavier
+//! fluid, so it ends. This is what levels gas, and liquid under a roof, which cannot flow as a body.
+
+use super::survey::is_churned;
+use crate::{
+    base::{
+        bits::bits,
+        chance::Purpose,
+        geometry::CellPos,
+        lanes::{Lanes, Mask},
+        simd::{Simd, dispatch},
+    },
+    grid::{
+        BELOW, Grid, LEFT, RIGHT, SlotId,
+        neighbourhood::{At, Neighbourhood},
+        planes::ID,
+    },
+    materials::tables::{Id, IdSet, Tables},
+    sim::{tick::Tick, tuning::TERRACE_MOVES},
+};
+
+/// Notes a cell of each terrace in a chunk, and each cell beside a cliff of calm gas.
+pub(crate) fn find(tick: Tick, grid: &Grid, id: SlotId, hood: &mut Neighbourhood, found: &mut Vec<CellPos>) {
+    let (tables, sets) = (tick.tables, &tick.tables.sets);
+    let own = grid[id].chunk.read();
+    let present = own.cells.present;
+    if dispatch!(tick.level, simd => is_churned(simd, &own.cells, tables)) {
+        return;
+    }
+    drop(own);
+    let sides = [LEFT, RIGHT, BELOW].into_iter().filter_map(|side| grid[id].around[side]);
+    let near = sides.fold(present, |all, slot| all | grid[slot].chunk.read().cells.present);
+    let fluids = (near & (sets.liquids | sets.gases)).iter().count();
+    if (near & (sets.gases - sets.ageing)).any() || (near & sets.liquids).any() && fluids > 1 {
+        dispatch!(tick.level, _simd => hood.load(grid, id, u64::MAX, false));
+        dispatch!(tick.level, simd => scan(simd, hood, tables, found));
+    }
+}
+
+/// The lanes where `light` and `heavy` are fluids whose boundary this rule lays flat.
+#[inline(always)]
+fn parts<S: Simd>(light: Lanes<S>, heavy: Lanes<S>, tables: &Tables, fading: IdSet) -> Mask<S> {
+    let liquid = heavy.within(tables.first_liquid, tables.first_powder) & !light.is(tables.air);
+    let gas = heavy.under(tables.first_liquid) & !(light.among(fading) | heavy.among(fading));
+    light.less_than(heavy) & (liquid | gas)
+}
+
+#[inline(always)]
+fn scan<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, found: &mut Vec<CellPos>) {
+    let fading = hood.present & tables.sets.ageing & tables.sets.gases;
+    for y in 0..64 {
+        let at = At::new(0, y);
+        let (here, below) = (hood.row(simd, ID, at), hood.row(simd, ID, at.offset(0, 1)));
+        let terraces = parts(here, below, tables, fading) & hood.states(simd, at.offset(0, 1)).is_still();
+        let mut cliffs = Mask::none(simd);
+        for beside in [at.offset(-1, 0), at.offset(1, 0)] {
+            cliffs = cliffs
+                | parts(here, hood.row(simd, ID, beside), tables, fading)
+                    & hood.states(simd, beside).is_still();
+        }
+        let cliffs = cliffs & here.equals(below) & here.under(tables.first_liquid);
+        let lanes = ((terraces | cliffs) & hood.states(simd, at).is_still()).bits();
+        found.extend(bits(lanes).map(|x| hood.position(at.offset(x as i32, 0))));
+    }
+}
+
+pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
+    found.sort_unstable_by_key(|pos| (pos.y, pos.x));
+    let mut done = None;
+    for pos in found.drain(..) {
+        let [light, heavy] = [pos, pos.offset(0, 1)].map(|pos| grid.get(pos).id);
+        if done >= Some((pos.y, pos.x)) {
+            continue;
+        }
+        if light == heavy {
+            let beside = [-1, 1].map(|side| (side, grid.get(pos.offset(side, 0)).id));
+            let cliff = beside.into_iter().find(|&(_, id)| id > light && id < tick.tables.first_powder);
+            cliff
+                .into_iter()
+                .for_each(|(side, heavy)| _ = lower(tick, grid, [light, heavy], pos.offset(side, 0), pos));
+        } else if light < heavy && heavy < tick.tables.first_powder {
+            let mut end = |side: i32| {
+                let is_level =
+                    |at: &CellPos| grid.get(*at).id == light && grid.get(at.offset(0, 1)).id == heavy;
+                (1..).map(|step| pos.offset(side * step, 0)).skip_while(is_level).next().unwrap_or(pos)
+            };
+            let (left, right) = (end(-1), end(1));
+            done = Some((pos.y, right.x - 1));
+            for step in 0..TERRACE_MOVES {
+                let (left, right) = (left.offset(-step, 0), right.offset(step, 0));
+                // Further cells follow only while both steps are one cell high.
+                let is_step = |grid: &mut Grid, at: CellPos| {
+                    grid.get(at.offset(0, -1)).id == light && grid.get(at.offset(0, 2)).id == heavy
+                };
+                if step > 0 && !(is_step(grid, left) && is_step(grid, right))
+                    || !lower(tick, grid, [light, heavy], left, right)
+                        && !lower(tick, grid, [light, heavy], right, left)
+                {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+/// Moves the heavy fluid at `from` to under the light one at `to`, if that is light too. Returns whether it did.
+fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to: CellPos) -> bool {
+    let (sinking, rising) = (grid.get(from), grid.get(to.offset(0, 1)));
+    let is_air = light == tick.tables.air && tick.tables.is_liquid(heavy);
+    if sinking.id != heavy || rising.id != light || grid.get(to).id != light || is_air {
+        return false;
+    }
+    let fluidity = tick.tables[light].fluidity.min(tick.tables[heavy].fluidity);
+    let moves = fluidity.hit(tick.dice(Purpose::Viscosity).fork(1).roll(from));
+    if moves {
+        grid.set(from, rising);
+        grid.set(to.offset(0, 1), sinking);
+    } else {
+        grid.touch(from);
+    }
+    moves
+}

@@ -1,0 +1,81 @@
+//! Liquid that leaves its body as particles: jets from spouts and necks, and spray from a surface that leaps.
+
+use super::{
+    body::{Body, Link, least, most},
+    stack::Stack,
+    survey::cell,
+};
+use crate::{
+    base::chance::{Odds, Purpose},
+    grid::grain::{FULL, Grain},
+    sim::{
+        particles::Particle,
+        tick::Tick,
+        tuning::{CELL, SLOWEST_JET, SPRAY_RISE},
+    },
+};
+
+pub(super) struct Thrower<'a> {
+    pub tick: Tick<'a>,
+    pub body: &'a Body,
+    pub link: &'a Link,
+    pub liquid: Grain,
+    pub particles: &'a mut Vec<Particle>,
+}
+
+/// From -0.5 to 0.5, by one byte of a roll.
+fn scatter(roll: u64, byte: u32) -> f64 {
+    (f64::from((roll >> (8 * byte)) as u8) - 127.5) / 256.0
+}
+
+fn in_cells(speed: f64) -> i32 {
+    (speed * f64::from(CELL)) as i32
+}
+
+impl Thrower<'_> {
+    /// Launches what has entered a spill. Drops are spread evenly over the gap, so that they make one stream.
+    pub fn jet(&mut self, pool: usize, units: u64) {
+        let (spill, link) = (&self.body.vessels[self.body.pools[pool].vessel], self.link);
+        let dice = self.tick.dice(Purpose::Jet);
+        let rows = if link.neck.is_some() {
+            1.0
+        } else {
+            most(least(link.area, spill.roof - spill.floor), 1.0).floor()
+        };
+        let drops = units.div_ceil(FULL.into()).max(rows as u64).min(units);
+        let speed = most(link.velocity.abs(), SLOWEST_JET);
+        for drop in 0..drops {
+            let fill = (units * (drop + 1) / drops - units * drop / drops) as u8;
+            let row = (spill.floor + rows * (drop as f64 + 0.5) / drops as f64).floor();
+            let pos = cell(spill.x, self.body.datum + row as i32);
+            let roll = dice.fork(drop).roll(pos);
+            let along = speed * (1.0 + scatter(roll, 0) / 16.0);
+            let across = speed * scatter(roll, 1) / 32.0;
+            let velocity = match link.neck {
+                Some(_) => [across, along],
+                None => [if link.pools[0] == pool { -along } else { along }, across],
+            };
+            self.particles.push(Particle::new(pos, velocity.map(in_cells), Grain { fill, ..self.liquid }));
+        }
+    }
+
+    /// Throws some of what a pool gains, if it rises fast under open air. Returns how much.
+    pub fn spray(&mut self, pool: usize, stack: &Stack, units: u64) -> u64 {
+        let rise = units as f64 / f64::from(FULL);
+        let vessel = &self.body.vessels[self.body.pools[pool].vessel];
+        if rise <= SPRAY_RISE || pool + 1 != vessel.pools.end || f64::from(stack.air) < 8.0 * rise {
+            return 0;
+        }
+        let pos = cell(stack.x, stack.top());
+        let roll = self.tick.dice(Purpose::Splash).fork(1).roll(pos);
+        let odds = least((rise - SPRAY_RISE) / 4.0, 0.3) / (1.0 + 8.0 * self.body.pools[pool].drag);
+        if !Odds::new(odds).hit(roll) {
+            return 0;
+        }
+        let lift = least(rise, 3.0) * (1.5 + scatter(roll, 2));
+        let velocity = [self.link.velocity + 2.0 * scatter(roll, 3), -lift].map(in_cells);
+        let leapt = pos.offset(0, -(rise as i32));
+        self.particles.push(Particle::new(leapt, velocity, Grain { fill: FULL, ..self.liquid }));
+        FULL.into()
+    }
+}
