@@ -3,6 +3,7 @@
 
 #[path = "../../viewer/src/commands/bench/baseline.rs"]
 mod baseline;
+mod release_1;
 mod speed;
 mod travel;
 
@@ -65,8 +66,9 @@ fn main() {
     {
         return travel::journey(cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 9] = [
+    let groups: [(&str, fn()); 10] = [
         ("speed", speed::busy),
+        ("release-1", release_1::compare),
         ("scaling", speed::scaling),
         ("quiet", speed::quiet),
         ("chemistry", speed::chemistry),

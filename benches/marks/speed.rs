@@ -76,6 +76,15 @@ pub fn quiet() {
         100.0 * ticks(&mut world, 10_000) / baseline("settled", 100),
         AtMost(1.0),
     );
+    let mut world = scene("dam", 1);
+    while !world.is_asleep() {
+        ticks(&mut world, 100);
+    }
+    report(
+        "liquid that has come to rest, % of the baseline's tick",
+        100.0 * ticks(&mut world, 10_000) / baseline("settled", 100),
+        AtMost(1.0),
+    );
     let lake = trickle((4096, 1024), "water", "water", 1) / baseline("dam", 600);
     report("a trickle into a 4096×512 lake, over the baseline's dam", lake, AtMost(0.25));
     let sand = |side, threads| trickle((side, side), "sand", "sand", threads);
