@@ -40,7 +40,7 @@ pub(crate) const FASTEST_FLOW: f64 = 8.0;
 /// The most steps in a tick, which is also the most dry columns that a front can cross in one.
 pub(crate) const RUN_OUT: u8 = 6;
 /// Open liquid takes shorter steps where it would go further than this in one.
-pub(crate) const LONGEST_STEP: f64 = 0.8;
+pub(crate) const LONGEST_STEP: f64 = 1.0;
 
 /// A thinner film stays at an edge, or it would drain for ever.
 pub(crate) const FILM: f64 = 0.3;

@@ -56,6 +56,15 @@ impl Matrix {
         let Self { first, diagonals, entries, values } = self;
         for row in 0..values.len() {
             let start = first[row];
+            // Along a plain channel, each row is tied only to the one before.
+            if start + 1 == row {
+                let at = diagonals[row];
+                let factor = entries[at - 1] * entries[at - 2];
+                entries[at] = 1.0 / (entries[at] - factor * entries[at - 1]);
+                entries[at - 1] = factor;
+                values[row] -= factor * values[start];
+                continue;
+            }
             let (done, rest) = entries.split_at_mut(diagonals[row] - (row - start));
             let (own, pivot) = rest.split_at_mut(row - start);
             for column in start + 1..row {
@@ -78,6 +87,10 @@ impl Matrix {
         values.iter_mut().zip(&*diagonals).for_each(|(value, &diagonal)| *value *= entries[diagonal]);
         for row in (0..values.len()).rev() {
             let (value, start) = (values[row], first[row]);
+            if start + 1 == row {
+                values[start] -= entries[diagonals[row] - 1] * value;
+                continue;
+            }
             for (earlier, factor) in
                 values[start..row].iter_mut().zip(&entries[diagonals[row] - (row - start)..])
             {

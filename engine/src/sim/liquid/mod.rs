@@ -116,17 +116,25 @@ impl Liquid {
         self.spread.clear();
         let columns = &mut Columns::new(tick, grid, &mut self.surveys);
         list_chunks(columns, &mut self.chunks);
+        // A current that goes on from one whose body has been found is in that body.
+        let mut found: Option<&Current> = None;
         for current in &self.currents.0 {
-            self.spread.start(
-                current.x + i32::from(current.speed < 0 && !current.downwards),
-                current.bottom,
-                columns,
-            );
+            let goes_on = found.is_some_and(|it| {
+                it.x + 1 == current.x && !it.downwards && it.rows_shared(current.bottom, current.top) > 0
+            });
+            let upstream = current.x + i32::from(current.speed < 0 && !current.downwards);
+            found = (goes_on || self.spread.start(upstream, current.bottom, columns)).then_some(current);
         }
         for &(pos, slot) in &self.chunks {
             let (left, bottom) = (pos.origin().x, !(pos.origin().y + 63));
-            for (height, feet) in (bottom..).zip(columns.feet(slot)) {
-                bits(feet).for_each(|x| self.spread.start(left + x as i32, height, columns));
+            let mut feet = columns.feet(slot);
+            if let Some(below) = columns.grid[slot].around[BELOW]
+                && self.chunks.binary_search(&(columns.grid[below].pos, below)).is_ok()
+            {
+                feet[0] &= !columns.continued(below, slot);
+            }
+            for (height, feet) in (bottom..).zip(feet) {
+                bits(feet).for_each(|x| _ = self.spread.start(left + x as i32, height, columns));
             }
         }
         self.spread.finish(&mut self.network.stacks);

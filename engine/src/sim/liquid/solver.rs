@@ -5,7 +5,7 @@
 
 use super::{
     air::let_air_in,
-    body::{Body, Link, least, most},
+    body::{Body, Link, Vessel, least, most},
     matrix::Matrix,
 };
 use crate::sim::tuning::{
@@ -17,6 +17,8 @@ use crate::sim::tuning::{
 const GIVE: f64 = 1e-7;
 /// A step is done again with a vessel sealed if it would overfill that by more than this many cells.
 const OVERFILL: f64 = 0.5;
+/// No surface rises this far in a tick.
+const HEADROOM: f64 = 64.0;
 /// How often a step is tried, as vessels open and seal.
 const TRIES: usize = 3;
 /// Under this speed a link is fed by whichever side is higher.
@@ -52,6 +54,8 @@ pub(super) struct Solver {
     velocities: Vec<f64>,
     /// For each pool, a sum of flux.
     sums: Vec<f64>,
+    /// The vessels that are sealed, or near enough to their roofs to become so in this tick.
+    cramped: Vec<usize>,
 }
 
 impl Solver {
@@ -75,6 +79,9 @@ impl Solver {
 
     /// Makes room for a body. Returns about how many operations one solution takes.
     fn prepare(&mut self, body: &Body) -> usize {
+        let is_cramped = |vessel: &Vessel| !vessel.spill && vessel.roof - vessel.surface < HEADROOM;
+        self.cramped.clear();
+        self.cramped.extend((0..body.vessels.len()).filter(|&index| is_cramped(&body.vessels[index])));
         let is_real = |pool: &usize| !body.vessels[body.pools[*pool].vessel].spill;
         let links = body.links.iter().map(|link| link.pools).filter(|pools| pools.iter().all(is_real));
         let layers = body
@@ -91,6 +98,7 @@ impl Solver {
             self.matrix.solve();
             self.correct(body);
             if attempt == TRIES
+                || self.cramped.is_empty()
                 || !(let_air_in(body, &self.velocities, time) | self.seal_overfull(body, time))
             {
                 break;
@@ -163,16 +171,19 @@ impl Solver {
             self.sums[link.pools[0]] -= term.flux;
             self.sums[link.pools[1]] += term.flux;
         }
-        for pool in body.vessels.iter().filter(|vessel| vessel.sealed).flat_map(|vessel| vessel.pools.clone())
-        {
-            body.pools[pool].potential += changes[pool];
+        for vessel in self.cramped.iter().map(|&index| &body.vessels[index]).filter(|vessel| vessel.sealed) {
+            vessel.pools.clone().for_each(|pool| body.pools[pool].potential += changes[pool]);
         }
     }
 
     /// Returns whether any vessel would overflow its roof, and so has been sealed.
     fn seal_overfull(&self, body: &mut Body, time: f64) -> bool {
         let mut any = false;
-        for vessel in body.vessels.iter_mut().filter(|vessel| !vessel.sealed && !vessel.spill) {
+        for &index in &self.cramped {
+            let vessel = &mut body.vessels[index];
+            if vessel.sealed {
+                continue;
+            }
             let gain = time * self.sums[vessel.pools.clone()].iter().sum::<f64>();
             vessel.sealed = gain > 0.0 && vessel.surface + gain > vessel.roof + OVERFILL;
             any |= vessel.sealed;
@@ -198,9 +209,10 @@ impl Solver {
             body.pools[link.pools[0]].depth -= time * link.flux;
             body.pools[link.pools[1]].depth += time * link.flux;
         }
-        for vessel in body.vessels.iter_mut().filter(|vessel| !vessel.sealed && !vessel.spill) {
+        for &index in &self.cramped {
+            let vessel = &mut body.vessels[index];
             let depth: f64 = body.pools[vessel.pools.clone()].iter().map(|pool| pool.depth).sum();
-            vessel.sealed = vessel.floor + depth > vessel.roof;
+            vessel.sealed |= vessel.floor + depth > vessel.roof;
         }
     }
 }

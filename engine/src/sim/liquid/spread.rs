@@ -114,18 +114,18 @@ impl Spread {
         floor
     }
 
-    /// Spreads from a cell, if it is in the liquid of a stack.
-    pub fn start(&mut self, x: i32, height: i32, columns: &mut Columns) {
-        let Some(shaft) = self.shaft(x, height..height + 1, columns) else { return };
-        for index in shaft.stacks {
-            if height < self.seen[index].top() && self.seen[index].is_wet() {
-                self.arrive(index, 0, height);
-                break;
-            }
-        }
+    /// Spreads from a cell, if it is in the liquid of a stack. Returns whether it is.
+    pub fn start(&mut self, x: i32, height: i32, columns: &mut Columns) -> bool {
+        let mut stacks = self.shaft(x, height..height + 1, columns).map_or(0..0, |shaft| shaft.stacks);
+        let Some(index) = stacks.find(|&index| height < self.seen[index].top() && self.seen[index].is_wet())
+        else {
+            return false;
+        };
+        self.arrive(index, 0, height);
         while let Some(visit) = self.visits.pop() {
             [-1, 1].into_iter().for_each(|side| self.look_aside(&visit, side, columns));
         }
+        true
     }
 
     #[inline(always)]

@@ -236,6 +236,18 @@ impl<'a> Columns<'a> {
         survey.detail.as_ref().map_or(full, |detail| detail.feet)
     }
 
+    /// The columns in which the top run of one chunk goes on in the chunk above it.
+    pub fn continued(&mut self, lower: SlotId, upper: SlotId) -> u64 {
+        let [top, bottom] = [(lower, 63), (upper, 0)].map(|(slot, height)| {
+            let survey = self.survey(slot);
+            survey.detail.as_ref().map_or([survey.id; 64], |detail| detail.ids[height])
+        });
+        top.iter()
+            .zip(bottom)
+            .rev()
+            .fold(0, |columns, (&top, bottom)| columns << 1 | u64::from(top == bottom))
+    }
+
     #[inline]
     pub fn cursor(&mut self, x: i32, height: i32) -> Cursor {
         Cursor { slot: self.grid.locate(cell(x, height)), column: (x & 63) as usize, height, warm: false }

@@ -134,7 +134,14 @@ fn is_sinking(pos: CellPos, sinks_in: impl Fn(Id) -> bool, grid: &mut Grid, tabl
     if !tables.is_loose(own) {
         return false;
     }
-    let mut under = (1..=CLUMP).map(|down| grid.peek(pos.offset(0, down)).0);
-    let gives_way = |id: Id| tables.is_open(id) || id < own && id < tables[own].floats_on && sinks_in(id);
-    under.find(|&id| gives_way(id) || !tables.is_loose(id)).is_some_and(gives_way)
+    for down in 1..=CLUMP {
+        let id = grid.peek(pos.offset(0, down)).0;
+        if tables.is_open(id) || id < own && id < tables[own].floats_on && sinks_in(id) {
+            return true;
+        }
+        if tables.is_solid(id) {
+            break;
+        }
+    }
+    false
 }

@@ -59,11 +59,9 @@ pub(crate) fn run(
     if job.has(sets.igniting) && job.has(sets.flammable) {
         dispatch!(level, simd => burn::catch(simd, job));
     }
-    if job.has(sets.liquids | sets.gases) {
-        let churning = dispatch!(level, simd => sink::run(simd, job));
-        if job.has(sets.liquids) && !churning {
-            dispatch!(level, simd => splash::run(simd, job));
-        }
+    let churning = job.has(sets.liquids | sets.gases) && dispatch!(level, simd => sink::run(simd, job));
+    if job.has(sets.liquids) && !churning {
+        dispatch!(level, simd => splash::run(simd, job));
     }
     if job.has(sets.powders) {
         dispatch!(level, simd => avalanche::run(simd, job));
@@ -72,7 +70,7 @@ pub(crate) fn run(
         dispatch!(level, simd => slide::run(simd, job));
     }
     if job.has(sets.liquids) {
-        dispatch!(level, simd => flow::run(simd, job));
+        dispatch!(level, simd => flow::run(simd, job, churning));
     }
     if job.has(sets.gases) {
         dispatch!(level, simd => drift::run(simd, job));

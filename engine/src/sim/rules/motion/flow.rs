@@ -6,20 +6,28 @@
 //! `liquid`, to which this leaves all but films. Reach: one cell to the right, up and down.
 
 use crate::{
-    base::{bits::upwards, chance::Purpose, geometry::CellPos, lanes::Mask, simd::Simd},
+    base::{
+        bits::upwards,
+        chance::Purpose,
+        geometry::CellPos,
+        lanes::{Lanes, Mask},
+        simd::Simd,
+    },
     grid::{
         grain::FULL,
-        neighbourhood::At,
+        neighbourhood::{At, Neighbourhood},
         planes::{FILL, ID},
     },
+    materials::tables::Id,
     sim::{
         rules::job::Job,
         tuning::{FILM_FILL, LEAST_SHARE},
     },
 };
 
+/// Where things are `churning`, no layer has formed yet that could press on another.
 #[inline(always)]
-pub fn run<S: Simd>(simd: S, job: &mut Job) {
+pub fn run<S: Simd>(simd: S, job: &mut Job, churning: bool) {
     let ([air, liquids, powders, _], roll) = (job.tables.kinds(), job.roll(Purpose::Viscosity));
     let (hood, quirks) = (&mut *job.hood, job.quirks);
     // The same for every chunk in a row, so that the order does not change at borders.
@@ -31,21 +39,13 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             let (ids, fill, state) =
                 (hood.row(simd, ID, at), hood.row(simd, FILL, at), hood.states(simd, at));
             let (others, half) = (ids.partners(), fill.minus(fill.partners()).halved());
-            // A wall of runny liquid gives way at its foot. Higher up it would only shed a film.
-            let lone =
-                hood.row(simd, ID, at.offset(-1, 0)).is(air) & hood.row(simd, ID, at.offset(1, 0)).is(air);
-            let below = hood.row(simd, ID, at.offset(0, 1));
-            let shallow = below.equals(below.partners())
-                & hood.row(simd, FILL, at.offset(0, 1)).under(FULL - 2 * LEAST_SHARE);
-            let unfilled = below.put(shallow, below.all(air)).partners().is(air);
-            let sheer = below.equals(ids) & unfilled & !(lone | quirks.thick(simd, ids));
-            // What lies under another liquid is pressed, and takes nothing from what does not.
-            let above = hood.row(simd, ID, at.offset(0, -1));
-            let covered = above.within(liquids, powders);
-            let pressed =
-                above.partners().within(liquids, powders) & above.partners().less_than(ids) & !covered;
-            let fits = others.equals(ids) & !pressed | others.is(air) & !sheer & fill.at_least(FILM_FILL);
-            let wants = ids.within(liquids, powders) & fits & state.is_settled() & half.at_least(LEAST_SHARE);
+            let ready = ids.within(liquids, powders) & state.is_settled() & half.at_least(LEAST_SHARE);
+            let (mut shares, spreads) = (others.equals(ids), others.is(air) & fill.at_least(FILM_FILL));
+            if !churning {
+                shares = shares & !is_pressed(hood.row(simd, ID, at.offset(0, -1)), ids, [liquids, powders]);
+            }
+            let wants =
+                ready & (shares | spreads & (quirks.thick(simd, ids) | !is_sheer(simd, hood, at, air)));
             let waiting = wants.bits();
             if waiting == 0 {
                 continue;
@@ -69,4 +69,21 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             break;
         }
     }
+}
+
+/// The lanes whose partner lies under a lighter liquid, while they lie under none. It takes nothing from them.
+#[inline(always)]
+fn is_pressed<S: Simd>(above: Lanes<S>, ids: Lanes<S>, [liquids, powders]: [Id; 2]) -> Mask<S> {
+    above.partners().within(liquids, powders)
+        & above.partners().less_than(ids)
+        & !above.within(liquids, powders)
+}
+
+/// The lanes that are high in a wall of liquid. That gives way at its foot, or it would only shed a film.
+#[inline(always)]
+fn is_sheer<S: Simd>(simd: S, hood: &Neighbourhood, at: At, air: Id) -> Mask<S> {
+    let lone = hood.row(simd, ID, at.offset(-1, 0)).is(air) & hood.row(simd, ID, at.offset(1, 0)).is(air);
+    let (below, fill) = (hood.row(simd, ID, at.offset(0, 1)), hood.row(simd, FILL, at.offset(0, 1)));
+    let shallow = below.equals(below.partners()) & fill.partners().under(FULL - 2 * LEAST_SHARE);
+    below.equals(hood.row(simd, ID, at)) & (below.partners().is(air) | shallow) & !lone
 }
