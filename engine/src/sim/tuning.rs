@@ -11,10 +11,13 @@ pub(crate) const CELL: i32 = 256;
 pub(crate) const USUAL_MAX_FALL: u8 = 8;
 /// The odds in 256ths that a cell sinks through a lighter fluid. If it were certain, a block would stripe.
 pub(crate) const SINK_ODDS: u8 = 192;
+/// The odds in 256ths that liquid slides into a lighter one. More would fray the boundary between two.
+pub(crate) const SEEP_ODDS: u8 = 16;
 /// A liquid whose odds of moving are under this many 256ths is thick.
 pub(crate) const THICK: u8 = 128;
-/// The least fill that liquid shares with the cell beside it. Less would take it minutes to even out.
+/// The least fill that liquid shares with the cell beside it, and thick liquid. Less would take it minutes to even out.
 pub(crate) const LEAST_SHARE: u8 = 3;
+pub(crate) const LEAST_THICK_SHARE: u8 = 12;
 /// A shorter row of grains than this is left to slide.
 pub(crate) const SHORTEST_AVALANCHE: usize = 6;
 /// How many ticks an eddy of gas lasts.
@@ -40,7 +43,7 @@ pub(crate) const FASTEST_FLOW: f64 = 8.0;
 /// The most steps in a tick, which is also the most dry columns that a front can cross in one.
 pub(crate) const RUN_OUT: u8 = 6;
 /// Open liquid takes shorter steps where it would go further than this in one.
-pub(crate) const LONGEST_STEP: f64 = 1.0;
+pub(crate) const LONGEST_STEP: f64 = 0.8;
 
 /// A thinner film stays at an edge, or it would drain for ever.
 pub(crate) const FILM: f64 = 0.3;
@@ -56,6 +59,8 @@ pub(crate) const BED_FRICTION: f64 = 0.02;
 /// A surface slumps by as much as it is steeper than `GENTLE_SLOPE`, times its depth up to this one.
 pub(crate) const DEEPEST_SLUMP: f64 = 64.0;
 pub(crate) const GENTLE_SLOPE: f64 = 0.15;
+/// Thick liquid flows by this many cells times its slope however shallow it is, or it would drip for hours.
+pub(crate) const CREEP: f64 = 1.0;
 /// How much of a step is implicit on a gentle surface. A half would keep waves for ever, and 1 kills them.
 pub(crate) const IMPLICIT_SHARE: f64 = 0.6;
 /// The least density of a liquid, in ten-thousandths, and the least share by which two layers differ in it.
@@ -99,12 +104,19 @@ pub(crate) const PROGRESS: u16 = 6;
 pub(crate) const TERRACE_MOVES: i32 = 3;
 
 pub(crate) const SLOWEST_JET: f64 = 0.4;
+/// Liquid that comes up a neck faster than this leaps, unless it has this many cells to get through. It leaps so
+/// many times as fast, since it then feels more gravity.
+pub(crate) const SLOWEST_FOUNTAIN: f64 = 1.0;
+pub(crate) const FOUNTAIN_DEPTH: f64 = 24.0;
+pub(crate) const FOUNTAIN_LIFT: f64 = 1.4;
 /// A surface that rises faster than this throws spray.
 pub(crate) const SPRAY_RISE: f64 = 1.4;
 /// A current lifts powder off its bed above this speed, times the powder's density if that is over 1, with
 /// these odds for each cell a tick beyond.
 pub(crate) const SCOUR_SPEED: f64 = 1.0;
 pub(crate) const SCOUR_ODDS: f64 = 0.12;
+/// A floating heap spreads until it rises by one cell in this many.
+pub(crate) const RAFT_SLOPE: i32 = 4;
 /// Heat moves with the current once in this many ticks.
 pub(crate) const WARMTH_TICKS: u64 = 4;
 /// Liquid rises through its own kind that is this much cooler, with these odds in 256ths.

@@ -1,6 +1,7 @@
 //! Liquid: every scenario runs without spikes.
 
 mod currents;
+mod floats;
 mod levels;
 mod passages;
 mod waves;

@@ -148,3 +148,73 @@ fn the_sea_fills_the_caves_under_it_in_view() {
     }
     assert!(wet(&world) > 3 * before, "{before} {}", wet(&world));
 }
+
+/// A lake 60 deep on a floor that is 60 thick, with 70 of air under it.
+fn lofts() -> impl Iterator<Item = Rig> {
+    rigs(320, 200).map(|mut rig| {
+        rig.rect((0, 70), (319, 129), "steel");
+        rig.rect((0, 10), (319, 69), "water");
+        rig
+    })
+}
+
+#[test]
+fn a_jet_leaves_a_slanting_pipe_at_its_slant() {
+    for mut rig in lofts() {
+        rig.apply(Edit::line(rig.at((100, 70)), rig.at((165, 135)), 5, rig.id("air")));
+        rig.run(150);
+        let corner = rig.at((160, 130));
+        let falling = rig.world.particles().map(|(pos, _)| (pos.x - corner.x, pos.y - corner.y));
+        let across: Vec<_> = falling.filter(|it| (15..25).contains(&it.1)).map(|it| it.0).collect();
+        let mean = across.iter().sum::<i32>() / across.len() as i32;
+        assert!((5..30).contains(&mean), "{mean}");
+    }
+}
+
+#[test]
+fn streams_from_both_lips_of_a_wide_hole_fall_as_one() {
+    for mut rig in lofts() {
+        rig.rect((0, 90), (319, 129), "air");
+        rig.rect((130, 70), (190, 89), "air");
+        rig.run(70);
+        let corner = rig.at((160, 0));
+        let falling = rig.world.particles().filter(|(pos, _)| (120..140).contains(&(pos.y - corner.y)));
+        let across: Vec<_> = falling.map(|(pos, _)| (pos.x - corner.x).abs()).collect();
+        let inside = across.iter().filter(|&&x| x < 16).count();
+        assert!(inside > 100 && inside * 10 > across.len() * 8, "{inside} of {}", across.len());
+    }
+}
+
+#[test]
+fn water_under_pressure_leaps_from_an_upright_pipe() {
+    for mut rig in rigs(320, 200) {
+        rig.rect((0, 15), (208, 199), "water");
+        rig.rect((100, 10), (200, 185), "steel");
+        rig.rect((104, 0), (208, 159), "air");
+        rig.rect((209, 160), (212, 199), "steel");
+        let leapt = |rig: &Rig| rig.world.particles().filter(|(pos, _)| pos.y < rig.at((0, 135)).y).count();
+        rig.run_until(200, |rig| leapt(rig) > 20);
+        rig.settle(5_000);
+    }
+}
+
+#[test]
+fn honey_stops_dripping_from_a_ledge() {
+    for mut rig in rigs(100, 100) {
+        rig.rect((0, 40), (40, 44), "steel");
+        rig.rect((0, 20), (30, 39), "honey");
+        rig.settle(15_000);
+        assert!(rig.total_in((0, 0), (99, 44), "honey") < 0.15 * rig.total("honey"));
+    }
+}
+
+#[test]
+fn water_that_lands_on_a_shelf_does_not_jump_to_the_floor() {
+    for mut rig in rigs(320, 200) {
+        rig.rect((126, 10), (226, 70), "water");
+        rig.rect((146, 100), (206, 104), "steel");
+        rig.run_until(40, |rig| rig.name((176, 99)) == "water");
+        rig.run(4);
+        assert_eq!(rig.total_in((0, 170), (319, 199), "water"), 0.0);
+    }
+}

@@ -43,7 +43,7 @@ fn a_flood_runs_up_a_slope_with_no_wall_at_its_front() {
             let column = |x| (0..200).filter(|&y| rig.name((x, y)) == "water").count();
             let beside_dry = |&x: &i32| (0..200).all(|y| rig.name((x + 2, y)) != "water");
             let front = (200..490).find(beside_dry).map_or(0, column);
-            assert!(front < 30, "{front} in tick {tick}");
+            assert!(front < 18, "{front} in tick {tick}");
         }
         assert!(rig.total_in((380, 0), (499, 199), "water") > 100.0);
     }

@@ -1,4 +1,4 @@
-//! What plunges into liquid drives it aside, which starts a wave.
+//! What falls into liquid drives it aside, which starts a wave.
 
 use super::body::{Body, most};
 use crate::sim::tuning::{BLOW, BLOW_CARRIES};

@@ -12,6 +12,7 @@ use super::{
     survey::cell,
 };
 use crate::{
+    base::geometry::CellPos,
     grid::{Grid, grain::FULL},
     materials::tables::{Id, Tables},
     sim::{
@@ -315,11 +316,12 @@ impl Body {
         }
     }
 
-    /// Whether a stream leaves it.
-    pub fn is_pouring(&self) -> bool {
-        let spills =
-            |link: &&Link| link.pools.iter().any(|&pool| self.vessels[self.pools[pool].vessel].spill);
-        self.links.iter().filter(spills).any(|link| link.velocity.abs() > SLOWEST_JET)
+    /// The first cell of each stream that leaves it.
+    pub fn streams(&self) -> impl Iterator<Item = CellPos> {
+        let ends =
+            self.links.iter().filter(|link| link.velocity.abs() > SLOWEST_JET).flat_map(|link| link.pools);
+        let spills = ends.map(|pool| &self.vessels[self.pools[pool].vessel]).filter(|vessel| vessel.spill);
+        spills.map(|spill| cell(spill.x, self.datum + floor(spill.floor)))
     }
 
     /// Lets its currents die away with no flow, so that it loses little if it is soon moved again.

@@ -35,7 +35,7 @@ impl Carry {
         let share = |roll: u64| f64::from(roll as u16) / 65_536.0;
         // One roll for all that floats, so that a raft stays in one piece.
         let afloat = share(dice.fork(1).roll(CellPos::default()));
-        for &Load { x, run, place } in loads {
+        for &Load { x, run, place, .. } in loads {
             let sides = currents.around(x, &mut hint);
             for height in run.bottom..run.top {
                 let from = cell(x, height);

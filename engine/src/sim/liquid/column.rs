@@ -34,6 +34,14 @@ impl Column<'_> {
         self.at((self.layer.top - 1).max(self.layer.bottom))
     }
 
+    /// For the only layer of a stack, once it has been changed.
+    pub fn find_top(&mut self) {
+        let (x, Layer { id, bottom, .. }) = (self.stack.x, self.layer);
+        self.layer.top = (bottom..self.stack.ceiling)
+            .find(|&height| self.grid.peek(cell(x, height)).0 != id)
+            .unwrap_or(self.stack.ceiling);
+    }
+
     /// A cell like those that it is to get, if one is at hand.
     pub fn sample(&mut self) -> Option<Grain> {
         let (id, source) = (self.layer.id, self.layer.source);

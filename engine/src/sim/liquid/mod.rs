@@ -16,6 +16,7 @@ mod network;
 mod patience;
 mod plunge;
 mod pour;
+mod rafts;
 mod record;
 mod sets;
 mod solver;
@@ -46,6 +47,7 @@ use super::{
 use crate::{
     base::{bits::bits, geometry::CellPos, simd::dispatch},
     grid::{BELOW, Entry, Grid, LEFT, RIGHT, SlotId},
+    materials::tables::IdSet,
 };
 
 #[derive(Default)]
@@ -96,6 +98,7 @@ impl Liquid {
         self.network.connect(grid, tick.tables);
         let sightings = &self.spread.sightings;
         sightings.impacts.iter().for_each(|impact| impact.plunge(tick, grid, particles));
+        rafts::spread(&sightings.loads, tick, grid);
         if !self.currents.0.is_empty() {
             self.carry.run(&sightings.loads, &self.currents, tick, grid);
         }
@@ -172,8 +175,8 @@ impl Liquid {
     }
 }
 
-/// The chunks in which liquid may have been disturbed: the woken ones, and those under or beside gas in one,
-/// since that may be all that kept them down.
+/// The chunks in which liquid may have been disturbed: the woken ones, and those under or beside a raft or
+/// gas, since that may be all that kept them down.
 fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
     let (tick, sets) = (columns.tick, &columns.tick.tables.sets);
     let may_hold =
@@ -189,10 +192,10 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
         chunks.push(entry);
         let mut over = [Some(entry.1), around[BELOW]].into_iter().flatten();
         let near = [LEFT, RIGHT, BELOW - 1, BELOW, BELOW + 1].map(|side| around[side]).into_iter().flatten();
-        if over.clone().any(|slot| may_hold(grid, slot, sets.gases))
-            && near.clone().any(|slot| may_hold(grid, slot, sets.liquids))
-            && over.any(|slot| columns.gassy(slot))
-        {
+        let mut present = |slot: SlotId| grid[slot].chunk.get_mut().cells.present;
+        let all = near.clone().chain([entry.1]).fold(IdSet::default(), |all, slot| all | present(slot));
+        let gassy = (all & sets.liquids).any() && over.clone().any(|slot| (present(slot) & sets.gases).any());
+        if rafts::may_float(all, tick.tables) || gassy && over.any(|slot| columns.gassy(slot)) {
             chunks.extend(near.map(|slot| (columns.grid[slot].pos, slot)));
         }
     }

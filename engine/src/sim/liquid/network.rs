@@ -156,9 +156,11 @@ fn offer(stacks: &mut [Stack], from: usize, to: usize) {
             }
             // The foot of a cliff of liquid is about to be as high, and may then run uphill.
             Some(known)
-                if layer.reach == RUN_OUT && known.reach == RUN_OUT && layer.top > known.top + STEP_DOWN =>
+                if known.source.y - layer.source.y > STEP_DOWN * (to.x - layer.source.x).abs()
+                    && layer.reach == RUN_OUT
+                    && known.reach == RUN_OUT =>
             {
-                known.source = cell(from.x, layer.top - 1)
+                known.source = layer.source
             }
             None if (layer.bottom - STEP_DOWN..=!layer.source.y).contains(&bottom) => {
                 to.layers.insert(place, empty)

@@ -116,8 +116,9 @@ impl Patience {
                 watch.is_stale()
             })
         };
-        // A steady stream stays where it is too.
-        let is_spent = chunks(body).all(is_stale) && !body.is_pouring();
+        // A steady stream stays where it is too. One into gas may only be sent back for want of room.
+        let is_spent = chunks(body).all(is_stale)
+            && body.streams().all(|pos| tick.tables.sets.gases.contains(grid.peek(pos).0));
         if !is_spent && tick.number.is_multiple_of(WATCH_TICKS) {
             self.stirred.extend(chunks(body));
         }

@@ -65,3 +65,15 @@ impl Impact {
         }
     }
 }
+
+/// The momentum of what has just landed hard among the `count` floating cells from `top` down, as if it were `liquid`.
+pub(super) fn thud(top: CellPos, count: i32, liquid: Id, tick: Tick, grid: &mut Grid) -> i32 {
+    let cells = (0..count.min(TALLEST)).map(|down| grid.get(top.offset(0, down)));
+    let falls =
+        cells.map(|grain| (distance(grain.state.motion(), tick.max_fall), tick.tables[grain.id].density));
+    let momentum: u64 = falls
+        .take_while(|it| it.0 >= SPLASH_SPEED)
+        .map(|(speed, density)| u64::from(speed) * u64::from(density))
+        .sum();
+    (momentum / u64::from(tick.tables[liquid].density.max(1))) as i32
+}

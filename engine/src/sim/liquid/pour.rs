@@ -4,7 +4,7 @@
 //! really gave. So nothing is made or lost, whatever the flow has worked out.
 
 use super::{
-    body::{Body, Link, ceil, floor, least},
+    body::{Body, Link, ceil, floor, least, most},
     column::Column,
     sets::Sets,
     stack::Stack,
@@ -17,7 +17,11 @@ use crate::{
         Grid,
         grain::{FULL, Grain},
     },
-    sim::{particles::Particle, tick::Tick},
+    sim::{
+        particles::Particle,
+        tick::Tick,
+        tuning::{FOUNTAIN_DEPTH, SLOWEST_FOUNTAIN},
+    },
 };
 
 /// A sealed pool fills the last of its room once its head is this many cells over its roof.
@@ -103,6 +107,27 @@ impl Pour {
         wishes.sort_by_key(|wish| (body.pools[wish.pool].id, wish.market));
         wishes.chunk_by_mut(|a, b| a.market == b.market).for_each(|market| self.trade(market, body, site));
         self.wishes = wishes;
+        body.links
+            .iter()
+            .filter(|link| link.velocity < -SLOWEST_FOUNTAIN)
+            .for_each(|link| self.spurt(link, body, site));
+    }
+
+    /// Throws on upwards what rushes out of the top of a neck, less the deeper that lies.
+    fn spurt(&mut self, link: &Link, body: &Body, site: &mut Site) {
+        let (Some(length), pool) = (link.neck, &body.pools[link.pools[0]]) else { return };
+        let vessel = &body.vessels[pool.vessel];
+        let share = 1.0 - most(pool.depth - length / 2.0, 0.0) / FOUNTAIN_DEPTH;
+        if share <= 0.0 || vessel.pools.len() > 1 || vessel.roof - vessel.surface < FOUNTAIN_DEPTH {
+            return;
+        }
+        let (mut column, mut sample) = (self.column(body, link.pools[0], site), None);
+        column.find_top();
+        let (top, units) =
+            (column.top(), column.take((-link.velocity * share * f64::from(FULL)) as u64, &mut sample));
+        if let Some(liquid) = sample {
+            Thrower { tick: site.tick, body, link, liquid, particles: site.particles }.fountain(top, units);
+        }
     }
 
     fn trade(&mut self, wishes: &mut [Wish], body: &Body, site: &mut Site) {

@@ -9,8 +9,8 @@ use super::{
     matrix::Matrix,
 };
 use crate::sim::tuning::{
-    BED_FRICTION, DEEPEST_SLUMP, DRAG, FASTEST_FLOW, FILM, GENTLE_SLOPE, IMPLICIT_SHARE, LEAST_CONTRAST,
-    LONGEST_STEP, RUN_OUT, SOLVER_BUDGET,
+    BED_FRICTION, CREEP, DEEPEST_SLUMP, DRAG, FASTEST_FLOW, FILM, GENTLE_SLOPE, IMPLICIT_SHARE,
+    LEAST_CONTRAST, LONGEST_STEP, RUN_OUT, SOLVER_BUDGET,
 };
 
 /// What a sealed pool stores, so that a body with no surface still has a solution.
@@ -255,12 +255,10 @@ fn term(body: &Body, link: &Link, inflows: &[[Inflow; 2]], tilt: f64, time: f64)
     // A bore would stand as a vertical wall. Where the surface is steep, it slumps as well. That starts
     // before it is steep, or it would go on and off in turn.
     let surface = most(a.level, b.level) < lintel;
-    let steepness = if surface {
-        least(most(most(rise.abs(), (rise + time * tilt).abs()) - GENTLE_SLOPE, 0.0), 1.0)
-    } else {
-        0.0
-    };
+    let slope = most(most(rise.abs(), (a.level - b.level).abs()), (rise + time * tilt).abs());
+    let steepness = if surface { least(most(slope - GENTLE_SLOPE, 0.0), 1.0) } else { 0.0 };
     let slump = least(least(wet_a, wet_b), DEEPEST_SLUMP) * steepness * most(1.0 - a.drag * 4.0, 0.0);
+    let slump = slump + least(least(wet_a, wet_b), CREEP * least(a.drag, 1.0));
 
     // On a gentle, slow surface part of the step is explicit, or ripples would die at once.
     let implicit = if surface && steepness == 0.0 { IMPLICIT_SHARE } else { 1.0 };

@@ -147,16 +147,21 @@ impl Spread {
     fn look_aside(&mut self, visit: &Visit, side: i32, columns: &mut Columns) {
         let own = &self.seen[visit.stack];
         let (x, floor, top) = (own.x, own.floor, own.top());
+        // Liquid on a step above is joined to it too. A body must be the same wherever it is found from.
+        let end = visit.level.max(own.ceiling.min(top + STEP_DOWN + 1));
         let mut wall_from = None;
-        while let Some(shaft) = self.shaft(x + side, wall_from.unwrap_or(floor)..visit.level, columns) {
-            if let Some(bottom) = wall_from.replace(shaft.roof).filter(|_| visit.reach == RUN_OUT) {
+        while let Some(shaft) = self.shaft(x + side, wall_from.unwrap_or(floor)..end, columns) {
+            if let Some(bottom) =
+                wall_from.replace(shaft.roof).filter(|_| visit.reach == RUN_OUT && shaft.floor < visit.level)
+            {
                 self.cut_at_waist(x, side, bottom..shaft.floor, columns);
             }
             for index in shaft.stacks {
                 let other = &self.seen[index];
-                if other.floor < visit.level && other.ceiling > floor {
+                if other.floor < if other.is_wet() { end } else { visit.level } && other.ceiling > floor {
                     let reach = if other.floor < floor - STEP_DOWN { 0 } else { visit.reach - 1 };
-                    self.arrive(index, reach, if other.is_wet() { top } else { visit.level });
+                    let level = if other.is_wet() { top.max(visit.level - STEP_DOWN) } else { visit.level };
+                    self.arrive(index, reach, level);
                 }
             }
         }

@@ -4,8 +4,10 @@
 
 use smallvec::SmallVec;
 
-use super::plunge::Impact;
-use super::survey::{Columns, Cursor, Run, cell};
+use super::{
+    plunge::{self, Impact},
+    survey::{Columns, Cursor, Run, cell},
+};
 use crate::{
     base::geometry::CellPos,
     materials::tables::{Id, Tables, WALL},
@@ -33,14 +35,15 @@ pub(super) struct Stack {
     pub x: i32,
     pub floor: i32,
     pub ceiling: i32,
-    /// The cells of air that the layers can rise into. Gas and all else in the way is lifted.
+    /// The cells of air that the layers can rise into. What is in the way is lifted, unless it is more
+    /// liquid than a drop.
     pub air: i32,
     pub layers: SmallVec<[Layer; 2]>,
     /// If the floor is open, the length of the neck in it, through which the liquid can leave.
     pub neck: Option<i32>,
     /// Some cell may have a temperature of its own.
     pub warm: bool,
-    /// The momentum of what plunges into it in this tick, in cells times cells a tick.
+    /// The momentum of what falls into it in this tick, in cells times cells a tick.
     pub blow: i32,
 }
 
@@ -50,6 +53,8 @@ pub(super) struct Load {
     pub x: i32,
     pub run: Run,
     pub place: Place,
+    /// The top of the liquid under it.
+    pub waterline: i32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,7 +123,7 @@ impl Stack {
                 Place::Suspended
             }
         };
-        sightings.loads.push(Load { x: self.x, run, place });
+        sightings.loads.push(Load { x: self.x, run, place, waterline: self.top() });
         true
     }
 
@@ -153,7 +158,7 @@ pub(super) fn read(
 ) -> Run {
     let tables = columns.tick.tables;
     let mut stack = Stack::new(x, cursor.height, None);
-    let (mut filling, mut struck, mut under) = (true, false, WALL);
+    let (mut filling, mut struck, mut capped, mut under) = (true, false, false, WALL);
     loop {
         let run = columns.rise(&mut cursor);
         if run.id == WALL {
@@ -166,30 +171,43 @@ pub(super) fn read(
             && is_free
             && let Some(impact) = stack.impact(run, cursor, columns)
         {
-            stack.blow = impact.momentum();
+            stack.blow += impact.momentum();
             sightings.impacts.push(impact);
             struck = true;
             filling = false;
             continue;
         }
+        if filling
+            && run.id >= tables.first_powder
+            && let Some(liquid) = stack.layers.last().filter(|it| it.id >= tables[run.id].floats_on)
+        {
+            stack.blow += plunge::thud(
+                cell(x, run.top - 1),
+                run.top - run.bottom,
+                liquid.id,
+                columns.tick,
+                columns.grid,
+            );
+        }
         if filling && stack.is_roofed_by(run, tables) {
-            sightings.loads.push(Load { x, run, place: Place::Afloat });
+            sightings.loads.push(Load { x, run, place: Place::Afloat, waterline: stack.top() });
             stack.ceiling = run.bottom;
             stacks.push(std::mem::replace(&mut stack, Stack::new(x, run.top, None)));
         } else if filling {
             filling = stack.take(run, tables, sightings);
             stack.warm |= cursor.warm;
         }
-        if run.id == tables.air && (stack.air > 0 || run.bottom - stack.top() < DEEPEST_COVER) {
+        if run.id == tables.air && !capped && (stack.air > 0 || run.bottom - stack.top() < DEEPEST_COVER) {
             stack.air += run.top - run.bottom;
         } else if !filling && tables.is_liquid(run.id) {
+            capped |= run.top - run.bottom > BUBBLE;
             let mut rows = run.bottom..run.top.min(run.bottom + NECK_SEARCH);
             if let Some(row) = rows.find(|&row| columns.neck(x, row).is_some()) {
                 stack.ceiling = row;
                 stacks.push(std::mem::replace(&mut stack, Stack::new(x, row, Some(1))));
                 stack.add_liquid(Run { bottom: row, ..run });
                 stack.warm = cursor.warm;
-                filling = true;
+                (filling, capped) = (true, false);
             }
         }
     }

@@ -44,7 +44,7 @@ struct Detail {
     walls: [u64; 64],
     /// Air and gas.
     open: [u64; 64],
-    /// The lowest cell of each run of liquid, unless it is falling, a film or a lone drop.
+    /// The lowest cell of each run of liquid, unless it is falling or a film.
     feet: [u64; 64],
 }
 
@@ -111,7 +111,7 @@ impl Detail {
         let thickest = if is_churned(simd, cells, tables) { SLURRY[1] } else { SLURRY[0] };
         let mut gassy = Mask::none(simd);
         let mut below = Lanes::load(simd, &[WALL; 64]);
-        let (mixed, mut lone) = (may_sink(cells, tables), 0);
+        let mixed = may_sink(cells, tables);
         for block in (0..8).rev() {
             let slurry = Mask::of(simd, if mixed { slurry(simd, cells, tables, block, thickest) } else { 0 });
             for y in (block * 8..block * 8 + 8).rev() {
@@ -129,12 +129,7 @@ impl Detail {
                 self.ends[height.wrapping_sub(1) % 64] = starts.bits();
                 self.walls[height] = walls.bits();
                 self.open[height] = open.bits();
-                let (starts, pooled) = (starts.bits(), pooled.bits());
-                self.feet[height.saturating_sub(1)] |= lone & pooled;
-                let joined =
-                    pooled << 1 | pooled >> 1 | 1 | 1 << 63 | if height == 63 { u64::MAX } else { 0 };
-                self.feet[height] = starts & pooled & joined;
-                lone = starts & pooled & !joined;
+                self.feet[height] = (starts & pooled).bits();
                 below = ids;
             }
         }

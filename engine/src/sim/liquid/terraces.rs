@@ -1,10 +1,10 @@
 //! Lays flat the boundary between two fluids, in whole cells, since a cell holds one material.
 //!
-//! A terrace is a row of a lighter fluid on a heavier one. If it has a step up at one end and a step down at the
+//! A terrace is a row of a lighter fluid, or of powder that floats, on a heavier fluid. If it has a step up at one end and a step down at the
 //! other, the cell of the upper step changes places with that of the lower. Each such move lowers the heavier
 //! fluid, so it ends. This is what levels gas, and liquid under a roof, which cannot flow as a body.
 
-use super::survey::is_churned;
+use super::{rafts::may_float, survey::is_churned};
 use crate::{
     base::{
         bits::bits,
@@ -15,6 +15,7 @@ use crate::{
     },
     grid::{
         BELOW, Grid, LEFT, RIGHT, SlotId,
+        grain::Grain,
         neighbourhood::{At, Neighbourhood},
         planes::ID,
     },
@@ -34,7 +35,10 @@ pub(crate) fn find(tick: Tick, grid: &Grid, id: SlotId, hood: &mut Neighbourhood
     let sides = [LEFT, RIGHT, BELOW].into_iter().filter_map(|side| grid[id].around[side]);
     let near = sides.fold(present, |all, slot| all | grid[slot].chunk.read().cells.present);
     let fluids = (near & (sets.liquids | sets.gases)).iter().count();
-    if (near & (sets.gases - sets.ageing)).any() || (near & sets.liquids).any() && fluids > 1 {
+    if (near & (sets.gases - sets.ageing)).any()
+        || (near & sets.liquids).any() && fluids > 1
+        || may_float(near, tables)
+    {
         dispatch!(tick.level, _simd => hood.load(grid, id, u64::MAX, false));
         dispatch!(tick.level, simd => scan(simd, hood, tables, found));
     }
@@ -54,7 +58,11 @@ fn scan<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, found: &mut Vec
     for y in 0..64 {
         let at = At::new(0, y);
         let (here, below) = (hood.row(simd, ID, at), hood.row(simd, ID, at.offset(0, 1)));
-        let terraces = parts(here, below, tables, fading) & hood.states(simd, at.offset(0, 1)).is_still();
+        let mut terraces = parts(here, below, tables, fading);
+        for id in (hood.present & tables.sets.floaters).iter() {
+            terraces = terraces | here.is(id) & below.within(tables[id].floats_on, tables.first_powder);
+        }
+        let terraces = terraces & hood.states(simd, at.offset(0, 1)).is_still();
         let mut cliffs = Mask::none(simd);
         for beside in [at.offset(-1, 0), at.offset(1, 0)] {
             cliffs = cliffs
@@ -81,7 +89,8 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
             cliff
                 .into_iter()
                 .for_each(|(side, heavy)| _ = lower(tick, grid, [light, heavy], pos.offset(side, 0), pos));
-        } else if light < heavy && heavy < tick.tables.first_powder {
+        } else if (light < heavy || tick.tables[light].floats_on <= heavy) && heavy < tick.tables.first_powder
+        {
             let mut end = |side: i32| {
                 let is_level =
                     |at: &CellPos| grid.get(*at).id == light && grid.get(at.offset(0, 1)).id == heavy;
@@ -111,6 +120,16 @@ fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to
     let (sinking, rising) = (grid.get(from), grid.get(to.offset(0, 1)));
     let is_air = light == tick.tables.air && tick.tables.is_liquid(heavy);
     if sinking.id != heavy || rising.id != light || grid.get(to).id != light || is_air {
+        return false;
+    }
+    // A nearly empty cell would lift more than it lowers, and so drive a wave for ever.
+    let weight = |grain: Grain| u64::from(grain.fill) * u64::from(tick.tables[grain.id].density);
+    if tick.tables.is_liquid(light) && weight(sinking) <= weight(rising) {
+        return false;
+    }
+    // A shelf of liquid would grow out from a steep boundary, faster than it sinks.
+    let under = grid.get(to.offset(0, 2)).id;
+    if tick.tables.is_liquid(heavy) && under == light {
         return false;
     }
     let fluidity = tick.tables[light].fluidity.min(tick.tables[heavy].fluidity);

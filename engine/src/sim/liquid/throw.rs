@@ -6,14 +6,20 @@ use super::{
     survey::cell,
 };
 use crate::{
-    base::chance::{Odds, Purpose},
+    base::{
+        chance::{Odds, Purpose},
+        geometry::CellPos,
+    },
     grid::grain::{FULL, Grain},
     sim::{
         particles::Particle,
         tick::Tick,
-        tuning::{CELL, SLOWEST_JET, SPRAY_RISE},
+        tuning::{CELL, FOUNTAIN_LIFT, SLOWEST_JET, SPRAY_RISE, STEP_DOWN},
     },
 };
+
+/// A jet goes on in the direction that its bed has over this many columns.
+const RUN_UP: i32 = 6;
 
 pub(super) struct Thrower<'a> {
     pub tick: Tick<'a>,
@@ -43,6 +49,9 @@ impl Thrower<'_> {
             most(least(link.area, spill.roof - spill.floor), 1.0).floor()
         };
         let drops = units.div_ceil(FULL.into()).max(rows as u64).min(units);
+        let side = if link.pools[0] == pool { -1.0 } else { 1.0 };
+        let slope = self.slope(link.pools[0] + link.pools[1] - pool, side as i32);
+        let level = 1.0 / (1.0 + slope * slope).sqrt();
         let speed = most(link.velocity.abs(), SLOWEST_JET);
         for drop in 0..drops {
             let fill = (units * (drop + 1) / drops - units * drop / drops) as u8;
@@ -53,16 +62,44 @@ impl Thrower<'_> {
             let across = speed * scatter(roll, 1) / 32.0;
             let velocity = match link.neck {
                 Some(_) => [across, along],
-                None => [if link.pools[0] == pool { -along } else { along }, across],
+                None => [side * along * level, along * level * slope + across],
             };
             self.particles.push(Particle::new(pos, velocity.map(in_cells), Grain { fill, ..self.liquid }));
         }
     }
 
+    /// Launches what has come up a neck, from `top`.
+    pub fn fountain(&mut self, top: CellPos, mut units: u64) {
+        while units > 0 {
+            let (fill, roll) = (units.min(FULL.into()), self.tick.dice(Purpose::Jet).fork(units).roll(top));
+            let velocity = [scatter(roll, 0) / 4.0, FOUNTAIN_LIFT + scatter(roll, 1) / 8.0]
+                .map(|share| in_cells(share * self.link.velocity));
+            self.particles.push(Particle::new(top, velocity, Grain { fill: fill as u8, ..self.liquid }));
+            units -= fill;
+        }
+    }
+
+    /// How steeply the bed falls towards the lip that `pool` lies on, which is on its `side`.
+    fn slope(&self, pool: usize, side: i32) -> f64 {
+        let vessels = &self.body.vessels;
+        let lip = &vessels[self.body.pools[pool].vessel];
+        let mut floor = lip.floor;
+        for x in (1..=RUN_UP).map(|back| lip.x - side * back) {
+            let column = vessels[vessels.partition_point(|it| !it.spill && it.x < x)..].iter();
+            let mut column = column.take_while(|it| !it.spill && it.x == x);
+            let Some(next) = column.find(|it| (it.floor - floor).abs() <= f64::from(STEP_DOWN)) else {
+                return 0.0;
+            };
+            floor = next.floor;
+        }
+        (floor - lip.floor) / f64::from(RUN_UP)
+    }
+
     /// Throws some of what a pool gains, if it rises fast under open air. Returns how much.
     pub fn spray(&mut self, pool: usize, stack: &Stack, units: u64) -> u64 {
-        let rise = units as f64 / f64::from(FULL);
         let vessel = &self.body.vessels[self.body.pools[pool].vessel];
+        let under = self.body.pools[vessel.pools.start..pool].iter().map(|it| it.depth - it.first_depth);
+        let rise = units as f64 / f64::from(FULL) + least(under.sum(), 0.0);
         if rise <= SPRAY_RISE || pool + 1 != vessel.pools.end || f64::from(stack.air) < 8.0 * rise {
             return 0;
         }

@@ -53,12 +53,17 @@ impl Particle {
                 }
                 self.pos = next;
             } else if next.y <= self.pos.y && tables.is_solid(there.id) {
-                self.velocity[axis] /= -BOUNCE;
+                if tables.is_liquid(own) && across {
+                    // Liquid runs down what it hits.
+                    self.velocity = [0, self.velocity[1].max(self.velocity[0].abs() / BOUNCE)];
+                } else {
+                    self.velocity[axis] /= -BOUNCE;
+                }
                 return true;
             } else {
                 if tables.is_loose(there.id) {
                     self.tumble(
-                        if submerged { LONG_TUMBLE } else { TUMBLE },
+                        [if submerged { LONG_TUMBLE } else { TUMBLE }; 2],
                         self.within[0] & 1 == 1,
                         |pos| {
                             let id = grid.get(pos).id;
@@ -110,19 +115,25 @@ impl Particle {
         }
     }
 
-    /// Rolls down the heap that it has hit, or a dense stream would build a pillar.
+    /// Rolls down the heap that it has hit, or a dense stream would build a pillar. It goes up to `cells`
+    /// rows, and no more than `steepest` of them in a row straight down.
     pub(super) fn tumble(
         &mut self,
-        cells: usize,
+        [cells, steepest]: [usize; 2],
         rightwards: bool,
         mut gives_way: impl FnMut(CellPos) -> bool,
     ) {
         let first = if rightwards { 1 } else { -1 };
+        let mut sheer = 0;
         for _ in 0..cells {
             let mut open = |dx, dy| gives_way(self.pos.offset(dx, dy));
             let Some(dx) = [0, first, -first].into_iter().find(|&dx| open(dx, 1) && open(dx, 0)) else {
                 return;
             };
+            sheer = if dx == 0 { sheer + 1 } else { 0 };
+            if sheer > steepest {
+                return;
+            }
             self.pos = self.pos.offset(dx, 1);
         }
     }

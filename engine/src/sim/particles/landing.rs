@@ -139,7 +139,7 @@ impl Landing {
             if tables.is_liquid(grain.id) {
                 // Or those that come up in one tick would stand on each other.
                 self.rightwards ^= true;
-                drop.tumble(LONG_TUMBLE, self.rightwards, |pos| grid.peek(pos).0 == tables.air);
+                drop.tumble([LONG_TUMBLE, 2], self.rightwards, |pos| grid.peek(pos).0 == tables.air);
             }
             grid.set(drop.pos, grain.landed(tables));
             return true;

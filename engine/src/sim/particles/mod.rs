@@ -6,10 +6,12 @@
 
 mod flight;
 mod landing;
+mod merging;
 pub(crate) mod record;
 mod search;
 
 use landing::Landing;
+use merging::Merging;
 
 use super::{
     currents::Currents,
@@ -56,6 +58,7 @@ pub(crate) struct Particles {
     /// Those in chunks that are not simulated wait there, like cells.
     pub list: Vec<Particle>,
     landing: Landing,
+    merging: Merging,
 }
 
 impl Particles {
@@ -74,6 +77,9 @@ impl Particles {
         // The last try is as the world falls asleep, so waking it frees nothing.
         let retry = !grid.awake.is_empty() && (tick.is_multiple_of(RETRY_TICKS) || grid.woken.is_empty());
         let mut is_simulated = simulated_chunks();
+        self.merging.run(&mut self.list, |particle| {
+            tables.is_liquid(particle.grain.id) && is_simulated(grid, particle.pos)
+        });
         self.list.retain_mut(|particle| {
             let stays = particle.trapped && !retry
                 || !is_simulated(grid, particle.pos)

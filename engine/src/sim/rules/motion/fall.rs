@@ -223,7 +223,7 @@ impl Descent<'_> {
             if falling.any() {
                 let air_above =
                     if y > 0 { self.shaft.read(simd, y - 1, ID).is(air) } else { Mask::none(simd) };
-                let gripped = beside_a_wall(simd, at_rest, loose) & !air_above;
+                let gripped = beside_a_wall(simd, at_rest, loose) & !air_above & ids.at_least(powders);
                 // Lone cells speed up by chance, so that a stream does not fall in stripes.
                 let lagging = air_above & !vacated & Lanes::coins(simd, roll, y as i32);
                 let arrives = state.fallen(!lagging, gripped | self.queued(simd, y, air));
@@ -306,7 +306,7 @@ impl Descent<'_> {
     }
 }
 
-/// The lanes joined by up to seven `loose` cells to a run of at least four `resting` ones. Matter there
+/// The lanes joined by up to seven `loose` cells to a run of at least four `resting` ones. Powder there
 /// only creeps, so that a hole under a heap makes a funnel and not a shaft.
 #[inline(always)]
 fn beside_a_wall<S: Simd>(simd: S, resting: u64, loose: Mask<S>) -> Mask<S> {

@@ -21,7 +21,7 @@ use crate::{
     materials::tables::Id,
     sim::{
         rules::job::Job,
-        tuning::{FILM_FILL, LEAST_SHARE},
+        tuning::{FILM_FILL, LEAST_SHARE, LEAST_THICK_SHARE},
     },
 };
 
@@ -39,13 +39,14 @@ pub fn run<S: Simd>(simd: S, job: &mut Job, churning: bool) {
             let (ids, fill, state) =
                 (hood.row(simd, ID, at), hood.row(simd, FILL, at), hood.states(simd, at));
             let (others, half) = (ids.partners(), fill.minus(fill.partners()).halved());
-            let ready = ids.within(liquids, powders) & state.is_settled() & half.at_least(LEAST_SHARE);
+            let thick = quirks.thick(simd, ids);
+            let enough = half.at_least(LEAST_THICK_SHARE) | half.at_least(LEAST_SHARE) & !thick;
+            let ready = ids.within(liquids, powders) & state.is_settled() & enough;
             let (mut shares, spreads) = (others.equals(ids), others.is(air) & fill.at_least(FILM_FILL));
             if !churning {
                 shares = shares & !is_pressed(hood.row(simd, ID, at.offset(0, -1)), ids, [liquids, powders]);
             }
-            let wants =
-                ready & (shares | spreads & (quirks.thick(simd, ids) | !is_sheer(simd, hood, at, air)));
+            let wants = ready & (shares | spreads & (thick | !is_sheer(simd, hood, at, air)));
             let waiting = wants.bits();
             if waiting == 0 {
                 continue;

@@ -11,7 +11,7 @@ use crate::{
         simd::Simd,
     },
     grid::{neighbourhood::At, planes::ID},
-    sim::rules::job::Job,
+    sim::{rules::job::Job, tuning::SEEP_ODDS},
 };
 
 #[inline(always)]
@@ -27,14 +27,15 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             continue;
         }
         let liquid = here.under(powders);
-        let mut wants = [stuck; 2];
-        for (wants, dx) in wants.iter_mut().zip([-1, 1]) {
+        let (mut wants, mut seeps) = ([stuck; 2], [liquid; 2]);
+        for (side, dx) in [(0, -1), (1, 1)] {
             let (beside, target) =
                 (hood.row(simd, ID, at.offset(dx, 0)), hood.row(simd, ID, at.offset(dx, 1)));
             let open = quirks.displaces(here, beside) & quirks.displaces(here, target);
             // Liquid goes into air by flowing.
             let held = liquid & target.is(air) | quirks.holds(simd, hood, here, at.offset(dx, 0));
-            *wants = stuck & open & !held;
+            wants[side] = stuck & open & !held;
+            seeps[side] = target.within(liquids, powders);
         }
         let waiting = (wants[0] | wants[1]).bits();
         if waiting == 0 {
@@ -42,8 +43,10 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
         }
         hood.wait(y, waiting);
         let ready = !quirks.sticking(simd, here, roll, y);
-        let left = wants[0] & ready & !hood.states(simd, at.offset(-1, 1)).has_moved();
-        let right = wants[1] & ready & !hood.states(simd, at.offset(1, 1)).has_moved();
+        // The same noise as for sticking, so that thick liquid is not slowed twice.
+        let slow = liquid & Lanes::noise(simd, roll, y).at_least(SEEP_ODDS);
+        let left = wants[0] & ready & !(slow & seeps[0]) & !hood.states(simd, at.offset(-1, 1)).has_moved();
+        let right = wants[1] & ready & !(slow & seeps[1]) & !hood.states(simd, at.offset(1, 1)).has_moved();
         let coins = Lanes::coins(simd, roll >> 16, y);
         let (left, right) = ((left & !(right & coins)).bits(), (right & (coins | !left)).bits());
         // Two grains that want the same cell toss for it.

@@ -1,0 +1,65 @@
+//! Powder that floats, and liquid that floats on another.
+
+use grainfall::Edit;
+
+use super::{depths, highest, lakes};
+use crate::rig::{largest_step, rigs, spread};
+
+#[test]
+fn floating_powder_makes_a_ripple_and_spreads_into_a_raft() {
+    for mut rig in lakes(320, 200, 60) {
+        rig.apply(Edit::circle(rig.at((160, 40)), 22, rig.id("sawdust")));
+        rig.run_until(100, |rig| spread(&depths(rig, "water")) > 1.0);
+        rig.settle(4_000);
+        assert!(highest(&rig.heights("sawdust")) < 25.0);
+        assert!(spread(&rig.heights("water")) <= 2.0);
+    }
+}
+
+#[test]
+fn a_thick_raft_on_two_liquids_drives_no_wave_for_ever() {
+    for mut rig in lakes(150, 120, 20) {
+        rig.rect((60, 88), (140, 113), "steel");
+        rig.rect((0, 40), (40, 99), "oil");
+        rig.rect((0, 0), (120, 39), "sawdust");
+        rig.settle(5_000);
+    }
+}
+
+#[test]
+fn mercury_levels_under_a_bed_of_sand() {
+    for mut rig in lakes(200, 120, 70) {
+        rig.rect((0, 108), (199, 119), "sand");
+        for _ in 0..100 {
+            rig.apply(Edit::circle(rig.at((100, 12)), 8, rig.id("mercury")).chance(0.3));
+            rig.run(1);
+        }
+        rig.settle(10_000);
+        let mercury = rig.heights("mercury");
+        assert!(highest(&mercury) < 2.0 * rig.total("mercury") / 200.0, "{mercury:.0?}");
+    }
+}
+
+#[test]
+fn water_runs_under_oil_as_a_clean_wedge() {
+    for mut rig in rigs(320, 120) {
+        rig.rect((0, 20), (159, 119), "water");
+        rig.rect((160, 20), (319, 119), "oil");
+        rig.run(80);
+        let wedge = depths(&rig, "water");
+        assert!(wedge[200] > 10.0 && wedge[120] < 90.0, "{wedge:.0?}");
+        assert!(wedge.iter().sum::<f64>() > 0.97 * rig.total("water"));
+        assert!(largest_step(&rig.heights("water")) < 8.0);
+    }
+}
+
+#[test]
+fn a_lake_with_a_skin_of_oil_stops_swinging() {
+    for mut rig in lakes(150, 120, 55) {
+        rig.rect((10, 30), (30, 70), "steel");
+        rig.rect((0, 62), (9, 64), "oil");
+        rig.rect((31, 62), (149, 64), "oil");
+        rig.rect((110, 45), (149, 61), "water");
+        rig.settle(4_000);
+    }
+}
