@@ -92,6 +92,7 @@ impl Simulation {
         self.profile = Profile::default();
         self.move_liquids(tick);
         self.grid.begin_tick();
+        self.liquid.look_again(tick, &mut self.grid);
         if !self.grid.awake.is_empty() {
             self.run_cell_rules(tick);
             self.flatten_terraces(tick);

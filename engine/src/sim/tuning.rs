@@ -15,7 +15,8 @@ pub(crate) const SINK_ODDS: u8 = 192;
 pub(crate) const SEEP_ODDS: u8 = 16;
 /// A liquid whose odds of moving are under this many 256ths is thick.
 pub(crate) const THICK: u8 = 128;
-/// The least fill that liquid shares with the cell beside it, and thick liquid. Less would take it minutes to even out.
+/// The least fill that liquid, and thick liquid, shares with the cell beside it. Less would take it minutes to
+/// even out.
 pub(crate) const LEAST_SHARE: u8 = 3;
 pub(crate) const LEAST_THICK_SHARE: u8 = 12;
 /// A shorter row of grains than this is left to slide.

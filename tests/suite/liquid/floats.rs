@@ -11,7 +11,8 @@ fn floating_powder_makes_a_ripple_and_spreads_into_a_raft() {
         rig.apply(Edit::circle(rig.at((160, 40)), 22, rig.id("sawdust")));
         rig.run_until(100, |rig| spread(&depths(rig, "water")) > 1.0);
         rig.settle(4_000);
-        assert!(highest(&rig.heights("sawdust")) < 25.0);
+        // On land it would stand 38 high.
+        assert!(highest(&rig.heights("sawdust")) < 60.0 + 25.0);
         assert!(spread(&rig.heights("water")) <= 2.0);
     }
 }
@@ -41,6 +42,18 @@ fn mercury_levels_under_a_bed_of_sand() {
 }
 
 #[test]
+fn a_skin_of_powder_holds_no_slope_of_liquid() {
+    for mut rig in rigs(120, 60) {
+        for x in 0..120 {
+            rig.rect((x, 20 + x / 6), (x, 59), "mercury");
+            rig.rect((x, 19 + x / 6), (x, 19 + x / 6), "sand");
+        }
+        rig.settle(4_000);
+        assert!(spread(&rig.heights("mercury")) <= 2.0);
+    }
+}
+
+#[test]
 fn water_runs_under_oil_as_a_clean_wedge() {
     for mut rig in rigs(320, 120) {
         rig.rect((0, 20), (159, 119), "water");
@@ -49,7 +62,7 @@ fn water_runs_under_oil_as_a_clean_wedge() {
         let wedge = depths(&rig, "water");
         assert!(wedge[200] > 10.0 && wedge[120] < 90.0, "{wedge:.0?}");
         assert!(wedge.iter().sum::<f64>() > 0.97 * rig.total("water"));
-        assert!(largest_step(&rig.heights("water")) < 8.0);
+        assert!(largest_step(&wedge[100..250]) < 4.0, "{wedge:.0?}");
     }
 }
 

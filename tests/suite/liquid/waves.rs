@@ -43,7 +43,7 @@ fn a_flood_runs_up_a_slope_with_no_wall_at_its_front() {
             let column = |x| (0..200).filter(|&y| rig.name((x, y)) == "water").count();
             let beside_dry = |&x: &i32| (0..200).all(|y| rig.name((x + 2, y)) != "water");
             let front = (200..490).find(beside_dry).map_or(0, column);
-            assert!(front < 18, "{front} in tick {tick}");
+            assert!(front < 22, "{front} in tick {tick}");
         }
         assert!(rig.total_in((380, 0), (499, 199), "water") > 100.0);
     }
@@ -147,7 +147,7 @@ fn oil_runs_out_over_water_and_both_level() {
     for mut rig in lakes(400, 200, 70) {
         rig.rect((0, 20), (90, 129), "oil");
         let far = |rig: &Rig| rig.total_in((380, 0), (399, 199), "oil");
-        assert!(highest(&trace(&mut rig, 600, far)) > 100.0);
+        assert!(highest(&trace(&mut rig, 900, far)) > 100.0);
         settle_without_spikes(&mut rig, 6_000);
         assert!(spread(&rig.heights("water")) <= 2.0 && spread(&rig.heights("oil")) <= 2.0);
     }

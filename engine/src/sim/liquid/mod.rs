@@ -107,6 +107,11 @@ impl Liquid {
         self.warmth.run(&self.network.stacks, &self.currents, tick, grid);
     }
 
+    /// Runs once the tick has begun, so that what it wakes is for the next one.
+    pub fn look_again(&self, tick: Tick, grid: &mut Grid) {
+        rafts::look_again(&self.surveys, tick, grid);
+    }
+
     fn freeze_and_thaw(&mut self, grid: &Grid) {
         if self.layout.replace(grid.layout) != Some(grid.layout) {
             self.frozen.0.append(&mut self.currents.0);

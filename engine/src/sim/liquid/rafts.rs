@@ -4,11 +4,11 @@
 
 use super::{
     stack::{Load, Place},
-    survey::cell,
+    survey::{Surveys, cell},
 };
 use crate::{
     base::chance::Purpose,
-    grid::{Grid, grain::Grain},
+    grid::{Grid, dirty::DirtyRect, grain::Grain},
     materials::tables::{IdSet, Tables},
     sim::{
         tick::Tick,
@@ -22,6 +22,21 @@ pub(super) fn may_float(present: IdSet, tables: &Tables) -> bool {
     heaviest.is_some_and(|liquid| {
         (present & tables.sets.floaters).iter().any(|id| tables[id].floats_on <= liquid)
     })
+}
+
+/// Keeps awake the chunks by a raft that the flow has just changed, since a heap may now have somewhere to go.
+pub(super) fn look_again(surveys: &Surveys, tick: Tick, grid: &mut Grid) {
+    for index in 0..grid.awake.len() {
+        let slot = grid.awake[index].1;
+        if surveys.is_outdated(slot, tick, grid) {
+            let around = grid[slot].around.into_iter().flatten();
+            let near =
+                around.fold(IdSet::default(), |all, slot| all | grid[slot].chunk.get_mut().cells.present);
+            if may_float(near, tick.tables) {
+                grid.wake(slot, DirtyRect { rows: 1, columns: 1 });
+            }
+        }
+    }
 }
 
 pub(super) fn spread(loads: &[Load], tick: Tick, grid: &mut Grid) {

@@ -177,6 +177,13 @@ impl Survey {
 pub(super) struct Surveys(Vec<Survey>);
 
 impl Surveys {
+    /// Whether a chunk that was read in this tick has changed since.
+    pub fn is_outdated(&self, slot: SlotId, tick: Tick, grid: &mut Grid) -> bool {
+        self.0.get(slot.index()).is_some_and(|survey| {
+            survey.checked == Some(tick.number) && survey.version != Some(grid[slot].chunk.get_mut().version)
+        })
+    }
+
     pub fn bytes(&self) -> usize {
         let details = self.0.iter().filter(|survey| survey.detail.is_some()).count();
         self.0.capacity() * size_of::<Survey>() + details * size_of::<Detail>()

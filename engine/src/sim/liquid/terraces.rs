@@ -1,8 +1,9 @@
 //! Lays flat the boundary between two fluids, in whole cells, since a cell holds one material.
 //!
-//! A terrace is a row of a lighter fluid, or of powder that floats, on a heavier fluid. If it has a step up at one end and a step down at the
-//! other, the cell of the upper step changes places with that of the lower. Each such move lowers the heavier
-//! fluid, so it ends. This is what levels gas, and liquid under a roof, which cannot flow as a body.
+//! A terrace is a row of a lighter fluid, or of powder that floats, on a heavier fluid. If it has a step up at
+//! one end and a step down at the other, the cell of the upper step changes places with that of the lower. Each
+//! such move lowers the heavier fluid, so it ends. This is what levels gas, and liquid under a roof, which cannot
+//! flow as a body.
 
 use super::{rafts::may_float, survey::is_churned};
 use crate::{
@@ -119,7 +120,10 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
 fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to: CellPos) -> bool {
     let (sinking, rising) = (grid.get(from), grid.get(to.offset(0, 1)));
     let is_air = light == tick.tables.air && tick.tables.is_liquid(heavy);
-    if sinking.id != heavy || rising.id != light || grid.get(to).id != light || is_air {
+    let lid = grid.get(to);
+    // A skin of powder is lifted into the air.
+    let is_skin = lid.id == tick.tables.air && light >= tick.tables.first_powder;
+    if sinking.id != heavy || rising.id != light || lid.id != light && !is_skin || is_air {
         return false;
     }
     // A nearly empty cell would lift more than it lowers, and so drive a wave for ever.
@@ -135,7 +139,11 @@ fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to
     let fluidity = tick.tables[light].fluidity.min(tick.tables[heavy].fluidity);
     let moves = fluidity.hit(tick.dice(Purpose::Viscosity).fork(1).roll(from));
     if moves {
-        grid.set(from, rising);
+        grid.set(from, if is_skin { lid } else { rising });
+        if is_skin {
+            grid.set(to, rising);
+        }
+
         grid.set(to.offset(0, 1), sinking);
     } else {
         grid.touch(from);
