@@ -62,7 +62,9 @@ fn water_runs_under_oil_as_a_clean_wedge() {
         let wedge = depths(&rig, "water");
         assert!(wedge[200] > 10.0 && wedge[120] < 90.0, "{wedge:.0?}");
         assert!(wedge.iter().sum::<f64>() > 0.97 * rig.total("water"));
-        assert!(largest_step(&wedge[100..250]) < 4.0, "{wedge:.0?}");
+        // Between the blunt heads of the two liquids.
+        let columns: Vec<_> = (115..240).map(|x| rig.total_in((x, 0), (x, 119), "water")).collect();
+        assert!(largest_step(&columns) < 4.0, "{columns:.0?}");
     }
 }
 

@@ -41,12 +41,16 @@ pub fn run<S: Simd>(simd: S, job: &mut Job, churning: bool) {
             let (others, half) = (ids.partners(), fill.minus(fill.partners()).halved());
             let thick = quirks.thick(simd, ids);
             let enough = half.at_least(LEAST_THICK_SHARE) | half.at_least(LEAST_SHARE) & !thick;
-            let ready = ids.within(liquids, powders) & state.is_settled() & enough;
+            // With air on both sides, even a cell that has just changed places spreads.
+            let lone =
+                hood.row(simd, ID, at.offset(-1, 0)).is(air) & hood.row(simd, ID, at.offset(1, 0)).is(air);
+            let ready =
+                ids.within(liquids, powders) & (state.is_settled() | lone & state.is_still()) & enough;
             let (mut shares, spreads) = (others.equals(ids), others.is(air) & fill.at_least(FILM_FILL));
             if !churning {
                 shares = shares & !is_pressed(hood.row(simd, ID, at.offset(0, -1)), ids, [liquids, powders]);
             }
-            let wants = ready & (shares | spreads & (thick | !is_sheer(simd, hood, at, air)));
+            let wants = ready & (shares | spreads & (thick | lone | !is_sheer(simd, hood, at, air)));
             let waiting = wants.bits();
             if waiting == 0 {
                 continue;
@@ -83,8 +87,7 @@ fn is_pressed<S: Simd>(above: Lanes<S>, ids: Lanes<S>, [liquids, powders]: [Id; 
 /// The lanes that are high in a wall of liquid. That gives way at its foot, or it would only shed a film.
 #[inline(always)]
 fn is_sheer<S: Simd>(simd: S, hood: &Neighbourhood, at: At, air: Id) -> Mask<S> {
-    let lone = hood.row(simd, ID, at.offset(-1, 0)).is(air) & hood.row(simd, ID, at.offset(1, 0)).is(air);
     let (below, fill) = (hood.row(simd, ID, at.offset(0, 1)), hood.row(simd, FILL, at.offset(0, 1)));
     let shallow = below.equals(below.partners()) & fill.partners().under(FULL - 2 * LEAST_SHARE);
-    below.equals(hood.row(simd, ID, at)) & (below.partners().is(air) | shallow) & !lone
+    below.equals(hood.row(simd, ID, at)) & (below.partners().is(air) | shallow)
 }
