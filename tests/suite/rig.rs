@@ -86,7 +86,17 @@ pub fn settle(world: &mut World, rect: CellRect, limit: u64) -> u64 {
     for _ in 0..8 {
         world.wake_all();
         world.step().unwrap();
-        assert!(world.is_asleep(), "waking changed {}", awake_cells(world));
+        let changed = || {
+            let (mut before, mut changes) = (before.iter(), String::new());
+            let note = |pos, cell| {
+                if before.next() != Some(&cell) && changes.len() < 6_000 {
+                    changes += &format!("\n{}", cells_around(world, pos));
+                }
+            };
+            world.visit(rect, note).unwrap();
+            changes
+        };
+        assert!(world.is_asleep(), "waking changed {}", changed() + &awake_cells(world));
     }
     assert!(cells_of(world, rect) == before, "waking changed a cell");
     assert_landed(world, rect);
