@@ -316,6 +316,11 @@ impl Body {
         }
     }
 
+    /// The lowest cell of each pool.
+    pub fn feet(&self) -> impl Iterator<Item = CellPos> {
+        self.pools.iter().map(|pool| cell(self.vessels[pool.vessel].x, self.datum + floor(pool.base)))
+    }
+
     /// The first cell of each stream that leaves it.
     pub fn streams(&self) -> impl Iterator<Item = CellPos> {
         let ends =

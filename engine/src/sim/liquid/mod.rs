@@ -71,6 +71,8 @@ pub(crate) struct Liquid {
     carry: Carry,
     warmth: Warmth,
     next: Vec<Current>,
+    /// Cells of the bodies that have lost all their currents in this tick, and may not be at rest.
+    stalled: Vec<CellPos>,
 }
 
 impl Liquid {
@@ -108,7 +110,8 @@ impl Liquid {
     }
 
     /// Runs once the tick has begun, so that what it wakes is for the next one.
-    pub fn look_again(&self, tick: Tick, grid: &mut Grid) {
+    pub fn look_again(&mut self, tick: Tick, grid: &mut Grid) {
+        self.stalled.drain(..).for_each(|pos| grid.touch(pos));
         rafts::look_again(&self.surveys, tick, grid);
     }
 
@@ -159,6 +162,7 @@ impl Liquid {
             }
             self.body.recall(&self.currents);
             self.blows.strike(&mut self.body);
+            let was_moving = self.body.links.iter().any(|link| link.velocity != 0.0);
             match self.calm.judge(&self.body) {
                 Verdict::AtRest => continue,
                 _ if self.patience.is_spent(&self.body, tick, site.grid) => {
@@ -172,7 +176,13 @@ impl Liquid {
                 }
             }
             self.pour.run(&self.body, site);
+            let before = self.next.len();
             self.body.remember(&mut self.next);
+            if self.next.len() == before
+                && (was_moving || self.body.pools.iter().any(|pool| pool.depth != pool.first_depth))
+            {
+                self.stalled.extend(self.body.feet());
+            }
         }
         self.next.sort();
         self.currents.0.clear();
