@@ -85,8 +85,10 @@ pub(crate) const DEEPEST_COVER: i32 = 63;
 /// Liquid does not flow as a body through a block of 8×8 cells in which this many are about to sink: the second
 /// number where the whole chunk is churned.
 pub(crate) const SLURRY: [u8; 2] = [13, 3];
-/// No body is looked for in a chunk in which this many are, counted in every fourth row.
+/// No body is looked for in a chunk in which this many are, counted in every fourth row, or one for so many of
+/// its cells of liquid.
 pub(crate) const CHURNED: u32 = 32;
+pub(crate) const CHURNED_SHARE: u32 = 8;
 
 /// A body rests once no head is further than this from one level, and no current is faster than `CALM_SPEED`.
 pub(crate) const FLAT: f64 = 0.12;

@@ -19,7 +19,7 @@ use crate::{
     materials::tables::{Id, Tables, WALL},
     sim::{
         tick::Tick,
-        tuning::{CHURNED, FILM_FILL, SLURRY, WIDEST_NECK},
+        tuning::{CHURNED, CHURNED_SHARE, FILM_FILL, SLURRY, WIDEST_NECK},
     },
 };
 
@@ -98,7 +98,9 @@ pub(super) fn is_churned<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> bo
             return true;
         }
     }
-    false
+    let is_liquid =
+        |y: usize| Lanes::load(simd, &cells.planes.0[y][ID]).within(tables.first_liquid, tables.first_powder);
+    count > 0 && count * CHURNED_SHARE >= (1..63).step_by(4).map(|y| is_liquid(y).bits().count_ones()).sum()
 }
 
 impl Detail {
