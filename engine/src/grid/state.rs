@@ -25,6 +25,19 @@ const UNREST: u8 = 0x30;
 /// The highest speed or charge.
 pub(crate) const TOP_MOTION: u8 = MOTION / STEP;
 
+/// A speed as it lies in the byte, so that comparing with it takes one operation.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace(u8);
+
+impl Pace {
+    /// Faster than any cell.
+    pub const UNREACHED: Self = Self(MOVED);
+
+    pub fn new(speed: u8) -> Self {
+        Self(speed * STEP)
+    }
+}
+
 /// One byte, or a row of them.
 pub(crate) trait Bytes: Copy {
     type Flags: BitOr<Output = Self::Flags> + Not<Output = Self::Flags>;
@@ -209,10 +222,11 @@ impl<S: Simd> States<S> {
         Self(self.0.partners())
     }
 
-    /// For a row that has not moved. No cell is faster than `TOP_MOTION`.
+    /// For a row that has not moved.
+
     #[inline(always)]
-    pub fn is_as_fast_as(self, speed: u8) -> Mask<S> {
-        self.0.at_least(speed * STEP)
+    pub fn is_as_fast_as(self, speed: Pace) -> Mask<S> {
+        self.0.at_least(speed.0)
     }
 
     /// The row after a tick's fall, in which some lanes gain speed and some only creep.

@@ -20,7 +20,7 @@ use crate::{
         grain::FULL,
         planes::{FILL, FIXED, ID, PLANES, Planes, STATE},
         present::{RECOUNT_EVERY, occurring},
-        state::{State, States, TOP_MOTION},
+        state::{Pace, State, States, TOP_MOTION},
     },
     materials::tables::{Id, WALL},
     sim::tick::Tick,
@@ -37,10 +37,10 @@ pub fn distance(speed: u8, max_fall: u8) -> u8 {
 /// `column` is the awake chunks of one column, from the top.
 pub(crate) fn run(tick: Tick, grid: &Grid, column: &[Entry], woken: &mut Vec<Entry>) {
     // The speed that a cell needs in order to fall further than 1, 2, 3 and so on.
-    let needs: [u8; MAX_FALL as usize] = std::array::from_fn(|index| {
+    let needs: [Pace; MAX_FALL as usize] = std::array::from_fn(|index| {
         (0..=TOP_MOTION)
             .find(|&speed| usize::from(distance(speed, tick.max_fall)) > index + 1)
-            .unwrap_or(TOP_MOTION + 1)
+            .map_or(Pace::UNREACHED, Pace::new)
     });
     let mut done = i32::MAX;
     for &(pos, id) in column.iter().rev() {
@@ -94,7 +94,7 @@ impl Shaft<'_, FIXED> {
 fn chunk<S: Simd>(
     simd: S,
     tick: Tick,
-    needs: &[u8],
+    needs: &[Pace],
     grid: &Grid,
     id: SlotId,
     rows: u64,
@@ -181,7 +181,7 @@ impl Descent<'_> {
         &mut self,
         simd: S,
         tick: Tick,
-        needs: &[u8],
+        needs: &[Pace],
         origin: CellPos,
         mut rows: u64,
     ) -> Outcome {
@@ -277,7 +277,7 @@ impl Descent<'_> {
         cells: [Lanes<S>; 3],
         mut moving: Mask<S>,
         state: States<S>,
-        needs: &[u8],
+        needs: &[Pace],
         air: Id,
     ) -> usize {
         let mut to = y;
