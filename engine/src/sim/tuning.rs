@@ -85,6 +85,9 @@ pub(crate) const DEEPEST_COVER: i32 = 63;
 /// Liquid does not flow as a body through a block of 8×8 cells in which this many are about to sink: the second
 /// number where the whole chunk is churned.
 pub(crate) const SLURRY: [u8; 2] = [13, 3];
+/// Liquid on a solid that is nowhere wider or deeper than this is no body.
+pub(crate) const PUDDLE_WIDTH: u32 = 3;
+pub(crate) const PUDDLE_DEPTH: usize = 7;
 /// No body is looked for in a chunk in which this many are, counted in every fourth row, or one for so many of
 /// its cells of liquid.
 pub(crate) const CHURNED: u32 = 32;

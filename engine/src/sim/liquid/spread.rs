@@ -5,26 +5,11 @@
 use std::ops::Range;
 
 use super::{
+    shafts::{Shaft, Shafts},
     stack::{self, Layer, Sightings, Stack},
     survey::Columns,
 };
 use crate::sim::tuning::{RUN_OUT, STEP_DOWN};
-
-/// Columns this far apart share a list of shafts.
-const BUCKETS: usize = 8192;
-
-/// A column's cells from one wall up to the next.
-#[derive(Clone)]
-struct Shaft {
-    x: i32,
-    floor: i32,
-    roof: i32,
-    /// Those rows, and some of the wall at each end.
-    known: Range<i32>,
-    stacks: Range<usize>,
-    /// The next in its bucket.
-    next: Option<u32>,
-}
 
 /// A stack whose neighbours are to be found, up to the height that liquid may have there.
 struct Visit {
@@ -43,8 +28,7 @@ struct Cut {
 
 #[derive(Default)]
 pub(super) struct Spread {
-    buckets: Vec<Option<u32>>,
-    shafts: Vec<Shaft>,
+    shafts: Shafts,
     seen: Vec<Stack>,
     /// For each of `seen` that has been reached, the most dry columns and the highest level that it was visited with.
     reach: Vec<Option<(u8, i32)>>,
@@ -56,7 +40,7 @@ pub(super) struct Spread {
 
 impl Spread {
     pub fn clear(&mut self) {
-        self.shafts.drain(..).for_each(|shaft| self.buckets[shaft.x as usize % BUCKETS] = None);
+        self.shafts.clear();
         self.seen.clear();
         self.reach.clear();
         self.cuts.clear();
@@ -64,25 +48,12 @@ impl Spread {
         self.sightings.impacts.clear();
     }
 
-    #[inline]
-    fn known(&self, x: i32, height: i32) -> Option<usize> {
-        let mut next = *self.buckets.get(x as usize % BUCKETS)?;
-        while let Some(index) = next {
-            let shaft = &self.shafts[index as usize];
-            if shaft.x == x && shaft.known.contains(&height) {
-                return Some(index as usize);
-            }
-            next = shaft.next;
-        }
-        None
-    }
-
     /// The lowest shaft of column `x` that has a cell in `rows`.
     #[inline(always)]
     fn shaft(&mut self, x: i32, rows: Range<i32>, columns: &mut Columns) -> Option<Shaft> {
         let mut height = rows.start;
         while height < rows.end {
-            match self.known(x, height).map(|index| &self.shafts[index]) {
+            match self.shafts.find(x, height) {
                 Some(shaft) if height >= shaft.roof => height = shaft.known.end,
                 Some(shaft) => return (shaft.floor < rows.end).then(|| shaft.clone()),
                 None => height = self.explore(x, height, rows.end, columns),
@@ -97,7 +68,7 @@ impl Spread {
         let mut cursor = columns.cursor(x, height);
         let base = if columns.is_wall(cursor) {
             let top = columns.rise(&mut cursor).top;
-            if top >= end || self.known(x, top).is_some() || columns.is_wall(cursor) {
+            if top >= end || self.shafts.find(x, top).is_some() || columns.is_wall(cursor) {
                 return top;
             }
             height
@@ -107,10 +78,8 @@ impl Spread {
         let first = self.seen.len();
         let wall = stack::read(x, cursor, columns, &mut self.seen, &mut self.sightings);
         self.reach.resize(self.seen.len(), None);
-        self.buckets.resize(BUCKETS, None);
-        let next = self.buckets[x as usize % BUCKETS].replace(self.shafts.len() as u32);
         let (floor, stacks) = (cursor.height, first..self.seen.len());
-        self.shafts.push(Shaft { x, floor, roof: wall.bottom, known: base..wall.top, stacks, next });
+        self.shafts.add(Shaft { x, floor, roof: wall.bottom, known: base..wall.top, stacks });
         floor
     }
 

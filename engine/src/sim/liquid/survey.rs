@@ -3,6 +3,7 @@
 //! A survey depends only on its chunk's cells, and is kept until they change. Heights count upwards: the cell
 //! in row `y` has height `!y`.
 
+use super::puddles;
 use crate::{
     base::{
         bits::{span, transpose},
@@ -27,7 +28,7 @@ pub(super) fn cell(x: i32, height: i32) -> CellPos {
     CellPos::new(x, !height)
 }
 
-/// Cells of one material, one above the other. Every solid, and slurry too, is `WALL`.
+/// Cells of one material, one above the other. Solids, slurry and puddles are all `WALL`.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     pub id: Id,
@@ -114,6 +115,9 @@ impl Detail {
         let mut gassy = Mask::none(simd);
         let mut below = Lanes::load(simd, &[WALL; 64]);
         let mixed = may_sink(cells, tables);
+        let is_wet = (cells.present & tables.sets.liquids).any()
+            && cells.present.iter().last() >= Some(tables.first_solid);
+        let puddles = if is_wet { puddles::find(simd, cells, tables) } else { [0; 64] };
         for block in (0..8).rev() {
             let slurry = Mask::of(simd, if mixed { slurry(simd, cells, tables, block, thickest) } else { 0 });
             for y in (block * 8..block * 8 + 8).rev() {
@@ -121,7 +125,7 @@ impl Detail {
                 let ids = Lanes::load(simd, &row[ID]);
                 let open = ids.under(tables.first_liquid);
                 gassy = gassy | open & !ids.is(tables.air);
-                let walls = ids.at_least(tables.first_solid) | slurry & !open;
+                let walls = ids.at_least(tables.first_solid) | slurry & !open | Mask::of(simd, puddles[y]);
                 let ids = ids.put(walls, ids.all(WALL));
                 ids.store(&mut self.ids[height]);
                 let starts = !ids.equals(below);
