@@ -89,6 +89,8 @@ pub(super) struct Body {
     pub vessels: Vec<Vessel>,
     pub pools: Vec<Pool>,
     pub links: Vec<Link>,
+    /// It began this tick in motion.
+    pub had_currents: bool,
 
     /// For each stack, its first pool.
     first_pools: Vec<usize>,
@@ -314,6 +316,7 @@ impl Body {
             link.velocity = velocity;
             link.flux = velocity * most(least(upstream.level, lintel) - sill, 0.0);
         }
+        self.had_currents = self.links.iter().any(|link| link.velocity != 0.0);
     }
 
     /// The lowest cell of each pool.

@@ -164,7 +164,7 @@ impl Liquid {
             }
             self.body.recall(&self.currents);
             self.blows.strike(&mut self.body);
-            let was_moving = self.body.links.iter().any(|link| link.velocity != 0.0);
+
             match self.calm.judge(&self.body) {
                 Verdict::AtRest => continue,
                 _ if self.patience.is_spent(&self.body, tick, site.grid) => {
@@ -181,7 +181,8 @@ impl Liquid {
             let before = self.next.len();
             self.body.remember(&mut self.next);
             if self.next.len() == before
-                && (was_moving || self.body.pools.iter().any(|pool| pool.depth != pool.first_depth))
+                && (self.body.had_currents
+                    || self.body.pools.iter().any(|pool| pool.depth != pool.first_depth))
             {
                 self.stalled.extend(self.body.feet());
             }

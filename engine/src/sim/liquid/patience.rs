@@ -69,6 +69,8 @@ pub(super) struct Watch {
     /// As it was after the last progress.
     pub census: Census,
     pub boredom: u8,
+    /// Liquid has stirred here since the last check.
+    pub stirred: bool,
     /// The cells that were last compared with it.
     #[serde(skip)]
     compared: Option<(SlotId, u64)>,
@@ -95,8 +97,6 @@ impl Watch {
 #[derive(Default)]
 pub(super) struct Patience {
     pub watches: BTreeMap<ChunkPos, Watch>,
-    /// The chunks in which liquid has stirred in this tick, if it is one with a check.
-    stirred: Vec<ChunkPos>,
 }
 
 /// The chunks that hold the tops of a body's pools, most of them once.
@@ -119,8 +119,9 @@ impl Patience {
         // A steady stream stays where it is too. One into gas may only be sent back for want of room.
         let is_spent = chunks(body).all(is_stale)
             && body.streams().all(|pos| tick.tables.sets.gases.contains(grid.peek(pos).0));
-        if !is_spent && tick.number.is_multiple_of(WATCH_TICKS) {
-            self.stirred.extend(chunks(body));
+        // A fit that starts between two checks may be over by the next.
+        if !is_spent && (tick.number.is_multiple_of(WATCH_TICKS) || !body.had_currents) {
+            chunks(body).for_each(|pos| self.watches.entry(pos).or_default().stirred = true);
         }
         is_spent
     }
@@ -130,17 +131,15 @@ impl Patience {
         if !tick.number.is_multiple_of(WATCH_TICKS) {
             return;
         }
-        self.stirred.sort_unstable();
-        self.stirred.dedup();
-        self.watches
-            .values_mut()
-            .filter(|it| !it.is_stale())
-            .for_each(|it| it.boredom = it.boredom.saturating_sub(1));
-        for pos in self.stirred.drain(..) {
-            let watch = self.watches.entry(pos).or_default();
-            watch.compare(pos, grid, tick.tables);
-            watch.boredom = watch.boredom.min(PATIENCE * SIGHTING) + SIGHTING;
-        }
-        self.watches.retain(|_, watch| watch.boredom > 0);
+        self.watches.retain(|&pos, watch| {
+            if !watch.is_stale() {
+                watch.boredom = watch.boredom.saturating_sub(1);
+            }
+            if std::mem::take(&mut watch.stirred) {
+                watch.compare(pos, grid, tick.tables);
+                watch.boredom = watch.boredom.min(PATIENCE * SIGHTING) + SIGHTING;
+            }
+            watch.boredom > 0
+        });
     }
 }

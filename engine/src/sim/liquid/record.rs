@@ -61,7 +61,7 @@ impl Part for Liquid {
             digest.numbers([x, downwards.into(), bottom, top, speed]);
         }
         for (pos, watch) in &self.patience.watches {
-            digest.numbers([pos.x, pos.y, watch.boredom.into()]);
+            digest.numbers([pos.x, pos.y, watch.boredom.into(), watch.stirred.into()]);
             digest.count(watch.census.0.len());
             for (&density, &blocks) in &watch.census.0 {
                 digest.number(density);

@@ -189,7 +189,7 @@ pub(super) fn read(
                 columns.grid,
             );
         }
-                // Drops in a raft would make all of it count as depth, and so drive a flow that lifts more drops.
+        // Drops in a raft would make all of it count as depth, and so drive a flow that lifts more drops.
         filling &= !(tables.is_liquid(run.id) && run.bottom - stack.top() > BUBBLE.max(run.top - run.bottom));
         if filling && stack.is_roofed_by(run, tables) {
             sightings.loads.push(Load { x, run, place: Place::Afloat, waterline: stack.top() });
