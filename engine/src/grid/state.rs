@@ -223,7 +223,6 @@ impl<S: Simd> States<S> {
     }
 
     /// For a row that has not moved.
-
     #[inline(always)]
     pub fn is_as_fast_as(self, speed: Pace) -> Mask<S> {
         self.0.at_least(speed.0)

@@ -93,9 +93,9 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
         } else if (light < heavy || tick.tables[light].floats_on <= heavy) && heavy < tick.tables.first_powder
         {
             let mut end = |side: i32| {
-                let is_level =
-                    |at: &CellPos| grid.get(*at).id == light && grid.get(at.offset(0, 1)).id == heavy;
-                (1..).map(|step| pos.offset(side * step, 0)).skip_while(is_level).next().unwrap_or(pos)
+                let is_end =
+                    |at: &CellPos| grid.get(*at).id != light || grid.get(at.offset(0, 1)).id != heavy;
+                (1..).map(|step| pos.offset(side * step, 0)).find(is_end).unwrap_or(pos)
             };
             let (left, right) = (end(-1), end(1));
             done = Some((pos.y, right.x - 1));
