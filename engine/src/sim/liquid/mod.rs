@@ -207,12 +207,16 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
     for index in 0..columns.grid.woken.len() {
         let (entry, grid) = (columns.grid.woken[index], &mut *columns.grid);
         let around = grid[entry.1].around;
-        chunks.push(entry);
+
         let mut over = [Some(entry.1), around[BELOW]].into_iter().flatten();
         let near = [LEFT, RIGHT, BELOW - 1, BELOW, BELOW + 1].map(|side| around[side]).into_iter().flatten();
         let mut present = |slot: SlotId| grid[slot].chunk.get_mut().cells.present;
         let all = near.clone().chain([entry.1]).fold(IdSet::default(), |all, slot| all | present(slot));
-        let gassy = (all & sets.liquids).any() && over.clone().any(|slot| (present(slot) & sets.gases).any());
+        if !(all & sets.liquids).any() {
+            continue;
+        }
+        chunks.push(entry);
+        let gassy = over.clone().any(|slot| (present(slot) & sets.gases).any());
         if rafts::may_float(all, tick.tables) || gassy && over.any(|slot| columns.gassy(slot)) {
             chunks.extend(near.map(|slot| (columns.grid[slot].pos, slot)));
         }
