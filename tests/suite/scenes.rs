@@ -13,7 +13,7 @@ const PINNED: [(&str, Option<u64>, &str); 15] = [
     ("siphon", Some(1252), "f7ab5a70ab19225bf079adebd553b86b"),
     ("river", None, "8764fae0119657ec8f647cca310ef218"),
     ("layers", Some(556), "70bf9117726d2c9924b0c9f6f3f7210e"),
-    ("volcano", None, "9b6e3bbb7de474a1ae164b88798c5798"),
+    ("volcano", None, "771313129bfa30f87244e9b0f20877d2"),
     ("forest-fire", Some(6242), "f40186e88565576a77b9223b58153930"),
     ("circuit", None, "8bb82ef22d9d0bfdea8bc8a5bfb5b8ab"),
     ("sandfall-300", Some(51), "bdcbfc92141e08a33f6bffc2899bb710"),

@@ -54,6 +54,20 @@ fn a_skin_of_powder_holds_no_slope_of_liquid() {
 }
 
 #[test]
+fn a_mound_of_mercury_levels_under_mixed_powders_in_a_lake() {
+    for mut rig in lakes(100, 60, 50) {
+        for x in 20..80i32 {
+            let top = (30 + (x - 50).abs()).min(59);
+            rig.rect((x, top - 6), (x, top), "sand");
+            rig.scatter((x, top - 6), (x, top), "dirt", 0.5);
+            rig.rect((x, top), (x, 59), "mercury");
+        }
+        rig.settle(6_000);
+        assert!(highest(&rig.heights("mercury")) < 15.0);
+    }
+}
+
+#[test]
 fn water_runs_under_oil_as_a_clean_wedge() {
     for mut rig in rigs(320, 120) {
         rig.rect((0, 20), (159, 119), "water");

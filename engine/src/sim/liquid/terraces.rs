@@ -93,8 +93,10 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
         } else if (light < heavy || tick.tables[light].floats_on <= heavy) && heavy < tick.tables.first_powder
         {
             let mut end = |side: i32| {
-                let is_end =
-                    |at: &CellPos| grid.get(*at).id != light || grid.get(at.offset(0, 1)).id != heavy;
+                let is_end = |at: &CellPos| {
+                    !is_like(grid.get(*at).id, [light, heavy], tick.tables)
+                        || grid.get(at.offset(0, 1)).id != heavy
+                };
                 (1..).map(|step| pos.offset(side * step, 0)).find(is_end).unwrap_or(pos)
             };
             let (left, right) = (end(-1), end(1));
@@ -116,14 +118,21 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
     }
 }
 
+/// Whether `id` does as well as `light` in a terrace on `heavy`. A raft may be of several powders.
+fn is_like(id: Id, [light, heavy]: [Id; 2], tables: &Tables) -> bool {
+    let floats = |id: Id| tables.sets.floaters.contains(id) && tables[id].floats_on <= heavy;
+    id == light || floats(id) && floats(light)
+}
+
 /// Moves the heavy fluid at `from` to under the light one at `to`, if that is light too. Returns whether it did.
 fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to: CellPos) -> bool {
     let (sinking, rising) = (grid.get(from), grid.get(to.offset(0, 1)));
     let is_air = light == tick.tables.air && tick.tables.is_liquid(heavy);
     let lid = grid.get(to);
-    // A skin of powder is lifted into the air.
-    let is_skin = lid.id == tick.tables.air && light >= tick.tables.first_powder;
-    if sinking.id != heavy || rising.id != light || lid.id != light && !is_skin || is_air {
+    // A skin of powder is lifted into the fluid over it.
+    let is_skin = lid.id < heavy && light >= tick.tables.first_powder;
+    let is_light = |id: Id| is_like(id, [light, heavy], tick.tables);
+    if sinking.id != heavy || !is_light(rising.id) || !is_light(lid.id) && !is_skin || is_air {
         return false;
     }
     // A nearly empty cell would lift more than it lowers, and so drive a wave for ever.
@@ -133,7 +142,7 @@ fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to
     }
     // A shelf of liquid would grow out from a steep boundary, faster than it sinks.
     let under = grid.get(to.offset(0, 2)).id;
-    if tick.tables.is_liquid(heavy) && under == light {
+    if tick.tables.is_liquid(heavy) && is_light(under) {
         return false;
     }
     let fluidity = tick.tables[light].fluidity.min(tick.tables[heavy].fluidity);
