@@ -164,7 +164,6 @@ impl Liquid {
             }
             self.body.recall(&self.currents);
             self.blows.strike(&mut self.body);
-
             match self.calm.judge(&self.body) {
                 Verdict::AtRest => continue,
                 _ if self.patience.is_spent(&self.body, tick, site.grid) => {
@@ -197,8 +196,7 @@ impl Liquid {
 /// gas, since that may be all that kept them down.
 fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
     let (tick, sets) = (columns.tick, &columns.tick.tables.sets);
-    let may_hold =
-        |grid: &mut Grid, slot: SlotId, set| (grid[slot].chunk.get_mut().cells.present & set).any();
+
     let is_calm = |grid: &mut Grid, slot: SlotId| {
         let cells = &grid[slot].chunk.get_mut().cells;
         !dispatch!(tick.level, simd => is_churned(simd, cells, tick.tables))
@@ -207,7 +205,6 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
     for index in 0..columns.grid.woken.len() {
         let (entry, grid) = (columns.grid.woken[index], &mut *columns.grid);
         let around = grid[entry.1].around;
-
         let mut over = [Some(entry.1), around[BELOW]].into_iter().flatten();
         let near = [LEFT, RIGHT, BELOW - 1, BELOW, BELOW + 1].map(|side| around[side]).into_iter().flatten();
         let mut present = |slot: SlotId| grid[slot].chunk.get_mut().cells.present;
@@ -221,7 +218,7 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
             chunks.extend(near.map(|slot| (columns.grid[slot].pos, slot)));
         }
     }
-    chunks.retain(|entry| may_hold(columns.grid, entry.1, sets.liquids));
+    chunks.retain(|entry| (columns.grid[entry.1].chunk.get_mut().cells.present & sets.liquids).any());
     chunks.sort_unstable();
     chunks.dedup();
     chunks.retain(|entry| is_calm(columns.grid, entry.1));

@@ -127,11 +127,15 @@ impl Stack {
         true
     }
 
+    /// The top liquid, if `run` floats on it.
+    fn bearer(&self, run: Run, tables: &Tables) -> Option<Id> {
+        self.layers.last().map(|last| last.id).filter(|&id| id >= tables[run.id].floats_on)
+    }
+
     /// Whether `run` floats here but would sink in a lighter liquid. Such a raft is a floor to that liquid, and
     /// so a roof to this one. What floats on them all rides up and down.
     fn is_roofed_by(&self, run: Run, tables: &Tables) -> bool {
-        let floats_on = tables[run.id].floats_on;
-        floats_on > tables.first_liquid && self.layers.last().is_some_and(|last| last.id >= floats_on)
+        tables[run.id].floats_on > tables.first_liquid && self.bearer(run, tables).is_some()
     }
 
     /// What `run` is the start of, if it is heavier than the liquid and has just fallen onto it or is about to.
@@ -179,15 +183,10 @@ pub(super) fn read(
         }
         if filling
             && run.id >= tables.first_powder
-            && let Some(liquid) = stack.layers.last().filter(|it| it.id >= tables[run.id].floats_on)
+            && let Some(liquid) = stack.bearer(run, tables)
         {
-            stack.blow += plunge::thud(
-                cell(x, run.top - 1),
-                run.top - run.bottom,
-                liquid.id,
-                columns.tick,
-                columns.grid,
-            );
+            stack.blow +=
+                plunge::thud(cell(x, run.top - 1), run.top - run.bottom, liquid, columns.tick, columns.grid);
         }
         // Drops in a raft would make all of it count as depth, and so drive a flow that lifts more drops.
         filling &= !(tables.is_liquid(run.id) && run.bottom - stack.top() > BUBBLE.max(run.top - run.bottom));

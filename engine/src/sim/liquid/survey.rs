@@ -115,9 +115,9 @@ impl Detail {
         let mut gassy = Mask::none(simd);
         let mut below = Lanes::load(simd, &[WALL; 64]);
         let mixed = may_sink(cells, tables);
-        let is_wet = (cells.present & tables.sets.liquids).any()
+        let may_puddle = (cells.present & tables.sets.liquids).any()
             && cells.present.iter().last() >= Some(tables.first_solid);
-        let puddles = if is_wet { puddles::find(simd, cells, tables) } else { [0; 64] };
+        let puddles = if may_puddle { puddles::find(simd, cells, tables) } else { [0; 64] };
         for block in (0..8).rev() {
             let slurry = Mask::of(simd, if mixed { slurry(simd, cells, tables, block, thickest) } else { 0 });
             for y in (block * 8..block * 8 + 8).rev() {

@@ -152,7 +152,6 @@ fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to
         if is_skin {
             grid.set(to, rising);
         }
-
         grid.set(to.offset(0, 1), sinking);
     } else {
         grid.touch(from);
