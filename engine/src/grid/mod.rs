@@ -22,7 +22,7 @@ use crate::materials::tables::Id;
 
 use crate::base::{
     bits::span,
-    geometry::{CellPos, ChunkPos},
+    geometry::{CellPos, CellRect, ChunkPos},
 };
 
 /// Indices into the nine chunks around and including one, row by row.
@@ -96,6 +96,8 @@ pub(crate) struct Grid {
     pub woken: Vec<Entry>,
     /// Goes up whenever a chunk joins or leaves.
     pub layout: u64,
+    /// Where there are cells, simulated or not.
+    bounds: Option<CellRect>,
     holding: Vec<SlotId>,
 }
 
@@ -121,6 +123,15 @@ pub(crate) fn fresh_version() -> u64 {
 }
 
 impl Grid {
+    pub fn new(bounds: CellRect) -> Self {
+        Self { bounds: Some(bounds), ..Self::default() }
+    }
+
+    /// Whether there is a cell at `pos` that is not simulated.
+    pub fn is_frozen(&mut self, pos: CellPos) -> bool {
+        self.locate(pos).is_none() && self.bounds.is_some_and(|bounds| bounds.contains(pos))
+    }
+
     pub fn len(&self) -> usize {
         self.map.len()
     }

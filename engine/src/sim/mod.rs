@@ -24,7 +24,10 @@ use tick::Tick;
 use workers::Workers;
 
 use crate::{
-    base::{geometry::CellPos, simd::Level},
+    base::{
+        geometry::{CellPos, CellRect},
+        simd::Level,
+    },
     grid::Grid,
     materials::Materials,
 };
@@ -62,13 +65,20 @@ pub(crate) struct Simulation {
 
 impl Simulation {
     /// With no chunks yet.
-    pub fn new(materials: Materials, seed: u64, max_fall: u8, level: Level, workers: Workers) -> Self {
+    pub fn new(
+        bounds: CellRect,
+        materials: Materials,
+        seed: u64,
+        max_fall: u8,
+        level: Level,
+        workers: Workers,
+    ) -> Self {
         Self {
             materials,
             seed,
             tick: 0,
             max_fall,
-            grid: Grid::default(),
+            grid: Grid::new(bounds),
             particles: Particles::default(),
             level,
             workers,

@@ -57,6 +57,11 @@ pub(crate) const STEP_DOWN: i32 = 3;
 pub(crate) const DRAG: f64 = 0.002;
 pub(crate) const VISCOUS_DRAG: f64 = 0.25;
 pub(crate) const BED_FRICTION: f64 = 0.02;
+/// Within this far of the frontier, liquid loses up to this share of its speed for each cell a tick.
+pub(crate) const FRONTIER_REACH: f64 = 256.0;
+pub(crate) const FRONTIER_BRAKE: f64 = 16.0;
+/// The share of that brake which also holds a steep surface.
+pub(crate) const FRONTIER_SLUMP: f64 = 0.25;
 /// A surface slumps by as much as it is steeper than `GENTLE_SLOPE`, times its depth up to this one.
 pub(crate) const DEEPEST_SLUMP: f64 = 64.0;
 pub(crate) const GENTLE_SLOPE: f64 = 0.15;

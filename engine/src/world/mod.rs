@@ -107,7 +107,7 @@ impl World {
         let level = if options.portable { Level::fallback() } else { Level::new() };
         let (seed, materials) = (options.seed.unwrap_or(0), &options.materials);
         Ok(Self {
-            sim: Simulation::new(materials.clone(), seed, max_fall, level, Workers::new(threads)?),
+            sim: Simulation::new(bounds, materials.clone(), seed, max_fall, level, Workers::new(threads)?),
             residency: Residency::new(Land::new(generator, bounds, seed, materials.clone()), threads),
             pending: BTreeMap::new(),
             history: History::default(),

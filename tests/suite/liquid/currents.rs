@@ -226,3 +226,18 @@ fn water_at_the_frontier_shows_no_wall_when_the_view_arrives() {
         }
     }
 }
+
+#[test]
+fn a_flood_that_the_view_has_left_is_frozen_with_no_teeth() {
+    for (speed, mut rig) in [-32, -8, 16].into_iter().zip(rigs(2_000, 150)) {
+        rig.rect((0, 110), (1_999, 149), "water");
+        rig.rect((0, 10), (999, 149), "water");
+        rig.run(60);
+        for step in 0..1_600 / i32::abs(speed) {
+            rig.apply(Edit::view(rig.area((700 + step * speed, 0), (1_299 + step * speed, 149))));
+            rig.run(1);
+        }
+        let step = largest_step(&depths(&rig, "water"));
+        assert!(step <= 8.0, "a step of {step} at {speed} cells a tick");
+    }
+}

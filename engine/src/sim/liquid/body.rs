@@ -77,6 +77,8 @@ pub(super) struct Link {
     /// The height of liquid that moves in it, and that times its velocity.
     pub area: f64,
     pub flux: f64,
+    /// The share of its speed that it loses in a tick near the frontier, for each cell a tick.
+    pub brake: f64,
 }
 
 #[derive(Default)]
@@ -208,7 +210,7 @@ impl Body {
             Way::Outlet => [from, self.add_spill(from, 0, sill - 1..sill)],
         };
         let neck = stack.neck.filter(|_| matches!(passage.way, Way::Down(_) | Way::Outlet)).map(f64::from);
-        self.links.push(Link { pools, neck, velocity: 0.0, area: 0.0, flux: 0.0 });
+        self.links.push(Link { pools, neck, velocity: 0.0, area: 0.0, flux: 0.0, brake: 0.0 });
     }
 
     fn add_spill(&mut self, from: usize, side: i32, rows: Range<i32>) -> usize {

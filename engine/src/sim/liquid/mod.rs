@@ -11,6 +11,7 @@ mod body;
 mod calm;
 mod carry;
 mod column;
+mod frontier;
 mod matrix;
 mod network;
 mod patience;
@@ -173,6 +174,7 @@ impl Liquid {
                 Verdict::Settling => self.calm.settle(&mut self.body),
                 Verdict::Flowing => {
                     self.calm.soothe(&mut self.body);
+                    frontier::brake(&mut self.body, site.grid);
                     self.solver.run(&mut self.body, tick.number);
                 }
             }

@@ -9,8 +9,8 @@ use super::{
     matrix::Matrix,
 };
 use crate::sim::tuning::{
-    BED_FRICTION, CREEP, DEEPEST_SLUMP, DRAG, FASTEST_FLOW, FILM, GENTLE_SLOPE, IMPLICIT_SHARE,
-    LEAST_CONTRAST, LONGEST_STEP, RUN_OUT, SOLVER_BUDGET,
+    BED_FRICTION, CREEP, DEEPEST_SLUMP, DRAG, FASTEST_FLOW, FILM, FRONTIER_SLUMP, GENTLE_SLOPE,
+    IMPLICIT_SHARE, LEAST_CONTRAST, LONGEST_STEP, RUN_OUT, SOLVER_BUDGET,
 };
 
 /// What a sealed pool stores, so that a body with no surface still has a solution.
@@ -248,7 +248,8 @@ fn term(body: &Body, link: &Link, inflows: &[[Inflow; 2]], tilt: f64, time: f64)
         return Term::default();
     }
     let carried = carried(link, inflows[first][0], inflows[second][1], most(wet_a + wet_b, area) / time);
-    let keep = area / (area + time * (area * (DRAG + a.drag) + BED_FRICTION * link.velocity.abs()));
+    let friction = (BED_FRICTION + area * link.brake) * link.velocity.abs();
+    let keep = area / (area + time * (area * (DRAG + a.drag) + friction));
     let pull = time * body.gravity * keep;
     let velocity = carried * keep - pull * rise;
 
@@ -259,6 +260,7 @@ fn term(body: &Body, link: &Link, inflows: &[[Inflow; 2]], tilt: f64, time: f64)
     let steepness = if surface { least(most(slope - GENTLE_SLOPE, 0.0), 1.0) } else { 0.0 };
     let slump = least(least(wet_a, wet_b), DEEPEST_SLUMP) * steepness * most(1.0 - a.drag * 4.0, 0.0);
     let slump = slump + least(least(wet_a, wet_b), CREEP * least(a.drag, 1.0));
+    let slump = if link.brake > 0.0 { slump / (1.0 + link.brake * FRONTIER_SLUMP) } else { slump };
 
     // On a gentle, slow surface part of the step is explicit, or ripples would die at once.
     let implicit = if surface && steepness == 0.0 { IMPLICIT_SHARE } else { 1.0 };
