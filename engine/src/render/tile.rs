@@ -157,7 +157,8 @@ impl Painter<'_> {
                     *added = added.plus_capped(glow.row(simd, y).only(!(wall | alight)));
                 }
             }
-            let partial = wet & !open & slow & if self.faint { slow } else { !surface };
+            // One that something lies on is drawn whole, or that would seem to hover.
+            let partial = if self.faint { wet & surface } else { Mask::none(simd) };
             let cover = full.put(partial, Lanes::load(simd, &row[FILL]));
             let mut lines = [[0; 64]; 5];
             for (line, lanes) in lines.iter_mut().zip([bright, cover, added[0], added[1], added[2]]) {
