@@ -325,6 +325,15 @@ impl Tables {
         (self.first_liquid..self.first_solid).contains(&id)
     }
 
+    /// Whether `a`, if it is free to move, would push `b` aside.
+    pub fn displaces(&self, a: Id, b: Id) -> bool {
+        if b < self.first_powder {
+            b < a && b < self[a].floats_on
+        } else {
+            self.is_liquid(a) && a >= self[b].floats_on
+        }
+    }
+
     /// Air or gas.
     pub fn is_open(&self, id: Id) -> bool {
         id < self.first_liquid

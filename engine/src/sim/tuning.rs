@@ -21,6 +21,9 @@ pub(crate) const LEAST_SHARE: u8 = 3;
 pub(crate) const LEAST_THICK_SHARE: u8 = 12;
 /// A shorter row of grains than this is left to slide.
 pub(crate) const SHORTEST_AVALANCHE: usize = 6;
+/// How many cells a row of slurry shifts in a tick.
+pub(crate) const SLUMP_STRIDE: i32 = 2;
+
 /// How many ticks an eddy of gas lasts.
 pub(crate) const EDDY_TICKS: u64 = 16;
 
@@ -30,6 +33,11 @@ pub(crate) const EDDY_TICKS: u64 = 16;
 pub(crate) const SPLASH_SPEED: u8 = 6;
 /// The odds in 256ths that a drop which lands hard bounces.
 pub(crate) const SPLASH_ODDS: u64 = 64;
+/// A stream of at least the first speed glances off matter of at most the second, as motion from 0 to 7.
+pub(crate) const STREAM_MOTION: u8 = 6;
+pub(crate) const JAM_MOTION: u8 = 2;
+/// Matter is a stream if it has open air this far to one side.
+pub(crate) const STREAM_EDGE: i32 = 13;
 /// A droplet's least speed upwards, and how far its speed varies each way.
 pub(crate) const SPLASH_LIFT: i32 = CELL / 2;
 pub(crate) const SPLASH_SPREAD: i32 = 3 * CELL / 2;

@@ -4,6 +4,7 @@ mod currents;
 mod floats;
 mod levels;
 mod passages;
+mod pours;
 mod waves;
 
 use grainfall::Kind;

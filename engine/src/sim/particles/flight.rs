@@ -10,18 +10,29 @@ use crate::{
     materials::tables::{Id, Tables},
     sim::{
         currents::Currents,
-        tuning::{BOUNCE, CELL, FAN, GRAVITY, LONG_TUMBLE, THICK, TOP_SPEED, TUMBLE, WADING},
+        tuning::{BOUNCE, CELL, FAN, GRAVITY, LONG_TUMBLE, STREAM_EDGE, THICK, TOP_SPEED, TUMBLE, WADING},
     },
 };
 
 /// A particle passes through a clump of sinking cells up to this thick.
 const CLUMP: i32 = 6;
 
+/// How far a particle may roll.
+#[derive(Clone, Copy)]
+pub(super) struct Roll {
+    pub rows: usize,
+    /// The most of those in a row that it drops straight down.
+    pub sheer: usize,
+    /// The most cells across for each one down.
+    pub level: i32,
+}
+
 impl Particle {
     /// Flies for one tick. Returns whether it is still in the air.
     pub(super) fn fly(&mut self, grid: &mut Grid, currents: &Currents, tables: &Tables) -> bool {
         let (own, medium) = (self.grain.id, grid.get(self.pos).id);
         let sinks_in = |id: Id| tables.is_liquid(id) && id < own && id < tables[own].floats_on;
+        let wades_in = |id: Id| sinks_in(id) && tables[id].fluidity.in_256ths() >= THICK / 2;
         let mut submerged = !tables.is_open(medium);
         if sinks_in(medium) {
             if self.is_taken_up(medium, tables) {
@@ -44,7 +55,7 @@ impl Particle {
                 self.pos.offset(0, steps[1].signum())
             };
             let there = grid.get(next);
-            let wades = sinks_in(there.id) && tables[there.id].fluidity.in_256ths() >= THICK / 2;
+            let wades = wades_in(there.id);
             let gives_way =
                 tables.is_loose(there.id) && (there.is_falling() || is_sinking(next, sinks_in, grid, tables));
             if tables.is_open(there.id) || wades || gives_way {
@@ -61,17 +72,23 @@ impl Particle {
                 }
                 return true;
             } else {
-                if tables.is_loose(there.id) {
-                    self.tumble(
-                        [if submerged { LONG_TUMBLE } else { TUMBLE }; 2],
-                        self.within[0] & 1 == 1,
-                        |pos| {
-                            let id = grid.get(pos).id;
-                            tables.is_open(id)
-                                || sinks_in(id)
-                                || submerged && is_sinking(pos, sinks_in, grid, tables)
-                        },
-                    );
+                // Liquid that comes down on a heap runs off it, but one that meets its own surface stays there.
+                let is_thick = tables[own].fluidity.in_256ths() < THICK;
+                let runs_off = tables.is_liquid(own) && (submerged || there.id != own || is_thick);
+                let roll = match () {
+                    () if runs_off => Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: STREAM_EDGE },
+                    () if submerged => Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: 1 },
+                    () => Roll { rows: TUMBLE, sheer: TUMBLE, level: 1 },
+                };
+                if tables.is_loose(there.id) || runs_off && there.state.is_rubble() {
+                    self.tumble(roll, self.within[0] & 1 == 1, |pos| {
+                        let id = grid.get(pos).id;
+                        tables.is_open(id)
+                            || wades_in(id)
+                            || submerged
+                                && (id >= tables.first_powder && tables.displaces(own, id)
+                                    || is_sinking(pos, sinks_in, grid, tables))
+                    });
                 }
                 return false;
             }
@@ -115,23 +132,26 @@ impl Particle {
         }
     }
 
-    /// Rolls down the heap that it has hit, or a dense stream would build a pillar. It goes up to `cells`
-    /// rows, and no more than `steepest` of them in a row straight down.
+    /// Rolls down the heap that it has hit, or a dense stream would build a pillar.
     pub(super) fn tumble(
         &mut self,
-        [cells, steepest]: [usize; 2],
+        roll: Roll,
         rightwards: bool,
         mut gives_way: impl FnMut(CellPos) -> bool,
     ) {
         let first = if rightwards { 1 } else { -1 };
         let mut sheer = 0;
-        for _ in 0..cells {
+        for _ in 0..roll.rows {
             let mut open = |dx, dy| gives_way(self.pos.offset(dx, dy));
-            let Some(dx) = [0, first, -first].into_iter().find(|&dx| open(dx, 1) && open(dx, 0)) else {
-                return;
+            let mut drop = |side: i32| {
+                let end = (1..=if side == 0 { 1 } else { roll.level })
+                    .map(|step| side * step)
+                    .find(|&dx| !open(dx, 0) || open(dx, 1));
+                end.filter(|&dx| open(dx, 0))
             };
+            let Some(dx) = [0, first, -first].into_iter().find_map(&mut drop) else { return };
             sheer = if dx == 0 { sheer + 1 } else { 0 };
-            if sheer > steepest {
+            if sheer > roll.sheer {
                 return;
             }
             self.pos = self.pos.offset(dx, 1);

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Particle, search::Search};
+use super::{Particle, flight::Roll, search::Search};
 use crate::{
     base::{chance::mix, geometry::CellPos},
     grid::{
@@ -139,7 +139,9 @@ impl Landing {
             if tables.is_liquid(grain.id) {
                 // Or those that come up in one tick would stand on each other.
                 self.rightwards ^= true;
-                drop.tumble([LONG_TUMBLE, 2], self.rightwards, |pos| grid.peek(pos).0 == tables.air);
+                drop.tumble(Roll { rows: LONG_TUMBLE, sheer: 2, level: 1 }, self.rightwards, |pos| {
+                    grid.peek(pos).0 == tables.air
+                });
             }
             grid.set(drop.pos, grain.landed(tables));
             return true;

@@ -23,7 +23,7 @@ use heat::{burn, conduct, convect, phase};
 use job::Job;
 pub(crate) use job::Records;
 use machines::{source, spark};
-use motion::{avalanche, drift, flow, sink, slide, splash};
+use motion::{avalanche, drift, flow, sink, slide, slump, splash};
 use quirks::Quirks;
 
 /// Whether all in and around a chunk is dry, cold and inert, so that only powder at rest can do anything.
@@ -59,9 +59,17 @@ pub(crate) fn run(
     if job.has(sets.igniting) && job.has(sets.flammable) {
         dispatch!(level, simd => burn::catch(simd, job));
     }
+    if job.has(sets.gases) && job.has(sets.liquids | sets.powders) {
+        dispatch!(level, simd => splash::through_gas(simd, job));
+    }
     let churning = job.has(sets.liquids | sets.gases) && dispatch!(level, simd => sink::run(simd, job));
-    if job.has(sets.liquids) && !churning {
+    if churning {
+        dispatch!(level, simd => slump::run(simd, job));
+    } else if job.has(sets.liquids) {
         dispatch!(level, simd => splash::run(simd, job));
+    }
+    if job.has(sets.liquids) {
+        dispatch!(level, simd => splash::off_a_jam(simd, job, churning));
     }
     if job.has(sets.powders) {
         dispatch!(level, simd => avalanche::run(simd, job));

@@ -7,4 +7,5 @@ pub(super) mod flow;
 
 pub(super) mod sink;
 pub(super) mod slide;
+pub(super) mod slump;
 pub(super) mod splash;
