@@ -218,3 +218,17 @@ fn water_that_lands_on_a_shelf_does_not_jump_to_the_floor() {
         assert_eq!(rig.total_in((0, 170), (319, 199), "water"), 0.0);
     }
 }
+
+#[test]
+fn liquid_that_hangs_under_a_film_in_a_slanted_pipe_comes_to_rest() {
+    for mut rig in rigs(60, 60) {
+        rig.rect((0, 0), (59, 39), "steel");
+        rig.apply(
+            Edit::line(rig.at((10, 10)), rig.at((29, 39)), 1, rig.id("oil")).replacing(rig.id("steel")),
+        );
+        rig.set((10, 8), "air");
+        let total = rig.total("oil");
+        rig.settle(3_000);
+        assert_eq!(rig.total("oil"), total);
+    }
+}

@@ -178,7 +178,7 @@ impl Liquid {
                     self.solver.run(&mut self.body, tick.number);
                 }
             }
-            self.pour.run(&self.body, site);
+            self.pour.run(&mut self.body, site);
             let before = self.next.len();
             self.body.remember(&mut self.next);
             if self.next.len() == before

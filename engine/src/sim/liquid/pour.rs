@@ -67,6 +67,8 @@ pub(super) struct Pour {
     /// For each pool, a link that it is on.
     links: Vec<usize>,
     cells: Vec<Grain>,
+    /// The links to spills that wanted liquid, and found none to take.
+    starved: Vec<usize>,
 }
 
 pub(super) struct Site<'a> {
@@ -77,7 +79,7 @@ pub(super) struct Site<'a> {
 }
 
 impl Pour {
-    pub fn run(&mut self, body: &Body, site: &mut Site) {
+    pub fn run(&mut self, body: &mut Body, site: &mut Site) {
         self.markets.reset(body.pools.len());
         self.links.resize(body.pools.len(), 0);
         for (index, link) in body.links.iter().enumerate() {
@@ -107,6 +109,8 @@ impl Pour {
         wishes.sort_by_key(|wish| (body.pools[wish.pool].id, wish.market));
         wishes.chunk_by_mut(|a, b| a.market == b.market).for_each(|market| self.trade(market, body, site));
         self.wishes = wishes;
+        // Or they would count as streams for ever.
+        self.starved.drain(..).for_each(|link| body.links[link].velocity = 0.0);
         body.links
             .iter()
             .filter(|link| link.velocity < -SLOWEST_FOUNTAIN)
@@ -150,7 +154,10 @@ impl Pour {
             taken +=
                 self.column(body, wish.pool, site).take(dealer.deal(wish.units.unsigned_abs()), &mut sample);
         }
-        let Some(sample) = sample else { return };
+        let Some(sample) = sample else {
+            let spills = wishes.iter().filter(|wish| body.vessels[body.pools[wish.pool].vessel].spill);
+            return self.starved.extend(spills.map(|wish| self.links[wish.pool]));
+        };
         let mut dealer = Dealer::new(taken, gains, roll);
         for wish in wishes.iter().filter(|wish| wish.units > 0) {
             let mut units = dealer.deal(wish.units.unsigned_abs());
