@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Faces are looked for in one row of so many, and in the others only if that has any.
-const BAND: usize = 8;
+const BAND: usize = 16;
 
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
@@ -42,7 +42,9 @@ fn faces<S: Simd>(simd: S, job: &Job, y: i32, dx: i32) -> u64 {
     let ([_, liquids, _, solids], at) = (job.tables.kinds(), At::new(0, y));
     let (here, beside) = (job.hood.row(simd, ID, at), job.hood.row(simd, ID, at.offset(dx, 0)));
     let mut lanes = here.within(liquids, solids) & job.quirks.displaces(here, beside);
-    for (out, up) in [(2, 0), (3, 0), (4, 0), (1, 1), (2, 1), (3, 1), (4, 1)] {
+    for (out, up) in
+        [(2, 0), (5, 0), (8, 0), (12, 0), (1, 1), (3, 1), (6, 1), (10, 1), (4, 2), (8, 2), (12, 2)]
+    {
         lanes = lanes & job.hood.row(simd, ID, at.offset(dx * out, -up)).equals(beside);
     }
     lanes.bits()

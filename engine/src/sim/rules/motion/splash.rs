@@ -5,7 +5,7 @@
 use super::fall::distance;
 use crate::{
     base::{
-        bits::{bits, upwards},
+        bits::{bits, span, upwards},
         chance::Purpose,
         lanes::Mask,
         simd::Simd,
@@ -69,6 +69,27 @@ fn near_an_edge<S: Simd>(simd: S, job: &Job, y: i32, dx: i32) -> u64 {
     lanes.bits()
 }
 
+/// The dirty rows in each quarter of the chunk whose first has a stretch of open air, as is beside a stream.
+#[inline(always)]
+fn airy_rows<S: Simd>(simd: S, job: &Job) -> u64 {
+    let mut airy = 0;
+    for rows in [0, 16, 32, 48].map(|top| job.rows & span(top, top + 15)) {
+        if rows == 0 {
+            continue;
+        }
+        for dx in [-STREAM_EDGE - 2, STREAM_EDGE + 2] {
+            let open = job
+                .hood
+                .row(simd, ID, At::new(dx, rows.trailing_zeros() as i32))
+                .under(job.tables.first_liquid)
+                .bits();
+            let stretches = [1, 2, 4, 4].into_iter().fold(open, |runs, step| runs & runs >> step);
+            airy |= if stretches != 0 { rows } else { 0 };
+        }
+    }
+    airy
+}
+
 fn launch(job: &mut Job, at: At, velocity: [i32; 2]) {
     job.records.launched.push(Particle::new(job.hood.position(at), velocity, job.hood.get(at)));
     job.hood.set(at, Grain::air(job.tables));
@@ -105,7 +126,7 @@ pub fn off_a_jam<S: Simd>(simd: S, job: &mut Job, churning: bool) {
     let dice = job.tick.dice(Purpose::Splash).fork(1);
     // The lanes that were turned aside in each of the last rows, since cells arrive on top of each other.
     let mut turned = [0u64; 3];
-    for y in upwards(job.rows) {
+    for y in upwards(airy_rows(simd, job)) {
         let at = At::new(0, y);
         let loose = job.hood.row(simd, ID, at).within(job.tables.first_liquid, end);
         let fast = (loose & job.hood.states(simd, at).has_fallen_at(STREAM_MOTION)).bits();
