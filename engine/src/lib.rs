@@ -31,6 +31,6 @@ pub use edit::{Edit, Stamp};
 pub use materials::{Kind, Material, MaterialId, Materials, Rgb};
 pub use render::{Camera, Look, Renderer, Zoom};
 pub use scene::{Recording, Scene};
-pub use sim::event::Event;
+pub use sim::event::{BodyId, Event};
 pub use terrain::{Generator, NewChunk};
-pub use world::{Amount, Cell, ChangeTracker, Hit, Movement, Options, Stats, Totals, World, WorldHash};
+pub use world::{Amount, Body, Cell, ChangeTracker, Hit, Movement, Options, Stats, Totals, World, WorldHash};

@@ -38,3 +38,10 @@ pub(crate) fn transpose(words: &mut [u64; 64]) {
         low ^= low << (size / 2);
     }
 }
+
+/// The runs of `open` that hold a seed.
+pub(crate) fn spread(seeds: u64, open: u64) -> u64 {
+    // Adding a seed carries through the rest of its run.
+    let upwards = |seeds: u64, open: u64| (open.wrapping_add(seeds & open) ^ open | seeds) & open;
+    upwards(seeds, open) | upwards(seeds.reverse_bits(), open.reverse_bits()).reverse_bits()
+}

@@ -56,6 +56,7 @@ pub(crate) enum Purpose {
     Terrain,
     Current,
     Convection,
+    Body,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -175,6 +175,12 @@ impl CellRect {
         (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| ChunkPos { x, y }))
     }
 
+    /// The smallest rectangle around both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        let min = CellPos::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y));
+        Self { min, max: CellPos::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)) }
+    }
+
     pub(crate) fn chunk_count(self) -> u64 {
         let (min, max) = (self.min.chunk(), self.max.chunk());
         (max.x - min.x + 1) as u64 * (max.y - min.y + 1) as u64

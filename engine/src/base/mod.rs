@@ -10,5 +10,6 @@ pub(crate) mod geometry;
 pub(crate) mod lanes;
 pub(crate) mod long_list;
 pub(crate) mod seal;
+pub(crate) mod sets;
 pub(crate) mod simd;
 pub(crate) mod tagged;

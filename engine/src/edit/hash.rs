@@ -8,12 +8,13 @@ use super::{Action, Paint, shape::Shape};
 use crate::{
     base::{digest::Digest, geometry::CellPos},
     materials::Materials,
+    sim::bodies::{Change, Vector},
 };
 
 pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials) {
     let name = |digest: &mut Digest, paint: &Paint| digest.text(paint.name(materials).unwrap_or_default());
     match *action {
-        Action::Paint { shape, ref paint, chance, ref replacing } => {
+        Action::Paint { shape, ref paint, chance, ref replacing, loose } => {
             match shape {
                 Shape::Rect(rect) => placed(digest, "rect", &[rect.min(), rect.max()]),
                 Shape::Line { from, to, radius } => {
@@ -24,16 +25,21 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             name(digest, paint);
             digest.number(chance.0);
             replacing.iter().for_each(|paint| name(digest, paint));
+            loose.then(|| digest.text("loose"));
         }
         Action::Fill { at, ref paint } => {
             placed(digest, "fill", &[at]);
             name(digest, paint);
         }
-        Action::Paste { at, ref stamp } => {
+        Action::Paste { at, ref stamp, loose } => {
             placed(digest, "paste", &[at]);
             digest.numbers([stamp.width(), stamp.height()]);
             digest.bytes(stamp.0.cells.as_flattened());
             stamp.0.names.iter().for_each(|name| digest.text(name));
+            loose.then(|| digest.text("loose"));
+            if !stamp.0.bodies.is_empty() {
+                stamp.0.bodies.hash(digest);
+            }
         }
         Action::Clear(rect) => placed(digest, "clear", &[rect.min(), rect.max()]),
         Action::Heat { at, radius, degrees } => {
@@ -48,6 +54,23 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             placed(digest, "impulse", &[at]);
             digest.number(radius);
             digest.numbers(velocity);
+        }
+        Action::Loosen(at) => placed(digest, "loosen", &[at]),
+        Action::Hinge { at, to, motor } => {
+            placed(digest, "hinge", &[at, to.unwrap_or(at)]);
+            digest.numbers(motor.map(f64::to_bits));
+        }
+        Action::Body { id, change } => {
+            let (name, vectors, number) = match change {
+                Change::Pose { centre, angle } => ("pose", [centre, Vector::ZERO], angle),
+                Change::Velocity { velocity, spin } => ("velocity", [velocity, Vector::ZERO], spin),
+                Change::Push { impulse, at } => ("force", [impulse, at], 0.0),
+                Change::Drag { grip, to } => ("drag", [grip, to], 0.0),
+                Change::Kinematic(on) => ("kinematic", [Vector::ZERO; 2], on.into()),
+            };
+            digest.text(name);
+            digest.number(id.0);
+            digest.numbers(vectors.into_iter().flat_map(|it| [it.x, it.y]).chain([number]).map(f64::to_bits));
         }
         Action::Look(view) => {
             placed(digest, "look", &[view.centre()]);

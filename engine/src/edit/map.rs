@@ -153,7 +153,7 @@ impl Stamp {
         }
         let note = matcher.note(cells.len()).map(|note| format!("{}: {note}", path.display()));
         let names = matcher.palette.iter().map(|material| material.name().to_owned()).collect();
-        Ok((Raster { width, height, names, cells }.finish(), note))
+        Ok((Raster { width, height, names, cells, bodies: Default::default() }.finish(), note))
     }
 
     /// Writes a material map: each material's key, with a liquid's fill as alpha, and air transparent.

@@ -1,5 +1,7 @@
 //! Every change that can be made to a world from outside, as a value that can be scheduled and recorded.
 
+pub(crate) mod assembly;
+mod body;
 mod hash;
 #[cfg(feature = "image")]
 mod map;
@@ -21,7 +23,12 @@ use crate::{
         geometry::{CellPos, CellRect},
     },
     materials::{MaterialId, Materials, tables::Id},
-    sim::{MAX_BLAST_RADIUS, tuning::CELL},
+    sim::{
+        MAX_BLAST_RADIUS,
+        bodies::Change,
+        event::BodyId,
+        tuning::{CELL, LARGEST_BODY},
+    },
 };
 
 /// The size of the view, unless it is given.
@@ -53,13 +60,16 @@ impl Paint {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
-    Paint { shape: Shape, paint: Paint, chance: Odds, replacing: Option<Paint> },
+    Paint { shape: Shape, paint: Paint, chance: Odds, replacing: Option<Paint>, loose: bool },
     Fill { at: CellPos, paint: Paint },
-    Paste { at: CellPos, stamp: Stamp },
+    Paste { at: CellPos, stamp: Stamp, loose: bool },
     Clear(CellRect),
     Heat { at: CellPos, radius: u32, degrees: f64 },
     Blast { at: CellPos, radius: u32 },
     Impulse { at: CellPos, radius: u32, velocity: [i32; 2] },
+    Loosen(CellPos),
+    Hinge { at: CellPos, to: Option<CellPos>, motor: Option<f64> },
+    Body { id: BodyId, change: Change },
     Look(CellRect),
     Materials(Vec<(String, String)>),
     Mark,
@@ -70,7 +80,20 @@ pub(crate) enum Action {
 impl Action {
     /// Refuses what is past a limit in a world with these bounds, whatever is in it.
     pub fn check(&self, world: CellRect) -> Result<()> {
+        let fits = |rect: CellRect| {
+            rect.intersection(world).is_none_or(|it| it.width().max(it.height()) <= LARGEST_BODY)
+        };
+        let too_large =
+            || Err(Error::Invalid(format!("what is loose is limited to {LARGEST_BODY} cells a side")));
         match *self {
+            Self::Paint { shape, loose: true, .. } if shape.check(world).is_ok() && !fits(shape.bounds()) => {
+                too_large()
+            }
+            Self::Paste { at, ref stamp, loose: true }
+                if !fits(CellRect::new(at, stamp.width(), stamp.height())) =>
+            {
+                too_large()
+            }
             Self::Paint { shape, .. } => shape.check_edit(world),
             Self::Clear(rect) => Shape::Rect(rect).check_edit(world),
             Self::Heat { at, radius, .. } => Shape::disc(at, radius).check_edit(world),
@@ -95,12 +118,13 @@ impl Action {
     pub fn pieces(self, world: CellRect) -> Vec<Self> {
         match self {
             Self::Clear(rect) => shape::tiles(rect, world).into_iter().map(Self::Clear).collect(),
-            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing } => {
+            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing, loose } => {
                 let piece = |tile| Self::Paint {
                     shape: Shape::Rect(tile),
                     paint: paint.clone(),
                     chance,
                     replacing: replacing.clone(),
+                    loose,
                 };
                 shape::tiles(rect, world).into_iter().map(piece).collect()
             }
@@ -145,7 +169,14 @@ impl Edit {
     }
 
     fn paint(shape: Shape, material: MaterialId) -> Self {
-        Action::Paint { shape, paint: Paint::Handle(material), chance: Odds::ALWAYS, replacing: None }.into()
+        Action::Paint {
+            shape,
+            paint: Paint::Handle(material),
+            chance: Odds::ALWAYS,
+            replacing: None,
+            loose: false,
+        }
+        .into()
     }
 
     /// Paints a rectangle. Its part inside the world is at most 16,384 cells a side.
@@ -189,7 +220,7 @@ impl Edit {
 
     /// Places a stamp with its top left cell at `at`. Its air leaves what is there.
     pub fn paste(at: impl Into<CellPos>, stamp: &Stamp) -> Self {
-        Action::Paste { at: at.into(), stamp: stamp.clone() }.into()
+        Action::Paste { at: at.into(), stamp: stamp.clone(), loose: false }.into()
     }
 
     /// Empties a rectangle of cells and flying particles.
@@ -208,7 +239,7 @@ impl Edit {
         Action::Blast { at: at.into(), radius }.into()
     }
 
-    /// Throws the powder and liquid in a disc, at up to 24 cells a tick. The radius is at most 256.
+    /// Throws the powder, liquid and bodies in a disc, at up to 24 cells a tick. The radius is at most 256.
     pub fn impulse(at: impl Into<CellPos>, radius: u32, velocity: (f32, f32)) -> Self {
         let velocity = [velocity.0, velocity.1].map(|speed| (speed.clamp(-24.0, 24.0) * CELL as f32) as i32);
         Action::Impulse { at: at.into(), radius, velocity }.into()

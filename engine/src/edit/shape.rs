@@ -20,10 +20,17 @@ impl Shape {
         Self::Line { from: at, to: at, radius }
     }
 
-    fn bounds(self) -> CellRect {
+    pub fn bounds(self) -> CellRect {
         match self {
             Self::Rect(rect) => rect,
             Self::Line { from, to, radius } => CellRect::between(from, to).grown(radius as i32),
+        }
+    }
+
+    pub fn covers(self, pos: CellPos) -> bool {
+        match self {
+            Self::Rect(rect) => rect.contains(pos),
+            Self::Line { from, to, radius } => near(pos, from, to, radius),
         }
     }
 

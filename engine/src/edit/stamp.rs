@@ -4,18 +4,19 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+use super::assembly::Assembly;
 use crate::{
     base::{
         error::{Error, Result},
-        geometry::MAX_SIDE,
+        geometry::{CellPos, CellRect, MAX_SIDE},
     },
     materials::{Material, Materials, tables::Id},
 };
 
 const MAX_CELLS: u64 = 8192 * 8192;
 
-/// A copy of part of a world, or a material map. It keeps materials, by name, and fills, but no
-/// temperatures or speeds. It has at most 8192×8192 cells, and 16,384 on a side.
+/// A copy of part of a world, or a material map. It keeps materials, by name, fills, bodies and
+/// hinges, but no temperatures or speeds. It has at most 8192×8192 cells, and 16,384 on a side.
 ///
 /// Get one from [`World::copy`](crate::World::copy), and place it with [`Edit::paste`](crate::Edit::paste).
 #[derive(Clone)]
@@ -29,6 +30,9 @@ pub(crate) struct Raster {
     pub names: Vec<String>,
     /// Row by row: an index into `names`, and a fill. A fill of 0 is air.
     pub cells: Vec<[u8; 2]>,
+    /// Recordings store these apart.
+    #[serde(skip)]
+    pub bodies: Assembly,
 }
 
 impl Raster {
@@ -45,7 +49,7 @@ impl Raster {
         Self::check_size(width, height)?;
         let names = (0..materials.iter().len()).map(|id| materials.name_of(id as Id).to_owned()).collect();
         let cells = vec![[materials.tables().air, 0]; width as usize * height as usize];
-        Ok(Self { width, height, names, cells })
+        Ok(Self { width, height, names, cells, bodies: Assembly::default() })
     }
 
     /// Keeps only the names in use, in alphabetical order, so that equal stamps are equal bytes.
@@ -100,19 +104,34 @@ impl Stamp {
     /// Mirrored left to right.
     #[must_use]
     pub fn flipped(&self) -> Self {
-        self.rearranged(self.width(), self.height(), |x, y| (self.width() - 1 - x, y))
+        self.rearranged(self.width(), self.height(), |pos| {
+            CellPos::new(self.width() as i32 - 1 - pos.x, pos.y)
+        })
     }
 
     /// Turned a quarter clockwise.
     #[must_use]
     pub fn rotated(&self) -> Self {
-        self.rearranged(self.height(), self.width(), |x, y| (y, self.height() - 1 - x))
+        self.rearranged(self.height(), self.width(), |pos| {
+            CellPos::new(self.height() as i32 - 1 - pos.y, pos.x)
+        })
     }
 
-    fn rearranged(&self, width: u32, height: u32, source: impl Fn(u32, u32) -> (u32, u32)) -> Self {
-        let sources = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| source(x, y));
-        let cells = sources.map(|(x, y)| self.0.cells[(y * self.width() + x) as usize]).collect();
-        Self(Arc::new(Raster { width, height, names: self.0.names.clone(), cells }))
+    /// With each cell where `to` puts it.
+    fn rearranged(&self, width: u32, height: u32, to: impl Fn(CellPos) -> CellPos) -> Self {
+        let mut cells = self.0.cells.clone();
+        for (pos, &cell) in
+            CellRect::new((0, 0), self.width(), self.height()).cells().map(&to).zip(&self.0.cells)
+        {
+            cells[pos.y as usize * width as usize + pos.x as usize] = cell;
+        }
+        Self(Arc::new(Raster {
+            width,
+            height,
+            names: self.0.names.clone(),
+            cells,
+            bodies: self.0.bodies.rearranged(to),
+        }))
     }
 }
 

@@ -4,10 +4,13 @@ use std::{cell::Cell, fmt::Write, ops::RangeInclusive, sync::Arc};
 
 use ahash::AHashSet;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::DeserializeOwned;
 use toml::Value;
 
 use super::{
     Action, Edit, Paint, Stamp, VIEW,
+    assembly::Assembly,
+    body::{FASTEST_MOTOR, LARGEST},
     shape::{MAX_RADIUS, Shape},
     stamp::Raster,
 };
@@ -20,7 +23,12 @@ use crate::{
         seal,
     },
     materials::Materials,
-    sim::{MAX_BLAST_RADIUS, tuning::CELL},
+    sim::{
+        MAX_BLAST_RADIUS,
+        bodies::{Change, Vector},
+        event::BodyId,
+        tuning::CELL,
+    },
 };
 
 /// The fields that every tool takes. `outside` lifts the limit on positions, for a shape that lies across the
@@ -28,17 +36,24 @@ use crate::{
 const COMMON: &[&str] = &["tool", "tick", "outside"];
 
 /// Each tool, with the fields that it takes besides the common ones.
-const TOOLS: [(&str, &[&str]); 15] = [
-    ("rect", &["from", "to", "material", "chance", "replace"]),
-    ("circle", &["at", "radius", "material", "chance", "replace"]),
-    ("line", &["from", "to", "radius", "material", "chance", "replace"]),
+const TOOLS: [(&str, &[&str]); 22] = [
+    ("rect", &["from", "to", "material", "chance", "replace", "loose"]),
+    ("circle", &["at", "radius", "material", "chance", "replace", "loose"]),
+    ("line", &["from", "to", "radius", "material", "chance", "replace", "loose"]),
     ("fill", &["at", "material"]),
-    ("image", &["at", "file"]),
-    ("paste", &["at", "cells"]),
+    ("image", &["at", "file", "loose"]),
+    ("paste", &["at", "cells", "loose", "bodies"]),
     ("clear", &["from", "to"]),
     ("heat", &["at", "radius", "degrees"]),
     ("blast", &["at", "radius"]),
     ("impulse", &["at", "radius", "velocity"]),
+    ("loosen", &["at"]),
+    ("hinge", &["at", "to", "motor"]),
+    ("pose", &["body", "at", "angle"]),
+    ("velocity", &["body", "velocity", "spin"]),
+    ("force", &["body", "force", "at"]),
+    ("drag", &["body", "grip", "to"]),
+    ("kinematic", &["body", "on"]),
     ("look", &["at", "size"]),
     ("materials", &["files", "texts"]),
     ("mark", &[]),
@@ -94,6 +109,7 @@ impl Reader {
             let limit = if materials.is_some() { limit } else { u32::MAX };
             fields.require("radius")?.whole(0..=limit.into()).map(|radius| radius as u32)
         };
+        let loose = fields.flag("loose", false)?;
         let mut named = |field: &Field| self.paint(field, materials);
         let mut paint = |shape| {
             Ok(Action::Paint {
@@ -101,6 +117,7 @@ impl Reader {
                 paint: named(fields.require("material")?)?,
                 chance: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
                 replacing: fields.get("replace").map(&mut named).transpose()?,
+                loose,
             })
         };
         Ok(match tool {
@@ -114,9 +131,9 @@ impl Reader {
             "image" => {
                 let file = fields.require("file")?;
                 let Context { materials, images } = scene.ok_or_else(|| file.expected("left out"))?;
-                Action::Paste { at: pos("at")?, stamp: images(file, materials)? }
+                Action::Paste { at: pos("at")?, stamp: images(file, materials)?, loose }
             }
-            "paste" => Action::Paste { at: pos("at")?, stamp: unpack(fields.require("cells")?)? },
+            "paste" => Action::Paste { at: pos("at")?, stamp: unpack(fields)?, loose },
             "clear" => Action::Clear(CellRect::between(pos("from")?, pos("to")?)),
             "heat" => {
                 let degrees =
@@ -129,6 +146,16 @@ impl Reader {
                 let velocity = velocity.map(|speed| (speed * f64::from(CELL)) as i32);
                 Action::Impulse { at: pos("at")?, radius: radius(MAX_BLAST_RADIUS)?, velocity }
             }
+            "loosen" => Action::Loosen(pos("at")?),
+            "hinge" => Action::Hinge {
+                at: pos("at")?,
+                to: fields.get("to").map(|_| pos("to")).transpose()?,
+                motor: fields.number("motor", -FASTEST_MOTOR..=FASTEST_MOTOR)?,
+            },
+            "pose" | "velocity" | "force" | "drag" | "kinematic" => Action::Body {
+                id: BodyId(fields.require("body")?.whole(1..=i64::MAX)? as u64),
+                change: change(tool, fields)?,
+            },
             "look" => {
                 let size = fields.get("size").map(|field| field.pair(1..=u32::MAX)).transpose()?;
                 let (width, height) = size.unwrap_or(VIEW);
@@ -147,10 +174,42 @@ impl Reader {
     }
 }
 
-fn unpack(field: &Field) -> Result<Stamp> {
-    let bytes = BASE64_STANDARD.decode(field.text()?).ok();
-    let raster = bytes.and_then(|bytes| seal::open_value::<Raster>(&bytes)).filter(Raster::is_valid);
-    raster.map(|raster| Stamp(Arc::new(raster))).ok_or_else(|| field.place.error("`cells` is damaged"))
+fn change(tool: &str, fields: &Fields) -> Result<Change> {
+    let vector = |key| fields.require(key)?.numbers(-LARGEST..=LARGEST).map(|[x, y]| Vector::new(x, y));
+    let number = |key| fields.number(key, -LARGEST..=LARGEST).map(Option::unwrap_or_default);
+    Ok(match tool {
+        "pose" => Change::Pose { centre: vector("at")?, angle: number("angle")? },
+        "velocity" => Change::Velocity { velocity: vector("velocity")?, spin: number("spin")? },
+        "force" => Change::Push { impulse: vector("force")?, at: vector("at")? },
+        "drag" => Change::Drag { grip: vector("grip")?, to: vector("to")? },
+        _ => Change::Kinematic(fields.flag("on", true)?),
+    })
+}
+
+fn change_fields(change: Change) -> (&'static str, Vec<(&'static str, Value)>) {
+    let pair = |it: Vector| Value::from(vec![it.x, it.y]);
+    match change {
+        Change::Pose { centre, angle } => ("pose", vec![("at", pair(centre)), ("angle", angle.into())]),
+        Change::Velocity { velocity, spin } => {
+            ("velocity", vec![("velocity", pair(velocity)), ("spin", spin.into())])
+        }
+        Change::Push { impulse, at } => ("force", vec![("force", pair(impulse)), ("at", pair(at))]),
+        Change::Drag { grip, to } => ("drag", vec![("grip", pair(grip)), ("to", pair(to))]),
+        Change::Kinematic(on) => ("kinematic", vec![("on", on.into())]),
+    }
+}
+
+fn unseal<T: DeserializeOwned>(field: &Field, is_valid: impl Fn(&T) -> bool) -> Result<T> {
+    let value = BASE64_STANDARD.decode(field.text()?).ok().and_then(|bytes| seal::open_value(&bytes));
+    value.filter(is_valid).ok_or_else(|| field.place.error(format!("`{}` is damaged", field.key)))
+}
+
+fn unpack(fields: &Fields) -> Result<Stamp> {
+    let mut raster = unseal(fields.require("cells")?, Raster::is_valid)?;
+    if let Some(field) = fields.get("bodies") {
+        raster.bodies = unseal(field, |it: &Assembly| it.is_valid(raster.width, raster.height))?;
+    }
+    Ok(Stamp(Arc::new(raster)))
 }
 
 /// Appends the table for one edit, which reads back as exactly that edit.
@@ -168,7 +227,7 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
         fields
     };
     let (tool, fields) = match &edit.action {
-        Action::Paint { shape, paint, chance, replacing } => {
+        Action::Paint { shape, paint, chance, replacing, loose } => {
             let (tool, mut fields) = match shape {
                 Shape::Rect(rect) => ("rect", corners(rect)),
                 Shape::Line { from, to, radius } if from == to => ("circle", disc(from, radius)),
@@ -180,13 +239,28 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
             fields
                 .extend((*chance < Odds::ALWAYS).then(|| ("chance", (f64::from(chance.0) / 65536.0).into())));
             fields.extend(replacing.iter().map(|paint| ("replace", name(paint))));
+            fields.extend(loose.then(|| ("loose", true.into())));
             (tool, fields)
         }
         Action::Fill { at, paint } => ("fill", vec![("at", pos(*at)), ("material", name(paint))]),
-        Action::Paste { at, stamp } => (
-            "paste",
-            vec![("at", pos(*at)), ("cells", BASE64_STANDARD.encode(seal::value(&*stamp.0)).into())],
-        ),
+        Action::Paste { at, stamp, loose } => {
+            let (bodies, text) =
+                (&stamp.0.bodies, |bytes| Value::from(BASE64_STANDARD.encode::<Vec<u8>>(bytes)));
+            let mut fields = vec![("at", pos(*at)), ("cells", text(seal::value(&*stamp.0)))];
+            fields.extend((!bodies.is_empty()).then(|| ("bodies", text(seal::value(bodies)))));
+            fields.extend(loose.then(|| ("loose", true.into())));
+            ("paste", fields)
+        }
+        Action::Loosen(at) => ("loosen", vec![("at", pos(*at))]),
+        Action::Hinge { at, to, motor } => {
+            let fields =
+                [Some(("at", pos(*at))), to.map(|to| ("to", pos(to))), motor.map(|it| ("motor", it.into()))];
+            ("hinge", fields.into_iter().flatten().collect())
+        }
+        Action::Body { id, change } => {
+            let (tool, fields) = change_fields(*change);
+            (tool, with(fields, "body", (id.0 as i64).into()))
+        }
         Action::Clear(rect) => ("clear", corners(rect)),
         Action::Heat { at, radius, degrees } => {
             ("heat", with(disc(at, radius), "degrees", (*degrees).into()))

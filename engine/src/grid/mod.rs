@@ -132,6 +132,14 @@ impl Grid {
         self.locate(pos).is_none() && self.bounds.is_some_and(|bounds| bounds.contains(pos))
     }
 
+    /// The cell of the world that is nearest to `pos`.
+    pub fn nearest_inside(&self, pos: CellPos) -> CellPos {
+        let inside = |it: CellRect| {
+            CellPos::new(pos.x.clamp(it.min().x, it.max().x), pos.y.clamp(it.min().y, it.max().y))
+        };
+        self.bounds.map_or(pos, inside)
+    }
+
     pub fn len(&self) -> usize {
         self.map.len()
     }

@@ -134,6 +134,11 @@ impl<B: Bytes> State<B> {
     }
 
     #[inline(always)]
+    pub fn is_rubble(self) -> B::Flags {
+        self.0.and(MOTION).same_as(STEP)
+    }
+
+    #[inline(always)]
     pub fn is_restless(self) -> B::Flags {
         !self.0.and(UNREST).same_as(0)
     }
@@ -191,10 +196,6 @@ impl State {
     /// A solid that was thrown where it is.
     pub fn rubble(self) -> Self {
         Self(self.shade() | STEP)
-    }
-
-    pub fn is_rubble(self) -> bool {
-        self.0 & MOTION == STEP
     }
 }
 

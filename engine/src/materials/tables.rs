@@ -131,6 +131,29 @@ pub(crate) enum Conduction {
     Hot,
 }
 
+/// What holds a solid in place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// It never comes loose, and holds whatever it touches.
+    #[default]
+    Fixed,
+    Strong,
+    /// It holds nothing up.
+    Weak,
+    /// It sticks to no other solid.
+    Apart,
+}
+
+/// How a solid behaves in a body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rigid {
+    pub hold: Hold,
+    pub friction: f64,
+    pub bounce: f64,
+    /// One over the speed of a blow that shatters it, in cells a tick.
+    pub brittleness: f64,
+}
+
 /// A reaction, as seen from its first input.
 #[derive(Clone, Debug)]
 pub(crate) struct Reaction {
@@ -154,12 +177,13 @@ pub(crate) struct Traits {
     pub fluidity: Odds,
     /// The steepest slope of a powder, in 256ths of a cell down per cell across.
     pub slope: u32,
-    /// For a powder, the first liquid that is denser.
+    /// For a powder or a solid, the first liquid that is denser.
     pub floats_on: Id,
     /// What it costs a blast to break one cell; 255 cannot be broken.
     pub hardness: u8,
     /// What a blast makes of it, if not itself.
     pub debris: Option<Id>,
+    pub body: Rigid,
     pub rest: Heat,
     pub conductivity: u8,
     /// 255 over the heat capacity.
@@ -191,6 +215,7 @@ impl Traits {
             floats_on: WALL,
             hardness: 255,
             debris: None,
+            body: Rigid::default(),
             rest: AMBIENT,
             conductivity: 0,
             warming: 0,
@@ -227,6 +252,12 @@ pub(crate) struct Sets {
     pub floaters: IdSet,
     pub viscous: IdSet,
     pub steep: IdSet,
+
+    /// Solids that can come loose, and those that cannot.
+    pub movable: IdSet,
+    pub fixed: IdSet,
+    pub weak: IdSet,
+    pub apart: IdSet,
 
     pub ageing: IdSet,
     pub reactive: IdSet,
@@ -267,9 +298,9 @@ impl Tables {
         let first_solid = first(&[Kind::Solid]);
         let first_powder = first(&[Kind::Powder, Kind::Solid]);
         let first_liquid = first(&[Kind::Liquid, Kind::Powder, Kind::Solid]);
-        for powder in usize::from(first_powder)..usize::from(first_solid) {
-            let denser = |&liquid: &Id| traits[usize::from(liquid)].density > traits[powder].density;
-            traits[powder].floats_on = (first_liquid..first_powder).find(denser).unwrap_or(WALL);
+        for firm in usize::from(first_powder)..traits.len() {
+            let denser = |&liquid: &Id| traits[usize::from(liquid)].density > traits[firm].density;
+            traits[firm].floats_on = (first_liquid..first_powder).find(denser).unwrap_or(WALL);
         }
         let set = |test: &dyn Fn(&Traits) -> bool| {
             (0..count).filter(|&id| test(&traits[usize::from(id)])).collect()
@@ -278,9 +309,14 @@ impl Tables {
             gases: set(&|it| it.kind == Kind::Gas),
             liquids: set(&|it| it.kind == Kind::Liquid),
             powders: set(&|it| it.kind == Kind::Powder),
-            floaters: set(&|it| it.floats_on != WALL),
+            floaters: set(&|it| it.kind == Kind::Powder && it.floats_on != WALL),
             viscous: set(&|it| it.kind == Kind::Liquid && it.fluidity < Odds::ALWAYS),
             steep: set(&|it| it.kind == Kind::Powder && it.slope > 256),
+
+            movable: set(&|it| it.body.hold != Hold::Fixed),
+            fixed: set(&|it| it.kind == Kind::Solid && it.body.hold == Hold::Fixed),
+            weak: set(&|it| it.body.hold == Hold::Weak),
+            apart: set(&|it| it.body.hold == Hold::Apart),
 
             ageing: set(&|it| it.ageing.is_some()),
             reactive: set(&|it| !it.reactions.is_empty()),
@@ -330,7 +366,7 @@ impl Tables {
         if b < self.first_powder {
             b < a && b < self[a].floats_on
         } else {
-            self.is_liquid(a) && a >= self[b].floats_on
+            self.is_liquid(a) && !self.is_solid(b) && a >= self[b].floats_on
         }
     }
 

@@ -1,6 +1,6 @@
 //! The built-in scenes, defined once for the window, the tests and the benchmarks.
 
-const FILES: [(&str, &str); 11] = [
+const FILES: [(&str, &str); 15] = [
     ("endless", ""),
     ("u-tube", include_str!("u-tube.toml")),
     ("hourglass", include_str!("hourglass.toml")),
@@ -12,6 +12,10 @@ const FILES: [(&str, &str); 11] = [
     ("volcano", include_str!("volcano.toml")),
     ("forest-fire", include_str!("forest-fire.toml")),
     ("circuit", include_str!("circuit.toml")),
+    ("timber", include_str!("timber.toml")),
+    ("demolition", include_str!("demolition.toml")),
+    ("harbour", include_str!("harbour.toml")),
+    ("watermill", include_str!("watermill.toml")),
 ];
 
 const SIZED: [&str; 4] = ["sandfall", "mix", "dam", "settled"];

@@ -100,12 +100,14 @@ impl Scene {
         let name = file.to_string_lossy();
         let script = Script::parse(&name, text)?;
         let top = &script.top;
-        top.allow(&[&["size", "seed", "max_fall", "base", "end", "edit"]])?;
+        top.allow(&[&["size", "seed", "max_fall", "bodies", "base", "end", "edit"]])?;
         let beside = |field: &Field| Ok::<_, Error>(file.with_file_name("").join(field.text()?));
         let mut options = options.clone();
         options.seed = options.seed.or(top.whole("seed", i64::MIN..=i64::MAX)?.map(|seed| seed as u64));
         options.max_fall =
             options.max_fall.or(top.whole("max_fall", 1..=MAX_FALL.into())?.map(|cells| cells as u8));
+        options.bodies =
+            options.bodies.or(top.get("bodies").map(|_| top.flag("bodies", true)).transpose()?);
         let size = top.get("size").map(|field| field.pair(1..=MAX_SIDE)).transpose()?;
         let mut scene = match (top.get("base"), size) {
             (Some(base), Some(_)) => return Err(base.place.error("give `base` or `size`, not both")),

@@ -35,7 +35,9 @@ impl Recording {
         let path = path.as_ref().to_owned();
         let file = files::create(&path)?;
         let (end, base, seed) = (Self::end_line(world), toml::Value::from(base), world.seed() as i64);
-        let unwritten = format!("{end}base = {base}\nseed = {seed}\nmax_fall = {}\n", world.max_fall());
+        let (max_fall, bodies) = (world.max_fall(), !world.has_bodies_off());
+        let unwritten =
+            format!("{end}base = {base}\nseed = {seed}\nmax_fall = {max_fall}\nbodies = {bodies}\n");
         let mut recording = Self { path, file, unwritten };
         recording.flush(world).map(|()| recording)
     }

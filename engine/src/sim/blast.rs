@@ -27,11 +27,19 @@ use crate::{
 /// The largest radius of a blast or an impulse.
 pub(crate) const MAX_BLAST_RADIUS: u32 = 256;
 
+/// A blast, or an impulse with its velocity, for the bodies that it reaches.
+pub(crate) struct Jolt {
+    pub at: CellPos,
+    pub radius: u32,
+    pub velocity: Option<[i32; 2]>,
+}
+
 pub(crate) struct Blasts<'a> {
     pub tick: Tick<'a>,
     pub grid: &'a mut Grid,
     pub particles: &'a mut Vec<Particle>,
     pub events: &'a mut Vec<Event>,
+    pub jolts: &'a mut Vec<Jolt>,
 }
 
 impl Blasts<'_> {
@@ -70,6 +78,7 @@ impl Blasts<'_> {
         if self.tick.wants_events {
             self.events.push(Event::Explosion { at, radius });
         }
+        self.jolts.push(Jolt { at, radius, velocity: None });
         let radius = radius as i32;
         self.ray(at, (0, 0), radius, heat);
         for along in -radius..radius {
@@ -138,6 +147,7 @@ impl Blasts<'_> {
     /// Throws the loose matter in a disc.
     pub fn impulse(&mut self, at: CellPos, radius: u32, velocity: [i32; 2]) {
         let (tables, dice) = (self.tick.tables, self.tick.dice(Purpose::Blast));
+        self.jolts.push(Jolt { at, radius, velocity: Some(velocity) });
         for pos in CellRect::new(at, 1, 1).grown(radius as i32).cells() {
             let grain = self.grid.get(pos);
             let inside = pos.distance_squared(at) <= i64::from(radius * radius);

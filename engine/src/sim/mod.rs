@@ -1,6 +1,7 @@
 //! What decides the future, and the stages of a tick.
 
 mod blast;
+pub(crate) mod bodies;
 mod currents;
 pub(crate) mod event;
 mod liquid;
@@ -14,7 +15,9 @@ pub(crate) mod workers;
 
 use std::time::{Duration, Instant};
 
+use blast::Jolt;
 pub(crate) use blast::{Blasts, MAX_BLAST_RADIUS};
+use bodies::{Bodies, Scene};
 use event::Event;
 use liquid::Liquid;
 use particles::Particles;
@@ -25,7 +28,7 @@ use workers::Workers;
 
 use crate::{
     base::{
-        geometry::{CellPos, CellRect},
+        geometry::{CellPos, CellRect, ChunkPos},
         simd::Level,
     },
     grid::Grid,
@@ -40,6 +43,7 @@ pub(crate) struct Profile {
     pub rules: Duration,
     pub liquid: Duration,
     pub particles: Duration,
+    pub bodies: Duration,
 }
 
 /// The simulated chunks and all that moves among them. It knows nothing of terrain, files or undo.
@@ -51,6 +55,7 @@ pub(crate) struct Simulation {
     pub grid: Grid,
     pub particles: Particles,
     pub liquid: Liquid,
+    pub bodies: Bodies,
 
     // Nothing from here on changes a result.
     pub level: Level,
@@ -61,6 +66,7 @@ pub(crate) struct Simulation {
     schedule: Schedule,
     detonations: Vec<CellPos>,
     terraces: Vec<CellPos>,
+    jolts: Vec<Jolt>,
 }
 
 impl Simulation {
@@ -87,13 +93,15 @@ impl Simulation {
             profile: Profile::default(),
             schedule: Schedule::default(),
             liquid: Liquid::default(),
+            bodies: Bodies::default(),
+            jolts: Vec::new(),
             terraces: Vec::new(),
             detonations: Vec::new(),
         }
     }
 
     // What is saved, hashed and undone besides the cells.
-    part::parts![particles, liquid];
+    part::parts![particles, liquid, bodies];
 
     pub fn step(&mut self) {
         let materials = self.materials.clone();
@@ -108,6 +116,7 @@ impl Simulation {
             self.flatten_terraces(tick);
         }
         self.fly_and_detonate(tick);
+        self.move_bodies();
         self.grid.end_tick();
         self.tick += 1;
     }
@@ -146,28 +155,62 @@ impl Simulation {
     fn fly_and_detonate(&mut self, tick: Tick) {
         let start = Instant::now();
         self.particles.step(&mut self.grid, &self.liquid.currents, tick.tables, tick.number);
-        Blasts { tick, grid: &mut self.grid, particles: &mut self.particles.list, events: &mut self.events }
-            .detonate(&self.detonations);
-        self.detonations.clear();
+        let mut detonations = std::mem::take(&mut self.detonations);
+        self.blasts(tick).detonate(&detonations);
+        detonations.clear();
+        self.detonations = detonations;
         self.profile.particles = start.elapsed();
+    }
+
+    fn blasts<'a>(&'a mut self, tick: Tick<'a>) -> Blasts<'a> {
+        let Self { grid, particles, events, jolts, .. } = self;
+        Blasts { tick, grid, particles: &mut particles.list, events, jolts }
+    }
+
+    fn move_bodies(&mut self) {
+        let (start, jolts) = (Instant::now(), std::mem::take(&mut self.jolts));
+        self.with_bodies(|bodies, scene| bodies.step(&jolts, scene));
+        self.profile.bodies = start.elapsed();
     }
 
     /// Lends what is needed to set off a blast or an impulse between ticks.
     pub fn shake(&mut self, shake: impl FnOnce(&mut Blasts)) {
+        // What has just been painted is ground by the time that it is hit.
+        self.with_bodies(Bodies::loosen_pieces);
+        let materials = self.materials.clone();
+        shake(&mut self.blasts(self.tick_with(&materials)));
+        let jolts = std::mem::take(&mut self.jolts);
+        self.with_bodies(|bodies, scene| bodies.jolt(&jolts, scene));
+    }
+
+    /// Lends the bodies, with all that they act on.
+    pub fn with_bodies<T>(&mut self, act: impl FnOnce(&mut Bodies, &mut Scene) -> T) -> T {
         let materials = self.materials.clone();
         let tick = self.tick_with(&materials);
-        shake(&mut Blasts {
-            tick,
-            grid: &mut self.grid,
-            particles: &mut self.particles.list,
-            events: &mut self.events,
-        });
+        let Self { grid, particles, liquid, bodies, events, .. } = self;
+        act(
+            bodies,
+            &mut Scene { tick, grid, particles: &mut particles.list, currents: &liquid.currents, events },
+        )
+    }
+
+    /// After these chunks have joined, and others have left.
+    pub fn welcome(&mut self, joined: &[ChunkPos]) {
+        self.bodies
+            .follow(joined, part::View { grid: &self.grid, materials: &self.materials, level: self.level });
+    }
+
+    pub fn set_bodies(&mut self, on: bool) {
+        if std::mem::replace(&mut self.bodies.is_off, !on) && on {
+            self.welcome(&self.grid.entries().map(|entry| entry.0).collect::<Vec<_>>());
+        }
     }
 
     /// Whether nothing can change without an edit.
     pub fn is_asleep(&self) -> bool {
         self.grid.woken.is_empty()
             && !self.liquid.is_awake(&self.grid)
+            && !self.bodies.is_awake()
             && self.particles.awake(&self.grid).next().is_none()
     }
 

@@ -10,40 +10,56 @@ use crate::{
     base::{
         digest::Digest,
         error::{Error, Result},
+        simd::Level,
     },
+    grid::Grid,
     materials::Materials,
 };
+
+/// What a part may read of the rest of the world. The cells are those that go with its record.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub grid: &'a Grid,
+    pub materials: &'a Materials,
+    pub level: Level,
+}
 
 pub(crate) trait Part {
     /// Its record's name in a world file. It never changes once it has been released.
     fn tag(&self) -> &'static str;
 
-    fn is_empty(&self) -> bool;
+    fn is_empty(&self, view: View) -> bool;
+
+    /// Whether it has nothing that decides the future, and so adds nothing to the hash.
+    fn is_idle(&self, view: View) -> bool {
+        self.is_empty(view)
+    }
 
     /// All that decides its future, with materials by name.
-    fn save(&self, materials: &Materials) -> Vec<u8>;
+    fn save(&self, view: View) -> Vec<u8>;
 
     /// Takes on what `save` or `snapshot` gave, perhaps under other materials. `None` empties it.
-    fn load(&mut self, record: Option<&[u8]>, materials: &Materials) -> Result<()>;
+    fn load(&mut self, record: Option<&[u8]>, view: View) -> Result<()>;
 
     /// Adds the values that `save` keeps, and not the bytes that it makes of them.
-    fn hash(&self, digest: &mut Digest, materials: &Materials);
+    fn hash(&self, digest: &mut Digest, view: View);
 
     /// What undo puts back.
-    fn snapshot(&self, materials: &Materials) -> Vec<u8> {
-        self.save(materials)
+    fn snapshot(&self, view: View) -> Vec<u8> {
+        self.save(view)
     }
 }
 
 /// Gives the simulation `parts` and `parts_mut`, which list these of its fields.
 macro_rules! parts {
     ($($field:ident),* $(,)?) => {
-        pub fn parts(&self) -> Vec<&dyn part::Part> {
-            vec![$(&self.$field),*]
+        pub fn parts(&self) -> (Vec<&dyn part::Part>, part::View<'_>) {
+            (vec![$(&self.$field),*], part::View { grid: &self.grid, materials: &self.materials, level: self.level })
         }
 
-        pub fn parts_mut(&mut self) -> Vec<&mut dyn part::Part> {
-            vec![$(&mut self.$field),*]
+        pub fn parts_mut(&mut self) -> (Vec<&mut dyn part::Part>, part::View<'_>) {
+            let view = part::View { grid: &self.grid, materials: &self.materials, level: self.level };
+            (vec![$(&mut self.$field),*], view)
         }
     };
 }
@@ -54,29 +70,29 @@ pub(super) use parts;
 pub(crate) struct PartRecords(pub BTreeMap<String, Vec<u8>>);
 
 impl PartRecords {
-    fn collect(parts: Vec<&dyn Part>, record: impl Fn(&dyn Part) -> Vec<u8>) -> Self {
+    fn collect(parts: Vec<&dyn Part>, view: View, record: impl Fn(&dyn Part) -> Vec<u8>) -> Self {
         Self(
             parts
                 .into_iter()
-                .filter(|part| !part.is_empty())
+                .filter(|part| !part.is_empty(view))
                 .map(|part| (part.tag().into(), record(part)))
                 .collect(),
         )
     }
 
-    pub fn save(parts: Vec<&dyn Part>, materials: &Materials) -> Self {
-        Self::collect(parts, |part| part.save(materials))
+    pub fn save((parts, view): (Vec<&dyn Part>, View)) -> Self {
+        Self::collect(parts, view, |part| part.save(view))
     }
 
-    pub fn snapshot(parts: Vec<&dyn Part>, materials: &Materials) -> Self {
-        Self::collect(parts, |part| part.snapshot(materials))
+    pub fn snapshot((parts, view): (Vec<&dyn Part>, View)) -> Self {
+        Self::collect(parts, view, |part| part.snapshot(view))
     }
 
-    pub fn load(&self, parts: Vec<&mut dyn Part>, materials: &Materials) -> Result<()> {
+    pub fn load(&self, (parts, view): (Vec<&mut dyn Part>, View)) -> Result<()> {
         if let Some(tag) = self.0.keys().find(|tag| parts.iter().all(|part| part.tag() != *tag)) {
             return Err(Error::newer(format!("a record of `{tag}`")));
         }
-        parts.into_iter().try_for_each(|part| part.load(self.0.get(part.tag()).map(Vec::as_slice), materials))
+        parts.into_iter().try_for_each(|part| part.load(self.0.get(part.tag()).map(Vec::as_slice), view))
     }
 
     pub fn bytes(&self) -> usize {
@@ -85,10 +101,10 @@ impl PartRecords {
 }
 
 /// Adds each part that is not empty, in order of tag.
-pub(crate) fn hash(mut parts: Vec<&dyn Part>, digest: &mut Digest, materials: &Materials) {
+pub(crate) fn hash((mut parts, view): (Vec<&dyn Part>, View), digest: &mut Digest) {
     parts.sort_unstable_by_key(|part| part.tag());
-    for part in parts.into_iter().filter(|part| !part.is_empty()) {
+    for part in parts.into_iter().filter(|part| !part.is_idle(view)) {
         digest.text(part.tag());
-        digest.nested(Digest::of(|digest| part.hash(digest, materials)));
+        digest.nested(Digest::of(|digest| part.hash(digest, view)));
     }
 }

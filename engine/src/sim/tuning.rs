@@ -194,3 +194,78 @@ pub(crate) const STRENGTH_PER_SPEED: i32 = 24;
 pub(crate) const FASTEST_DEBRIS: i32 = 7 * CELL;
 /// The temperature of a blast that an edit sets off, in °C.
 pub(crate) const BLAST_CELSIUS: f64 = 1000.0;
+
+// Bodies. Lengths are in cells, and speeds in cells a tick.
+
+/// The speed that a body gains in a tick. It is less than a particle does, so that a large one looks heavy.
+pub(crate) const BODY_GRAVITY: f64 = 0.15;
+pub(crate) const FASTEST_BODY: f64 = 12.0;
+/// In radians a tick.
+pub(crate) const FASTEST_SPIN: f64 = 0.5;
+/// The longest side of a body. A piece that is larger is ground.
+pub(crate) const LARGEST_BODY: u32 = 400;
+/// A piece of fewer cells is debris.
+pub(crate) const SMALLEST_BODY: usize = 12;
+/// Past this many bodies, the oldest become ground: first those of up to `SMALL_BODY` cells.
+pub(crate) const MOST_BODIES: usize = 8_192;
+pub(crate) const SMALL_BODY: usize = 400;
+pub(crate) const MOST_HINGES: usize = 1_024;
+/// A body's cells are moved once that brings them this much nearer to it.
+pub(crate) const LAG: f64 = 0.35;
+/// A body may sleep once no part of it has moved this far in so many ticks.
+pub(crate) const CALM_DISTANCE: f64 = 0.3;
+pub(crate) const CALM_TICKS: u16 = 40;
+
+/// Loose pieces are looked for once in this many ticks.
+pub(crate) const LOOSENING_TICKS: u64 = 4;
+/// A piece stands on powder while its middle is no further than this beyond its foot.
+pub(crate) const FOOTHOLD: i32 = 3;
+/// A piece takes along weak matter from up to this far around it.
+pub(crate) const FOLIAGE_REACH: i32 = 64;
+/// The speed with which a tall piece starts to lean.
+pub(crate) const TOPPLE: f64 = 0.25;
+
+/// The share of the liquid that a body displaces which moves with it.
+pub(crate) const ADDED_MASS: f64 = 0.5;
+/// The share of its speed that a body as dense as the liquid loses in a tick: in any case, for each cell a tick
+/// over the root of its radius, and in the thickest liquid. It never loses more than `MOST_DRAG`.
+pub(crate) const BODY_DRAG: f64 = 0.06;
+pub(crate) const WAKE_DRAG: f64 = 0.25;
+pub(crate) const THICK_DRAG: f64 = 1.0;
+pub(crate) const MOST_DRAG: f64 = 0.7;
+/// Liquid pushes a body sideways by as much as it stands more than this higher on one side.
+pub(crate) const LEAST_HEAD: f64 = 2.0;
+/// A faster body throws what it displaces.
+pub(crate) const BODY_SPLASH: f64 = 1.2;
+/// A body ploughs through soft ground while it is faster than this. The ground counts as so many times its mass.
+pub(crate) const PLOUGH_SPEED: f64 = 1.5;
+pub(crate) const PLOUGH_DRAG: f64 = 6.0;
+
+/// A blast throws bodies up to this many times its radius away, and no faster than `FASTEST_THROW`. Its push is
+/// `BLAST_PUSH` times its radius and the body's.
+pub(crate) const BLAST_THROW: f64 = 2.0;
+pub(crate) const FASTEST_THROW: f64 = 7.0;
+pub(crate) const BLAST_PUSH: f64 = 2.5;
+/// The most pieces that one blow makes, and the share of its speed with which they part.
+pub(crate) const MOST_SHARDS: usize = 24;
+pub(crate) const SHARD_SPEED: f64 = 0.15;
+/// A hand makes up this share of its distance from what it holds in a tick, and leaves that this share of its spin.
+pub(crate) const GRIP: f64 = 0.3;
+pub(crate) const GRIP_DAMPING: f64 = 0.85;
+/// A hinge holds while its body has a cell this near to the pin.
+pub(crate) const PIN_REACH: f64 = 2.0;
+
+#[cfg(feature = "bodies")]
+pub(crate) mod contact {
+    /// It is averaged with a body's own.
+    pub const GROUND_FRICTION: f64 = 0.7;
+    /// A slower body does not bounce.
+    pub const BOUNCE_SPEED: f64 = 1.0;
+    /// The share of its spin that a body loses in a tick, so that what rolls comes to rest.
+    pub const SPIN_DRAG: f64 = 0.01;
+    /// The least change of speed that counts as a collision.
+    pub const LEAST_BLOW: f64 = 0.5;
+    /// The friction of a hinge and the strength of a motor, over the torque that would lift its bodies at the rim.
+    pub const HINGE_DRAG: f64 = 0.004;
+    pub const MOTOR_STRENGTH: f64 = 4.0;
+}

@@ -84,6 +84,7 @@ impl World {
         pos: ChunkPos,
         change: impl FnOnce(&mut Cells, &mut Changes),
     ) -> Result<()> {
+        self.sim.bodies.note_edit();
         self.residency.change_chunk(&mut self.sim.grid, &mut self.history, pos, change)
     }
 
@@ -103,18 +104,27 @@ impl World {
         let materials = self.materials().clone();
         let tables = materials.tables();
         match *action {
-            Action::Paint { shape, ref paint, chance, ref replacing } => {
+            Action::Paint { shape, ref paint, chance, ref replacing, loose } => {
                 let only = replacing.as_ref().map(|paint| paint.rank(&materials)).transpose()?;
                 let brush = self.brush(paint.rank(&materials)?, chance);
-                self.cover(
-                    shape,
-                    |pos, old| if only.is_none_or(|id| id == old.id) { brush(pos, old) } else { old },
-                )
+                let change =
+                    |pos, old: Grain| if only.is_none_or(|id| id == old.id) { brush(pos, old) } else { old };
+                let paints = |world: &Self, pos| {
+                    brush(pos, Grain::WALL) != Grain::WALL
+                        && only.is_none_or(|id| world.grain(pos).is_ok_and(|old| old.id == id))
+                };
+                self.paint_on_bodies(shape, loose, paints, |world| world.cover(shape, change))
             }
             Action::Fill { at, ref paint } => self.flood(at, paint.rank(&materials)?),
-            Action::Paste { at, ref stamp } => self.paste(at, stamp),
+            Action::Paste { at, ref stamp, loose } => self.paste_with_bodies(at, stamp, loose),
             Action::Clear(rect) => {
-                self.cover(Shape::Rect(rect), |_, _| Grain::air(tables))?;
+                let shape = Shape::Rect(rect);
+                self.paint_on_bodies(
+                    shape,
+                    false,
+                    |_, _| true,
+                    |world| world.cover(shape, |_, _| Grain::air(tables)),
+                )?;
                 self.sim.particles.list.retain(|particle| !rect.contains(particle.pos));
                 Ok(())
             }
@@ -126,6 +136,13 @@ impl World {
             }
             Action::Impulse { at, radius, velocity } => {
                 self.shake(at, radius, |blasts| blasts.impulse(at, radius, velocity))
+            }
+            Action::Loosen(at) => self.work_on_bodies(at, |bodies, scene| bodies.loosen(at, scene)),
+            Action::Hinge { at, to, motor } => {
+                self.work_on_bodies(at, |bodies, scene| bodies.hinge(at, to, motor, scene))
+            }
+            Action::Body { id, change } => {
+                self.sim.with_bodies(|bodies, scene| bodies.change(id, change, scene))
             }
             Action::Look(view) => {
                 self.residency.view = view;
@@ -187,6 +204,20 @@ impl World {
         })
     }
 
+    fn paste_with_bodies(&mut self, at: CellPos, stamp: &Stamp, loose: bool) -> Result<()> {
+        let (rect, bodies) = (CellRect::new(at, stamp.width(), stamp.height()), &stamp.0.bodies);
+        let paints =
+            |_: &Self, pos: CellPos| stamp.name_at((pos.x - at.x) as u32, (pos.y - at.y) as u32).is_some();
+        if bodies.is_empty() || loose || !self.sim.bodies.is_on() {
+            return self.paint_on_bodies(Shape::Rect(rect), loose, paints, |world| world.paste(at, stamp));
+        }
+        self.near_bodies(rect, |world| {
+            world.paint_on_bodies(Shape::Rect(rect), false, paints, |world| world.paste(at, stamp))?;
+            world.assemble(at, bodies);
+            Ok(())
+        })
+    }
+
     fn paste(&mut self, at: CellPos, stamp: &Stamp) -> Result<()> {
         let materials = self.materials().clone();
         let (tables, ids) = (materials.tables(), stamp.0.ranks(&materials)?);
@@ -220,7 +251,7 @@ impl World {
             return Ok(());
         }
         let new = self.sparing_used(new)?;
-        PartRecords::save(self.sim.parts(), &old).load(self.sim.parts_mut(), &new)?;
+        let parts = PartRecords::save(self.sim.parts());
         self.history.close(&self.sim.grid, &old);
         let ranks = new.ranks();
         let ids = std::array::from_fn(|id| {
@@ -247,6 +278,7 @@ impl World {
         }
         self.residency.set_materials(new.clone());
         self.sim.materials = new.clone();
+        parts.load(self.sim.parts_mut())?;
         // A scheduled handle may have just gained a name.
         #[cfg(feature = "storage")]
         self.saving.forget_edits();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::World;
 use crate::{
     base::{
+        bits::spread,
         chance::Odds,
         error::{Error, Result},
         geometry::{CellPos, CellRect, ChunkPos},
@@ -76,11 +77,4 @@ impl World {
         let brush = self.brush(id, Odds::ALWAYS);
         patches.iter().try_for_each(|(chunk, patch)| self.change_cells(*chunk, &patch.reached, &brush))
     }
-}
-
-/// The runs of `open` that hold a seed.
-fn spread(seeds: u64, open: u64) -> u64 {
-    // Adding a seed carries through the rest of its run.
-    let upwards = |seeds: u64, open: u64| (open.wrapping_add(seeds & open) ^ open | seeds) & open;
-    upwards(seeds, open) | upwards(seeds.reverse_bits(), open.reverse_bits()).reverse_bits()
 }

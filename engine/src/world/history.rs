@@ -32,7 +32,7 @@ struct Step {
 impl Step {
     /// With no chunks yet.
     fn new(sim: &Simulation) -> Self {
-        let parts = PartRecords::snapshot(sim.parts(), &sim.materials);
+        let parts = PartRecords::snapshot(sim.parts());
         Self { chunks: BTreeMap::new(), bytes: parts.bytes(), parts }
     }
 
@@ -124,7 +124,7 @@ impl World {
     fn restore(&mut self, step: &Step) -> Result<Step> {
         let materials = self.materials().clone();
         let mut reverse = Step::new(&self.sim);
-        step.parts.load(self.sim.parts_mut(), &materials)?;
+
         for (&pos, packed) in &step.chunks {
             let old = codec::unpack(pos, packed, &materials)?;
             self.change_chunk(pos, |cells, changes| {
@@ -133,6 +133,7 @@ impl World {
                 (0..64).for_each(|y| changes.add(y, u64::MAX));
             })?;
         }
+        step.parts.load(self.sim.parts_mut())?;
         Ok(reverse)
     }
 }

@@ -1,5 +1,6 @@
 //! The facade: a simulation, with the chunks around it, its history and its file.
 
+mod bodies;
 mod editing;
 mod flood;
 mod history;
@@ -36,6 +37,7 @@ use crate::{
     },
     terrain::{Earth, Generator, Land},
 };
+pub use bodies::Body;
 use history::History;
 pub use movement::{Hit, Movement};
 pub use options::Options;
@@ -106,8 +108,11 @@ impl World {
         let threads = options.threads.unwrap_or_else(cores);
         let level = if options.portable { Level::fallback() } else { Level::new() };
         let (seed, materials) = (options.seed.unwrap_or(0), &options.materials);
+        let mut sim =
+            Simulation::new(bounds, materials.clone(), seed, max_fall, level, Workers::new(threads)?);
+        sim.set_bodies(options.bodies.unwrap_or(true));
         Ok(Self {
-            sim: Simulation::new(bounds, materials.clone(), seed, max_fall, level, Workers::new(threads)?),
+            sim,
             residency: Residency::new(Land::new(generator, bounds, seed, materials.clone()), threads),
             pending: BTreeMap::new(),
             history: History::default(),
@@ -199,6 +204,10 @@ impl World {
 
     pub(crate) fn max_fall(&self) -> u8 {
         self.sim.max_fall
+    }
+
+    pub(crate) fn has_bodies_off(&self) -> bool {
+        self.sim.bodies.is_off
     }
 
     /// Turns the recording of [`events`](Self::events) on or off. It starts off.

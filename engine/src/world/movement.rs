@@ -8,7 +8,7 @@ use crate::{
     },
     grid::grain::Grain,
     materials::Kind,
-    sim::{particles::Particle, tuning::CELL},
+    sim::{event::BodyId, particles::Particle, tuning::CELL},
 };
 
 /// The longest side of a moving box, and its longest move.
@@ -25,6 +25,8 @@ pub struct Hit {
     pub before: CellPos,
     /// What is at `at`.
     pub cell: Cell,
+    /// The body that has that cell, if any has.
+    pub body: Option<BodyId>,
 }
 
 /// The outcome of [`World::move_box`].
@@ -63,7 +65,7 @@ impl World {
         let mut before = from.into();
         side_steps(before, to.into()).take(MAX_RAY).find_map(|at| {
             let before = std::mem::replace(&mut before, at);
-            self.get(at).filter(&stops).map(|cell| Hit { at, before, cell })
+            self.get(at).filter(&stops).map(|cell| Hit { at, before, cell, body: self.body_at(at) })
         })
     }
 

@@ -19,6 +19,7 @@ pub struct Options {
     pub(crate) seed: Option<u64>,
     pub(crate) portable: bool,
     pub(crate) max_fall: Option<u8>,
+    pub(crate) bodies: Option<bool>,
     pub(crate) materials: Materials,
     pub(crate) generator: Option<Arc<dyn Generator>>,
     pub(crate) keys: Vec<(Rgb, String)>,
@@ -48,6 +49,12 @@ impl Options {
     /// The fastest free fall, from 1 to 32 cells a tick. The default is 8.
     pub fn max_fall(self, cells: u8) -> Self {
         Self { max_fall: Some(cells), ..self }
+    }
+
+    /// `false` keeps solids where they are, as without the Cargo feature `bodies`: nothing comes loose, and no body
+    /// moves. It overrides the choice of a scene or a world file.
+    pub fn bodies(self, enabled: bool) -> Self {
+        Self { bodies: Some(enabled), ..self }
     }
 
     /// The materials. They go on top of those that a world file remembers.

@@ -154,10 +154,12 @@ impl World {
             .iter()
             .filter(|particle| rect.contains(particle.pos))
             .for_each(|particle| add(particle.grain));
+        let hidden = self.sim.bodies.hidden().filter(|it| rect.contains(self.sim.grid.nearest_inside(it.0)));
+        hidden.for_each(|it| add(it.1));
         Ok(Totals(totals))
     }
 
-    /// Copies the cells of `rect`. Whatever is outside the world is air.
+    /// Copies the cells of `rect`, with its bodies and their hinges. Whatever is outside the world is air.
     pub fn copy(&self, rect: CellRect) -> Result<Stamp> {
         let (tables, mut raster) =
             (self.materials().tables(), Raster::new(rect.width(), rect.height(), self.materials())?);
@@ -166,6 +168,7 @@ impl World {
                 (pos.y - rect.min().y) as usize * rect.width() as usize + (pos.x - rect.min().x) as usize;
             raster.cells[index] = [grain.id, grain.amount(tables)];
         })?;
+        raster.bodies = self.assembly(rect);
         Ok(raster.finish())
     }
 

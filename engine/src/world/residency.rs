@@ -19,7 +19,7 @@ use crate::{
     edit::VIEW,
     grid::{Grid, cells::Cells, dirty::Changes},
     materials::Materials,
-    sim::{Simulation, workers::Workers},
+    sim::{Simulation, bodies::Bodies, workers::Workers},
     store::Store,
     terrain::Land,
 };
@@ -130,13 +130,15 @@ impl Residency {
         joining.sort_unstable();
         joining.dedup();
         // Nothing changes until every chunk is in hand.
-        let joining = self.gather(&mut sim.workers, &joining)?;
+        let fetched = self.gather(&mut sim.workers, &joining)?;
+        sim.with_bodies(Bodies::loosen_pieces);
         self.freeze(&mut sim.grid, history, |pos| !covers(&wanted, pos));
-        for (pos, cells) in joining {
+        for (pos, cells) in fetched {
             let id = sim.grid.insert(pos, cells);
             history.joined(pos, sim.grid[id].chunk.get_mut());
             sim.grid.wake_whole(id);
         }
+        sim.welcome(&joining);
         self.peeked.get_mut().clear();
         self.resident = wanted;
         if let Some(stream) = &mut self.stream {

@@ -108,7 +108,8 @@ impl World {
             let id = world.sim.grid.find(ChunkPos { x, y });
             id.into_iter().for_each(|id| world.sim.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));
         }
-        parts.load(world.sim.parts_mut(), &materials)?;
+        parts.load(world.sim.parts_mut())?;
+        options.bodies.into_iter().for_each(|on| world.sim.set_bodies(on));
         // Whatever this version schedules, it can read.
         let unknown_edit = |error| Error::newer(format!("an edit that is not known here ({error})"));
         world.reschedule(script::read_stored(&edits, state.tick).map_err(unknown_edit)?);
@@ -265,7 +266,7 @@ impl World {
             awake: awake.collect(),
             note: self.saving.note.clone(),
             edits,
-            parts: PartRecords::save(self.sim.parts(), self.materials()),
+            parts: PartRecords::save(self.sim.parts()),
         }
     }
 }

@@ -21,6 +21,8 @@ pub struct Stats {
     pub loaded_chunks: usize,
     /// Particles that are flying in the simulated chunks.
     pub particles: usize,
+    /// Rigid bodies, awake or asleep, anywhere in the world.
+    pub bodies: usize,
     /// Workers.
     pub threads: usize,
     /// The SIMD level in use, such as `avx2`; `off` for the portable path.
@@ -39,6 +41,8 @@ pub struct Stats {
     pub pressure_time: Duration,
     /// Flying particles and explosions.
     pub particles_time: Duration,
+    /// Rigid bodies, and the search for loose pieces.
+    pub bodies_time: Duration,
     /// The part of the tick that only one thread could work on.
     pub serial_time: Duration,
 }
@@ -67,6 +71,7 @@ impl World {
             awake_chunks: self.sim.grid.woken.len(),
             loaded_chunks: self.sim.grid.len(),
             particles: self.sim.particles.awake(&self.sim.grid).count(),
+            bodies: self.sim.bodies.len(),
             threads: self.sim.workers.threads(),
             simd: simd::name(self.sim.level),
             simulated_cells: profile.cells,
@@ -76,6 +81,7 @@ impl World {
             rules_time: profile.rules,
             pressure_time: profile.liquid,
             particles_time: profile.particles,
+            bodies_time: profile.bodies,
             serial_time: self.serial_time,
         }
     }
@@ -109,7 +115,7 @@ impl World {
                 digest.number(rows);
             }
             digest.nested(Digest::of(|digest| script::hash(&self.pending, digest, self.materials())));
-            part::hash(self.sim.parts(), digest, self.materials());
+            part::hash(self.sim.parts(), digest);
         })))
     }
 

@@ -43,7 +43,9 @@ impl World {
     /// It reads every simulated and stored chunk.
     fn used_materials(&self) -> Result<BTreeSet<MaterialId>> {
         let tables = self.materials().tables();
-        let flying: IdSet = self.sim.particles.list.iter().map(|particle| particle.grain.id).collect();
+        let flying = self.sim.particles.list.iter().map(|particle| particle.grain);
+        let flying: IdSet =
+            flying.chain(self.sim.bodies.hidden().map(|it| it.1)).map(|grain| grain.id).collect();
         let stored = self.residency.store.measure(self.materials(), held)?.into_values();
         let simulated = self
             .sim

@@ -5,6 +5,7 @@
 
 mod ageing;
 mod blast;
+mod body;
 mod burning;
 mod heat;
 mod identity;
@@ -34,10 +35,11 @@ use crate::base::{
 };
 
 /// In the order in which they are read. A verb's checks see the traits of those before it.
-const VERBS: [Verb; 9] = [
+const VERBS: [Verb; 10] = [
     looks::VERB,
     motion::VERB,
     blast::VERB,
+    body::VERB,
     heat::VERB,
     phase::VERB,
     burning::VERB,

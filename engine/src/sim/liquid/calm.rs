@@ -5,9 +5,9 @@
 use super::{
     air::has_air,
     body::{Body, Link, Pool, least, most},
-    sets::Sets,
 };
 use crate::{
+    base::sets::Sets,
     materials::tables::Id,
     sim::tuning::{CALM_DRAG, CALM_SPEED, FILM, FLAT, LEVELLING, NEARLY_FLAT},
 };

@@ -20,7 +20,7 @@ mod pour;
 mod puddles;
 mod rafts;
 mod record;
-mod sets;
+
 mod shafts;
 mod solver;
 mod spread;

@@ -1,11 +1,11 @@
 //! Joins the layers of neighbouring stacks by passages, and groups the stacks into bodies.
 
 use super::{
-    sets::Sets,
     stack::{Layer, Stack},
     survey::cell,
 };
 use crate::{
+    base::sets::Sets,
     grid::Grid,
     materials::tables::Tables,
     sim::tuning::{RUN_OUT, STEP_DOWN},

@@ -6,13 +6,12 @@
 use super::{
     body::{Body, Link, ceil, floor, least, most},
     column::Column,
-    sets::Sets,
     stack::Stack,
     survey::cell,
     throw::Thrower,
 };
 use crate::{
-    base::chance::Purpose,
+    base::{chance::Purpose, sets::Sets},
     grid::{
         Grid,
         grain::{FULL, Grain},

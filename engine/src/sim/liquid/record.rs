@@ -8,8 +8,10 @@ use crate::{
         geometry::{ChunkPos, WORLD_LIMIT},
         seal,
     },
-    materials::Materials,
-    sim::{currents::Current, part::Part},
+    sim::{
+        currents::Current,
+        part::{Part, View},
+    },
 };
 
 type Record = (Vec<Current>, Vec<([i32; 2], Watch)>);
@@ -27,17 +29,17 @@ impl Part for Liquid {
         "currents"
     }
 
-    fn is_empty(&self) -> bool {
+    fn is_empty(&self, _: View) -> bool {
         self.currents.0.is_empty() && self.frozen.0.is_empty() && self.patience.watches.is_empty()
     }
 
-    fn save(&self, _: &Materials) -> Vec<u8> {
+    fn save(&self, _: View) -> Vec<u8> {
         let watches = self.patience.watches.iter().map(|(pos, watch)| ([pos.x, pos.y], watch.clone()));
         let record: Record = (self.all(), watches.collect());
         seal::plain(&record)
     }
 
-    fn load(&mut self, record: Option<&[u8]>, _: &Materials) -> Result<()> {
+    fn load(&mut self, record: Option<&[u8]>, _: View) -> Result<()> {
         let inside = |it: &Current| {
             [it.x, it.bottom, it.top].iter().all(|at| at.unsigned_abs() <= WORLD_LIMIT as u32 + 1)
         };
@@ -54,7 +56,7 @@ impl Part for Liquid {
         Ok(())
     }
 
-    fn hash(&self, digest: &mut Digest, _: &Materials) {
+    fn hash(&self, digest: &mut Digest, _: View) {
         let all = self.all();
         digest.count(all.len());
         for Current { x, downwards, bottom, top, speed } in all {

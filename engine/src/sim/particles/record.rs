@@ -13,7 +13,7 @@ use crate::{
     },
     grid::named::NamedCells,
     materials::Materials,
-    sim::part::Part,
+    sim::part::{Part, View},
 };
 
 pub(crate) const TAG: &str = "particles";
@@ -70,20 +70,20 @@ impl Part for Particles {
         TAG
     }
 
-    fn is_empty(&self) -> bool {
+    fn is_empty(&self, _: View) -> bool {
         self.list.is_empty()
     }
 
-    fn save(&self, materials: &Materials) -> Vec<u8> {
+    fn save(&self, View { materials, .. }: View) -> Vec<u8> {
         write(&self.flights().collect::<Vec<_>>(), &self.cells(materials))
     }
 
-    fn load(&mut self, record: Option<&[u8]>, materials: &Materials) -> Result<()> {
+    fn load(&mut self, record: Option<&[u8]>, View { materials, .. }: View) -> Result<()> {
         self.list = record.map_or(Ok(Vec::new()), |record| read(record, materials))?;
         Ok(())
     }
 
-    fn hash(&self, digest: &mut Digest, materials: &Materials) {
+    fn hash(&self, digest: &mut Digest, View { materials, .. }: View) {
         digest.count(self.list.len());
         for Flight { x, y, within, velocity, trapped } in self.flights() {
             digest.numbers([x, y]);

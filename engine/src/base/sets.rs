@@ -1,7 +1,7 @@
 //! Disjoint sets of indices, each known by its lowest.
 
 #[derive(Default)]
-pub(super) struct Sets(Vec<u32>);
+pub(crate) struct Sets(Vec<u32>);
 
 impl Sets {
     pub fn reset(&mut self, count: usize) {

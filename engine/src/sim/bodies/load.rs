@@ -1,0 +1,262 @@
+//! What the matter around a body does to it: lift, the weight of cargo, pressure and drag.
+//!
+//! Each row has the density of the liquid beside the body. Every cell of the body, and of what lies on it, is
+//! lighter by that. So the air in a hull gives lift, and gives none once it has been flooded.
+
+use super::{
+    body::{Body, Load, density},
+    patch::{Owner, Patch},
+    vector::Vector,
+};
+use crate::{
+    base::{
+        chance::mix,
+        geometry::{CellPos, CellRect},
+    },
+    grid::grain::{FULL, Grain},
+    materials::tables::{Id, Tables},
+    sim::{
+        currents::Currents,
+        tuning::{ADDED_MASS, BODY_DRAG, BODY_GRAVITY, LEAST_HEAD, MOST_DRAG, THICK_DRAG, WAKE_DRAG},
+    },
+};
+
+/// Liquid is looked for this many columns beyond a body, clear of the hollow that it makes.
+pub(super) const BESIDE: i32 = 3;
+/// Cargo counts up to this many cells over a body.
+pub(super) const CARGO: i32 = 32;
+
+/// The cells that the load on a body with these bounds depends on.
+pub(super) fn reach(bounds: CellRect) -> CellRect {
+    CellRect::between(bounds.min().offset(-BESIDE, -CARGO), bounds.max().offset(BESIDE, BESIDE))
+}
+
+fn weight(grain: Grain, tables: &Tables) -> f64 {
+    density(grain.id, tables) * f64::from(grain.fill) / f64::from(FULL)
+}
+
+/// The liquid around one row.
+#[derive(Clone, Copy, Default)]
+struct Bath {
+    /// On the left and on the right.
+    densities: [f64; 2],
+    id: Id,
+    current: f64,
+    /// Both sides are walls.
+    is_shut: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Survey {
+    baths: Vec<Bath>,
+}
+
+impl Survey {
+    /// `patch` covers the body's `reach`, and the body has claimed its cells.
+    pub fn load(
+        &mut self,
+        body: &Body,
+        bounds: CellRect,
+        patch: &Patch,
+        currents: &Currents,
+        tables: &Tables,
+    ) -> Load {
+        let mut load = Load { footing: footing(bounds, patch, tables), ..Load::default() };
+        if !patch.has_loose {
+            return load;
+        }
+        self.find_baths(bounds, patch, currents, tables);
+        let centre = body.placement.pose().to_world(body.mass.centre);
+        let mut is_covered = false;
+        for x in bounds.min().x..=bounds.max().x {
+            is_covered |= self.weigh_column(x, bounds, centre, patch, tables, &mut load);
+        }
+        self.press_sides(bounds, centre, patch, &mut load);
+        if load.displaced > 0.0 {
+            let share = 1.0 / load.displaced;
+            (load.wet_centre, load.current, load.drag) =
+                (load.wet_centre * share, load.current * share, load.drag * share);
+        }
+        // A plug that fills its shaft is held up by what is under it, and not thrown out.
+        if !is_covered && self.baths.iter().any(|bath| bath.is_shut && bath.densities[0] > 0.0) {
+            load.force.y = load.force.y.max(-body.mass.total);
+        }
+        load
+    }
+
+    fn find_baths(&mut self, bounds: CellRect, patch: &Patch, currents: &Currents, tables: &Tables) {
+        let rect = patch.rect();
+        self.baths.clear();
+        self.baths.resize(rect.height() as usize, Bath::default());
+        if !patch.is_wet {
+            return;
+        }
+        let flows = [rect.min().x, rect.max().x].map(|x| currents.around(x, &mut 0));
+        let middle = (bounds.min().y..=rect.max().y).map(|y| patch.index(CellPos::new(bounds.centre().x, y)));
+        let beneath = middle
+            .rev()
+            .take_while(|&at| patch.spots[at].owner != Owner::Own)
+            .find(|&at| tables.is_liquid(patch.id(at)));
+        for (bath, y) in self.baths.iter_mut().zip(rect.min().y..) {
+            let start = patch.index(CellPos::new(rect.min().x, y));
+            let row = &patch.spots[start..start + rect.width() as usize];
+            let is_fluid = |spot: &&super::patch::Spot| spot.grain.id < tables.first_powder;
+            let is_outside = |spot: &&super::patch::Spot| spot.owner != Owner::Own;
+            let sides = [
+                row.iter().take_while(is_outside).find(is_fluid),
+                row.iter().rev().take_while(is_outside).find(is_fluid),
+            ];
+            bath.is_shut = sides.iter().all(Option::is_none) && y >= bounds.min().y;
+            let plug =
+                beneath.filter(|_| bath.is_shut).map(|at| Grain { fill: FULL, ..patch.spots[at].grain });
+            for side in [0, 1] {
+                let grain = sides[side].or(sides[1 - side]).map(|spot| spot.grain).or(plug);
+                if let Some(grain) = grain.filter(|it| tables.is_liquid(it.id) && !it.is_falling()) {
+                    bath.densities[side] = weight(grain, tables);
+                    bath.id = grain.id;
+                    bath.current += flows[side].sideways(!y) / 2.0;
+                }
+            }
+        }
+    }
+
+    /// Returns whether liquid lies on the body there.
+    fn weigh_column(
+        &self,
+        x: i32,
+        bounds: CellRect,
+        centre: Vector,
+        patch: &Patch,
+        tables: &Tables,
+        load: &mut Load,
+    ) -> bool {
+        let (rect, arm) = (patch.rect(), f64::from(x) - centre.x);
+        let rightwards = f64::from(x - rect.min().x) / f64::from(rect.width() - 1);
+        let (mut carries, mut is_covered, mut lift, mut stiffness, mut below) = (false, false, 0.0, 0.0, 0.0);
+        for y in (rect.min().y..=bounds.max().y).rev() {
+            let spot = &patch.spots[patch.index(CellPos::new(x, y))];
+            let is_own = spot.owner == Owner::Own;
+            if !is_own && !carries {
+                if y < bounds.min().y {
+                    break;
+                }
+                continue;
+            }
+            let bath = &self.baths[(y - rect.min().y) as usize];
+            let around = bath.densities[0] + (bath.densities[1] - bath.densities[0]) * rightwards;
+            let is_cargo = tables.is_loose(spot.grain.id) && !spot.grain.is_falling();
+            stiffness += if carries { below - around } else { 0.0 };
+            below = around;
+            carries = is_own || is_cargo || around > 0.0 && !tables.is_solid(spot.grain.id);
+            let cargo = if is_cargo { weight(spot.grain, tables) } else { 0.0 };
+            if is_cargo && tables.is_liquid(spot.grain.id) {
+                is_covered = true;
+                // Open water over it presses just as hard, however the body moves.
+                stiffness =
+                    if cargo < around + 1e-9 && around > 0.0 { stiffness.min(0.0) } else { stiffness };
+            }
+            if carries {
+                lift += around - cargo;
+                load.cargo += (cargo - around).max(0.0);
+            }
+            if carries && around > cargo {
+                let displaced = around - cargo;
+                load.displaced += displaced;
+                load.wet_centre += Vector::new(arm, f64::from(y) - centre.y) * displaced;
+                load.current.x += bath.current * displaced;
+                load.drag += (1.0 - f64::from(tables[bath.id].fluidity.in_256ths()) / 255.0) * displaced;
+            }
+            if carries && is_cargo && tables.is_liquid(spot.grain.id) && around > 0.0 && y < bounds.min().y {
+                carries = false;
+            }
+        }
+        load.force.y -= lift;
+        load.torque -= lift * arm;
+        for (sum, factor) in load.stiffness.iter_mut().zip([1.0, arm, arm * arm]) {
+            *sum += stiffness.max(0.0) * factor;
+        }
+        is_covered
+    }
+
+    /// Where liquid stands higher on one side, as at a gate.
+    fn press_sides(&self, bounds: CellRect, centre: Vector, patch: &Patch, load: &mut Load) {
+        let mut pressure = 0.0;
+        for (bath, y) in self.baths.iter().zip(patch.rect().min().y..=bounds.max().y) {
+            let [left, right] = bath.densities;
+            pressure = if left.max(right) > 0.0 { pressure + left - right } else { 0.0 };
+            let excess = (pressure.abs() - LEAST_HEAD * left.max(right)).max(0.0).copysign(pressure);
+            let mut row = (bounds.min().x..=bounds.max().x).map(|x| patch.index(CellPos::new(x, y)));
+            if excess != 0.0 && row.any(|at| patch.spots[at].owner == Owner::Own) {
+                load.force.x += excess;
+                load.torque -= excess * (f64::from(y) - centre.y);
+            }
+        }
+    }
+}
+
+/// A digest of the solids and powder that are near enough to hold the body up: beside its cells, or under them.
+fn footing(bounds: CellRect, patch: &Patch, tables: &Tables) -> u64 {
+    let (mut digest, width) = (0u64, patch.width);
+    for y in bounds.min().y..=bounds.max().y {
+        let start = patch.index(CellPos::new(bounds.min().x, y));
+        for at in (start..start + bounds.width() as usize).filter(|&at| patch.spots[at].owner == Owner::Own) {
+            if [at - 1, at + 1, at + width].iter().all(|&side| patch.spots[side].owner == Owner::Own) {
+                continue;
+            }
+            for near in
+                [at - 2, at - 1, at + 1, at + 2, at + width - 1, at + width, at + width + 1, at + 2 * width]
+            {
+                let spot = &patch.spots[near];
+                let holds = tables.is_solid(spot.grain.id)
+                    || spot.grain.id >= tables.first_powder && patch.is_firm(near, tables);
+                if holds && spot.owner != Owner::Own {
+                    digest = digest.wrapping_add(mix(near as u64));
+                }
+            }
+        }
+    }
+    digest
+}
+
+impl Load {
+    /// Whether a body that sleeps under `other` might move under this one.
+    pub fn differs(&self, other: &Self, body: &Body) -> bool {
+        let slight = (body.mass.total * 0.02).max(other.stiffness[0] * 0.3);
+        self.footing != other.footing
+            || (self.force - other.force).length() > slight
+            || (self.torque - other.torque).abs() > slight * body.mass.radius
+            || (self.current - other.current).length() > 0.05
+    }
+}
+
+impl Body {
+    /// Changes its velocity by one tick under its load, gravity aside.
+    pub(super) fn bear_load(&mut self) {
+        let (load, mass, placed) = (self.load, self.mass, self.placement.pose());
+        if self.kinematic || load.force == Vector::ZERO && load.displaced == 0.0 {
+            return;
+        }
+        // Its cells lie up to a cell from where it is. Without this it would bob between two rows for ever.
+        let sunk = self.centre().y - placed.to_world(mass.centre).y;
+        let (tilted, [flat, first, second]) = (placed.turn.cross(self.pose.turn), load.stiffness);
+        let force = load.force + Vector::new(0.0, mass.total - flat * sunk - first * tilted);
+        let torque = load.torque - first * sunk - second * tilted;
+
+        // What moves with it adds inertia. So does its stiffness, which keeps a very light body steady.
+        let moved = mass.total + load.cargo + ADDED_MASS * load.displaced;
+        self.velocity +=
+            force * (BODY_GRAVITY / (moved + BODY_GRAVITY * flat)) - Vector::new(0.0, BODY_GRAVITY);
+        self.spin += torque * BODY_GRAVITY / (mass.inertia * moved / mass.total + BODY_GRAVITY * second);
+
+        if load.displaced > 0.0 {
+            let point = self.centre() + load.wet_centre;
+            let slip = load.current - self.velocity_at(point);
+            let rate = BODY_DRAG + WAKE_DRAG * slip.length() / mass.radius.sqrt() + THICK_DRAG * load.drag;
+            let share = (rate * load.displaced / moved).min(MOST_DRAG);
+            self.spin *= 1.0 - share;
+            if slip != Vector::ZERO {
+                self.push(slip * (share * self.mass_at(point, slip * (1.0 / slip.length()))), point);
+            }
+        }
+    }
+}

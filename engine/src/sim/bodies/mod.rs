@@ -1,0 +1,194 @@
+//! Rigid bodies: solid pieces that fall, float, roll and break.
+//!
+//! A body's cells stay in the grid, where they burn, melt and conduct like any others. The body only knows which
+//! cells are its own, and lifts them to a new place when it has moved far enough. So totals are exact whatever the
+//! physics does. That holds nothing but the bodies that are awake, and the ground near them.
+
+mod body;
+mod breaking;
+mod commands;
+mod groups;
+mod index;
+mod load;
+mod loosen;
+mod patch;
+#[cfg_attr(not(feature = "bodies"), path = "physics/absent.rs")]
+mod physics;
+mod placement;
+mod record;
+mod review;
+mod shape;
+mod shift;
+mod vector;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) use body::{Activity, Body};
+use body::{BodyId, Hinge};
+pub(crate) use commands::Change;
+use groups::Groups;
+use index::Index;
+use load::Survey;
+use loosen::Loosening;
+use patch::Patch;
+use physics::Physics;
+use placement::Placement;
+pub(crate) use shape::Shape;
+use shift::{Shift, Site};
+pub(crate) use vector::Vector;
+
+use super::{
+    blast::Jolt,
+    currents::Currents,
+    event::Event,
+    particles::Particle,
+    tick::Tick,
+    tuning::{LAG, PLOUGH_SPEED},
+};
+use crate::{
+    base::geometry::{CellPos, CellRect},
+    grid::{Grid, grain::Grain},
+};
+
+/// No cell of a body goes further in a tick.
+const MOST_MOVE: i32 = 32;
+
+/// All that bodies act on.
+pub(crate) struct Scene<'a> {
+    pub tick: Tick<'a>,
+    pub grid: &'a mut Grid,
+    pub particles: &'a mut Vec<Particle>,
+    pub currents: &'a Currents,
+    pub events: &'a mut Vec<Event>,
+}
+
+#[derive(Default)]
+pub(crate) struct Bodies {
+    /// Nothing comes loose, and no body moves.
+    pub is_off: bool,
+    list: BTreeMap<BodyId, Body>,
+    hinges: Vec<Hinge>,
+    /// How many handles have been given out.
+    issued: u64,
+    loosening: Loosening,
+    /// There is none while all bodies sleep.
+    physics: Option<Physics>,
+
+    // All else follows from those, or is scratch.
+    index: Index,
+    awake: BTreeSet<BodyId>,
+    groups: Groups,
+    patch: Patch,
+    survey: Survey,
+    shift: Shift,
+}
+
+impl Bodies {
+    pub fn is_on(&self) -> bool {
+        cfg!(feature = "bodies") && !self.is_off
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.is_on() && !self.awake.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn get(&self, id: BodyId) -> Option<&Body> {
+        self.list.get(&id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        self.list.iter().map(|(&id, body)| (id, body))
+    }
+
+    pub fn note_edit(&mut self) {
+        self.loosening.is_edited = true;
+    }
+
+    /// The body that has the cell at `pos`.
+    pub fn at(&self, pos: CellPos) -> Option<BodyId> {
+        let near = self.index.near(CellRect::new(pos, 1, 1)).filter(|_| self.index.is_taken(pos));
+        near.map(|it| it.0).find(|id| {
+            let (body, local) = (&self.list[id], self.list[id].placement.to_local(pos));
+            body.shape.contains(local) && body.hidden.iter().all(|it| it.local != local)
+        })
+    }
+
+    /// The cells that are not in the grid, each at the place that it waits for.
+    pub fn hidden(&self) -> impl Iterator<Item = (CellPos, Grain)> {
+        let all = self.list.values().flat_map(|body| body.hidden.iter().map(move |it| (body, it)));
+        all.map(|(body, it)| (body.placement.to_world(it.local), it.grain))
+    }
+
+    /// Runs last in a tick, when all else has changed the cells. `jolts` are the blasts of that tick.
+    pub fn step(&mut self, jolts: &[Jolt], scene: &mut Scene) {
+        if !self.is_on() {
+            return;
+        }
+        self.review_disturbed(scene);
+        self.loosening.note(scene.grid, scene.tick.tables);
+        if !jolts.is_empty() || self.loosening.is_due(scene.tick.number, scene.grid) {
+            self.loosen_pieces(scene);
+        }
+        jolts.iter().for_each(|jolt| self.throw(jolt, scene));
+        self.form_groups(scene);
+        if self.awake.is_empty() {
+            self.physics = None;
+            return;
+        }
+        self.bear_loads(scene);
+        let physics = self.physics.get_or_insert_with(Physics::default);
+        let blows = physics.step(&mut self.list, &self.awake, &self.hinges, &self.index, scene);
+        self.follow_poses(scene);
+        self.take_blows(&blows, scene);
+        self.put_to_sleep(scene);
+    }
+
+    fn bear_loads(&mut self, scene: &mut Scene) {
+        for id in &self.awake {
+            let body = self.list.get_mut(id).expect("it is listed");
+            body.bear_load();
+            body.limit_speed();
+            let path = shift::path(body, self.index.bounds(*id));
+            if !body.kinematic && body.velocity.length() > PLOUGH_SPEED && review::has_soft(path, scene) {
+                self.patch.load(path, scene.grid, &self.index, scene.tick.tables);
+                shift::plough(
+                    body,
+                    &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles },
+                );
+                self.patch.store(scene.grid, &mut self.index);
+            }
+        }
+    }
+
+    /// Moves the cells of each body that has left them too far behind.
+    fn follow_poses(&mut self, scene: &mut Scene) {
+        let mut crowded = Vec::new();
+        for &id in &self.awake {
+            let body = self.list.get_mut(&id).expect("it is listed");
+            let (centre, radius) = (body.mass.centre, body.mass.radius);
+            let to = Placement::near(body.pose, centre, radius);
+            let lag = |placement: Placement| placement.pose().distance(body.pose, centre, radius);
+            if to == body.placement || lag(body.placement) < lag(to) + LAG {
+                continue;
+            }
+            let (old, new) = (self.index.bounds(id), body.bounds_at(to));
+            let reach =
+                if body.load.cargo > 0.0 { load::reach(old.union(new)) } else { old.union(new).grown(2) };
+            self.patch.load(reach, scene.grid, &self.index, scene.tick.tables);
+            self.shift.run(
+                body,
+                to,
+                &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles },
+            );
+            self.patch.store(scene.grid, &mut self.index);
+            self.index.place(id, Some(new));
+            crowded.extend((!body.hidden.is_empty()).then_some(id));
+        }
+        // What was in their way may have moved on since.
+        crowded.into_iter().for_each(|id| self.unhide(id, scene));
+    }
+}

@@ -1,0 +1,99 @@
+//! The outline of the ground in one tile, as lines that run straight along slopes, so that wheels meet no stairs.
+
+use std::collections::BTreeMap;
+
+use crate::sim::bodies::vector::Vector;
+
+pub(super) const TILE: usize = 32;
+
+/// Whether each cell is firm, with the next row and column too.
+pub(super) type Samples = [u64; TILE + 1];
+
+/// A line may be this far from the middles of the sides of cells that it stands for.
+const SLACK: f64 = 0.55;
+
+/// In halves of a cell.
+type Point = (i32, i32);
+
+/// For each way that four cells can be firm, the sides between which the outline runs: 0 is the top one, and on
+/// clockwise. The ground is on its right. Cells that meet at a corner hang together.
+const CUTS: [&[(usize, usize)]; 16] = [
+    &[],
+    &[(0, 3)],
+    &[(1, 0)],
+    &[(1, 3)],
+    &[(3, 2)],
+    &[(0, 2)],
+    &[(3, 0), (1, 2)],
+    &[(1, 2)],
+    &[(2, 1)],
+    &[(0, 1), (2, 3)],
+    &[(2, 0)],
+    &[(2, 3)],
+    &[(3, 1)],
+    &[(0, 1)],
+    &[(3, 0)],
+    &[],
+];
+
+/// Chains of points, from the middle of the tile's first cell.
+pub(super) fn trace(samples: &Samples) -> Vec<Vec<Vector>> {
+    let mut steps = BTreeMap::<Point, Point>::new();
+    for (y, rows) in samples.windows(2).enumerate() {
+        let mixed = (rows[0] ^ rows[1]) | (rows[0] ^ rows[1]) >> 1 | rows[0] ^ rows[0] >> 1;
+        for x in crate::base::bits::bits(mixed & ((1 << TILE) - 1)) {
+            let case = (rows[0] >> x & 3) | (rows[1] >> x & 3) << 2;
+            let side = |side: usize| {
+                let (dx, dy) = [(1, 0), (2, 1), (1, 2), (0, 1)][side];
+                (2 * x as i32 + dx, 2 * y as i32 + dy)
+            };
+            steps.extend(CUTS[case as usize].iter().map(|&(from, to)| (side(from), side(to))));
+        }
+    }
+    let is_on_border = |&(x, y): &Point| [x, y].iter().any(|&at| at == 0 || at == 2 * TILE as i32);
+    let starts: Vec<_> = steps.keys().copied().filter(is_on_border).chain(steps.keys().copied()).collect();
+    let follow = |start: Point| {
+        let points = std::iter::successors(Some(start), |at| steps.remove(at));
+        let points: Vec<_> = points.map(|(x, y)| Vector::new(x.into(), y.into()) * 0.5).collect();
+        let mut chain = vec![points[0]];
+        straighten(&points, &mut chain);
+        (points.len() > 1).then_some(chain)
+    };
+    starts.into_iter().filter_map(follow).collect()
+}
+
+/// Adds the points after the first that are needed to stay within `SLACK` of all.
+fn straighten(points: &[Vector], chain: &mut Vec<Vector>) {
+    let (first, last) = (points[0], points[points.len() - 1]);
+    let line = last - first;
+    let off = |index: &usize| {
+        let along = if line == Vector::ZERO {
+            0.0
+        } else {
+            ((points[*index] - first).dot(line) / line.dot(line)).clamp(0.0, 1.0)
+        };
+        (points[*index] - first - line * along).length()
+    };
+    // A loop keeps at least four corners, however small it is.
+    match (1..points.len().saturating_sub(1)).max_by(|a, b| off(a).total_cmp(&off(b))) {
+        Some(index) if off(&index) > SLACK || points.len() <= 3 && off(&index) > 0.45 => {
+            straighten(&points[..=index], chain);
+            straighten(&points[index..], chain);
+        }
+        _ => chain.push(last),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slope_is_one_line_with_the_ground_on_its_right() {
+        let samples =
+            std::array::from_fn(|y| (0..=TILE).fold(0, |row, x| row | u64::from(4 * y > 40 + x) << x));
+        let chains = trace(&samples);
+        let [chain] = &chains[..] else { panic!("{chains:?}") };
+        assert!(chain.len() == 2 && chain[0].x == 0.0 && chain[1].x == 32.0, "{chain:?}");
+    }
+}
