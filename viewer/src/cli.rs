@@ -84,6 +84,9 @@ pub struct WorldArgs {
     /// Fastest free fall in cells per tick; 1 is the classic rule [default: 8]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=32))]
     pub max_fall: Option<u8>,
+    /// Keep solids where they are: nothing comes loose
+    #[arg(long)]
+    pub no_bodies: bool,
     /// Read that colour of a map as that material; repeatable
     #[arg(long, value_name = "COLOUR=MATERIAL", value_parser = key)]
     pub key: Vec<(Rgb, String)>,
@@ -192,6 +195,7 @@ impl WorldArgs {
         options = self.threads.into_iter().fold(options, Options::threads);
         options = self.seed.into_iter().fold(options, Options::seed);
         options = self.max_fall.into_iter().fold(options, Options::max_fall);
+        options = self.no_bodies.then_some(false).into_iter().fold(options, Options::bodies);
         self.key.iter().fold(options, |options, (colour, material)| options.key(*colour, material))
     }
 }

@@ -246,6 +246,8 @@ pub(crate) const PLOUGH_DRAG: f64 = 6.0;
 pub(crate) const BLAST_THROW: f64 = 2.0;
 pub(crate) const FASTEST_THROW: f64 = 7.0;
 pub(crate) const BLAST_PUSH: f64 = 2.5;
+/// A body with a larger radius shatters sooner, by the root of how much larger.
+pub(crate) const STURDY_RADIUS: f64 = 30.0;
 /// The most pieces that one blow makes, and the share of its speed with which they part.
 pub(crate) const MOST_SHARDS: usize = 24;
 pub(crate) const SHARD_SPEED: f64 = 0.15;

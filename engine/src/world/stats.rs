@@ -41,8 +41,10 @@ pub struct Stats {
     pub pressure_time: Duration,
     /// Flying particles and explosions.
     pub particles_time: Duration,
-    /// Rigid bodies, and the search for loose pieces.
+    /// Rigid bodies.
     pub bodies_time: Duration,
+    /// The part of that which went on looking for loose pieces.
+    pub loosening_time: Duration,
     /// The part of the tick that only one thread could work on.
     pub serial_time: Duration,
 }
@@ -82,6 +84,7 @@ impl World {
             pressure_time: profile.liquid,
             particles_time: profile.particles,
             bodies_time: profile.bodies,
+            loosening_time: self.sim.bodies.loosening_time,
             serial_time: self.serial_time,
         }
     }

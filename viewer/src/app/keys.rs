@@ -10,12 +10,13 @@ use super::{
 use crate::base::{input::Key, text::numbers};
 
 /// The keys besides those of the tools.
-pub const HELP: [(&str, &str); 27] = [
+pub const HELP: [(&str, &str); 28] = [
     ("Left, right button", "Paint, erase"),
     ("Wheel, [ ]", "Brush size"),
     ("1 to 9", "Sand, water, steel and more"),
     ("/", "Search the materials"),
     ("O", "Replace only what you start on"),
+    ("P", "Paint solids loose"),
     ("Arrows, WASD, ZQSD", "Scroll; faster with Shift"),
     ("Middle button", "Drag the view"),
     ("+ -, Ctrl+wheel", "Zoom"),
@@ -141,6 +142,7 @@ impl App {
             'j' => self.prompt = ask(Question::Position),
             'n' => self.minimap ^= true,
             'o' => self.tools.replace_only ^= true,
+            'p' => self.toggle_loose(),
             't' => self.tools.clipboard = reshaped(Stamp::rotated),
             'v' => self.tools.clipboard = reshaped(Stamp::flipped),
             key => TOOLS.iter().filter(|tool| tool.key == key).for_each(|tool| self.tools.tool = tool.tool),

@@ -29,6 +29,7 @@ pub struct Palette {
 pub enum Choice {
     Tool(Tool),
     ReplaceOnly,
+    Loose,
     Search,
     Category(String),
     Material(MaterialId),
@@ -99,9 +100,19 @@ impl App {
                 Choice::Tool(tool),
             )
         });
-        let hint = "O: Paint only over the material that a stroke starts on.".into();
+        let switches = [
+            (
+                "replace",
+                "O: Paint only over the material that a stroke starts on.",
+                self.tools.replace_only,
+                Choice::ReplaceOnly,
+            ),
+            ("loose", "P: Solids that you paint are free to fall.", self.tools.loose, Choice::Loose),
+        ];
         group(
-            tools.chain([("replace".into(), hint, self.tools.replace_only, Choice::ReplaceOnly)]).collect(),
+            tools
+                .chain(switches.map(|(name, hint, on, choice)| (name.into(), hint.into(), on, choice)))
+                .collect(),
         );
 
         let searching = self.prompt.as_ref().is_some_and(|prompt| prompt.question == Question::Material);
@@ -154,6 +165,7 @@ impl App {
         {
             Some(Choice::Tool(tool)) => self.tools.tool = tool,
             Some(Choice::ReplaceOnly) => self.tools.replace_only ^= true,
+            Some(Choice::Loose) => self.toggle_loose(),
             Some(Choice::Search) => {
                 self.prompt = Some(Prompt { question: Question::Material, text: String::new() })
             }

@@ -363,3 +363,42 @@ fn recorded_play_replays_to_the_same_hash() {
     (0..end.unwrap()).for_each(|_| world.step().unwrap());
     assert_eq!(world.hash().unwrap(), hash);
 }
+
+#[test]
+fn a_loose_stroke_is_one_body_that_the_hand_carries_and_throws() {
+    let mut app = boxed();
+    app.type_in("3p");
+    app.stroke(Button::Left, &[(100, 380), (130, 380), (130, 350)]);
+    assert_eq!(app.world.bodies().map(|body| body.cells as f64).collect::<Vec<_>>(), [app.total("steel")]);
+    app.type_in("g ");
+    app.handle(Input::Pointer(130, 350));
+    app.handle(Input::Button(Button::Left, true));
+    app.handle(Input::Pointer(100, 150));
+    app.frames(120);
+    assert!(app.world.body_at((100, 150)).is_some());
+    for x in (100..160).step_by(6) {
+        app.handle(Input::Pointer(x, 150));
+        app.frames(1);
+    }
+    app.handle(Input::Button(Button::Left, false));
+    app.frames(30);
+    assert!(app.world.bodies().all(|body| body.centre.0 > 230.0));
+}
+
+#[test]
+fn solids_are_loosened_hinged_and_driven() {
+    let mut app = boxed();
+    app.type_in("5r");
+    for top in [50, 150, 250] {
+        app.stroke(Button::Left, &[(100, top), (140, top + 6)]);
+    }
+    for (key, y) in [("u", 53), ("k", 153), ("y", 253)] {
+        app.type_in(key);
+        app.stroke(Button::Left, &[(103, y)]);
+    }
+    assert_eq!(app.world.hinges().map(|hinge| hinge.1.is_some()).collect::<Vec<_>>(), [false, true]);
+    app.type_in(" ");
+    app.frames(20);
+    let [free, hung, driven] = app.world.bodies().collect::<Vec<_>>()[..] else { panic!() };
+    assert!(free.centre.1 > 75.0 && hung.angle > 30.0 && (driven.spin - 3.0).abs() < 0.1);
+}

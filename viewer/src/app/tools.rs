@@ -1,9 +1,9 @@
 //! What the mouse does to the world. Each stroke is one step of undo.
 
-use grainfall::{CellPos, CellRect, Edit, Kind, MaterialId, Materials, Stamp};
+use grainfall::{BodyId, CellPos, CellRect, Edit, Kind, MaterialId, Materials, Stamp};
 
 use super::App;
-use crate::base::input::Button;
+use crate::base::input::{Button, Key};
 
 const FIRST_RADIUS: u32 = 8;
 const MAX_RADIUS: u32 = 200;
@@ -18,6 +18,9 @@ const HEATING: f32 = 25.0;
 /// The share of a brush that loose matter covers at once, so that it pours and does not drop as a lump.
 const AERATION: f64 = 0.3;
 
+/// In degrees a tick.
+const MOTOR_SPEED: f64 = 3.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Brush,
@@ -29,6 +32,9 @@ pub enum Tool {
     Cool,
     Blast,
     Hand,
+    Loosen,
+    Hinge,
+    Motor,
     Select,
     Paste,
 }
@@ -46,7 +52,7 @@ impl ToolButton {
     }
 }
 
-pub const TOOLS: [ToolButton; 10] = [
+pub const TOOLS: [ToolButton; 13] = [
     ToolButton::new(Tool::Brush, 'b', "brush", "Paint with the left button, erase with the right."),
     ToolButton::new(Tool::Line, 'l', "line", "Drag out a line as thick as the brush."),
     ToolButton::new(Tool::Rect, 'r', "rect", "Drag out a filled rectangle."),
@@ -55,7 +61,20 @@ pub const TOOLS: [ToolButton; 10] = [
     ToolButton::new(Tool::Heat, 'h', "heat", "Warm what is under the brush."),
     ToolButton::new(Tool::Cool, 'c', "cool", "Cool what is under the brush."),
     ToolButton::new(Tool::Blast, 'x', "blast", "Set off an explosion."),
-    ToolButton::new(Tool::Hand, 'g', "hand", "Drag to fling powder and liquid."),
+    ToolButton::new(
+        Tool::Hand,
+        'g',
+        "hand",
+        "Drag a body and let go to throw it, or fling powder and liquid.",
+    ),
+    ToolButton::new(Tool::Loosen, 'u', "loosen", "Click a solid to set it free."),
+    ToolButton::new(
+        Tool::Hinge,
+        'k',
+        "hinge",
+        "Click to pin a solid there, or drag on to the body to pin it to.",
+    ),
+    ToolButton::new(Tool::Motor, 'y', "motor", "A hinge that turns clockwise, or with Shift the other way."),
     ToolButton::new(Tool::Select, 'm', "select", "Drag out an area to copy, cut or save as a stamp."),
 ];
 
@@ -66,6 +85,8 @@ pub struct Stroke {
     material: MaterialId,
     /// In replace-only mode, what the stroke began on.
     only: Option<MaterialId>,
+    /// What the hand has hold of, and where.
+    grip: Option<(BodyId, (f64, f64))>,
     pub start: CellPos,
     pub last: CellPos,
 }
@@ -75,7 +96,10 @@ pub struct Tools {
     pub material: MaterialId,
     pub radius: u32,
     pub replace_only: bool,
+    pub loose: bool,
     pub stroke: Option<Stroke>,
+    /// Where a brush of loose solid has been. It paints when it is let go, or it would drop bits as it went.
+    pub path: Vec<CellPos>,
     pub selection: Option<CellRect>,
     pub clipboard: Option<Stamp>,
 }
@@ -88,7 +112,9 @@ impl Tools {
             material,
             radius: FIRST_RADIUS,
             replace_only: false,
+            loose: false,
             stroke: None,
+            path: Vec::new(),
             selection: None,
             clipboard: None,
         }
@@ -121,6 +147,19 @@ impl App {
         }
     }
 
+    pub(super) fn toggle_loose(&mut self) {
+        self.tools.loose ^= true;
+        self.say(if self.tools.loose {
+            "Solids that you paint are loose."
+        } else {
+            "Solids stay where you paint them."
+        });
+    }
+
+    fn paints_loose(&self, material: MaterialId) -> bool {
+        self.tools.loose && self.world.materials()[material].kind() == Kind::Solid
+    }
+
     /// An edit that is a step of undo by itself.
     pub(super) fn edit_once(&mut self, edit: &Edit) {
         self.edit(&Edit::mark());
@@ -140,6 +179,7 @@ impl App {
         match tool {
             Tool::Fill => self.edit_once(&Edit::fill(at, material)),
             Tool::Blast => self.edit_once(&Edit::blast(at, self.tools.blast_radius())),
+            Tool::Loosen => self.edit_once(&Edit::loosen(at)),
             Tool::Pick => under.into_iter().for_each(|material| self.choose(material)),
             Tool::Paste => {
                 let paste = self.tools.pasting(at).map(|(stamp, rect)| Edit::paste(rect.min(), stamp));
@@ -147,7 +187,11 @@ impl App {
             }
             _ => {
                 let only = under.filter(|_| self.tools.replace_only);
-                self.tools.stroke = Some(Stroke { button, tool, material, only, start: at, last: at });
+                let body =
+                    self.world.body_at(at).and_then(|id| self.world.body(id)).filter(|_| tool == Tool::Hand);
+                let grip = body.map(|body| (body.id, body.grip((at.x.into(), at.y.into()))));
+                self.tools.path.clear();
+                self.tools.stroke = Some(Stroke { button, tool, material, only, grip, start: at, last: at });
                 if [Tool::Brush, Tool::Heat, Tool::Cool, Tool::Hand].contains(&tool) {
                     self.edit(&Edit::mark());
                     self.work(true);
@@ -165,6 +209,7 @@ impl App {
         let works = match stroke.tool {
             Tool::Brush => moved || held && pours,
             Tool::Heat | Tool::Cool => held || moved && self.paused,
+            Tool::Hand if stroke.grip.is_some() => held,
             Tool::Hand => moved && (held || self.paused),
             _ => false,
         };
@@ -181,6 +226,11 @@ impl App {
             Tool::Heat => Edit::heat(at, radius, HEATING),
             Tool::Cool => Edit::heat(at, radius, -HEATING),
             Tool::Hand if first => return,
+            Tool::Hand if let Some((body, grip)) = stroke.grip => match self.world.body(body) {
+                Some(_) => Edit::drag(body, grip, (at.x.into(), at.y.into())),
+                None => return,
+            },
+            Tool::Brush if self.paints_loose(stroke.material) => return self.tools.path.push(at),
             Tool::Hand => Edit::impulse(at, radius, ((at.x - from.x) as f32, (at.y - from.y) as f32 - 1.0)),
             _ => {
                 let loose =
@@ -203,13 +253,33 @@ impl App {
         let shape = match stroke.tool {
             Tool::Line => Edit::line(stroke.start, self.cell(), self.tools.radius, stroke.material),
             Tool::Rect => Edit::rect(rect, stroke.material),
+            Tool::Brush => return self.paint_path(stroke),
+            Tool::Hinge | Tool::Motor => return self.place_hinge(stroke),
             Tool::Select => {
                 self.tools.selection = Some(rect).filter(|rect| rect.area() > 1);
                 return self.say("Ctrl+C copies, Ctrl+X cuts, Ctrl+E saves a stamp.");
             }
             _ => return,
         };
+        let shape = if self.paints_loose(stroke.material) { shape.loose() } else { shape };
         self.edit_once(&stroke.only.into_iter().fold(shape, Edit::replacing));
+    }
+
+    /// The first dab is a body, and the rest of the stroke is painted on to that.
+    fn paint_path(&mut self, stroke: Stroke) {
+        let (path, radius) = (std::mem::take(&mut self.tools.path), self.tools.radius);
+        let dab = path.first().map(|&at| Edit::circle(at, radius.max(1), stroke.material).loose());
+        let lines = path.windows(2).map(|ends| Edit::line(ends[0], ends[1], radius.max(1), stroke.material));
+        dab.into_iter().chain(lines).for_each(|edit| self.edit(&edit));
+    }
+
+    fn place_hinge(&mut self, stroke: Stroke) {
+        let is_other = |at: &CellPos| {
+            self.world.body_at(*at).is_some_and(|id| Some(id) != self.world.body_at(stroke.start))
+        };
+        let hinge = Edit::hinge(stroke.start, Some(self.cell()).filter(is_other));
+        let speed = if self.holds(Key::Shift) { -MOTOR_SPEED } else { MOTOR_SPEED };
+        self.edit_once(&if stroke.tool == Tool::Motor { hinge.motor(speed) } else { hinge });
     }
 
     pub(super) fn selected(&mut self) -> Option<Stamp> {

@@ -15,7 +15,10 @@ use crate::{
     sim::{
         blast::Jolt,
         event::Event,
-        tuning::{BLAST_PUSH, BLAST_THROW, CELL, FASTEST_THROW, MOST_SHARDS, SHARD_SPEED, SMALLEST_BODY},
+        tuning::{
+            BLAST_PUSH, BLAST_THROW, CELL, FASTEST_THROW, MOST_SHARDS, SHARD_SPEED, SMALLEST_BODY,
+            STURDY_RADIUS,
+        },
     },
 };
 
@@ -37,7 +40,8 @@ impl Bodies {
                 scene.events.push(Event::Collision { at: blow.at.cell(), body, other, speed });
             }
             let body = &self.list[&blow.body];
-            let excess = blow.speed * body.mass.brittleness;
+            let excess =
+                blow.speed * body.mass.brittleness * (body.mass.radius / STURDY_RADIUS).max(1.0).sqrt();
             if excess > 1.0 && !body.kinematic && body.shape.len() >= 4 * SMALLEST_BODY {
                 self.shatter(blow, excess, scene);
             }

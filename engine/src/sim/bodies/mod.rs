@@ -21,7 +21,10 @@ mod shape;
 mod shift;
 mod vector;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::{Duration, Instant},
+};
 
 pub(crate) use body::{Activity, Body};
 use body::{BodyId, Hinge};
@@ -75,6 +78,7 @@ pub(crate) struct Bodies {
     physics: Option<Physics>,
 
     // All else follows from those, or is scratch.
+    pub loosening_time: Duration,
     index: Index,
     awake: BTreeSet<BodyId>,
     groups: Groups,
@@ -129,10 +133,12 @@ impl Bodies {
             return;
         }
         self.review_disturbed(scene);
+        let start = Instant::now();
         self.loosening.note(scene.grid, scene.tick.tables);
         if !jolts.is_empty() || self.loosening.is_due(scene.tick.number, scene.grid) {
             self.loosen_pieces(scene);
         }
+        self.loosening_time = start.elapsed();
         jolts.iter().for_each(|jolt| self.throw(jolt, scene));
         self.form_groups(scene);
         if self.awake.is_empty() {
