@@ -110,7 +110,7 @@ fn fireproof() -> Materials {
 
 const FIREPROOF: [&str; 9] = ["grit", "chaff", "thin", "thick", "light", "heavy", "air", "steel", "steel"];
 
-fn config(cases: u32) -> Config {
+pub fn config(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -120,7 +120,7 @@ fn config(cases: u32) -> Config {
     }
 }
 
-fn conserves_and_sleeps(mut world: World, limit: u64) -> World {
+pub fn conserves_and_sleeps(mut world: World, limit: u64) -> World {
     let (bounds, totals) = (world.bounds(), world.totals(world.bounds()).unwrap());
     while !world.is_asleep() && world.tick() < 300 {
         world.step().unwrap();

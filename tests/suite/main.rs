@@ -1,6 +1,7 @@
 //! Tests on the public API, in one binary so that they link once.
 
 mod always;
+mod bodies;
 mod catalogues;
 mod chemistry;
 mod child;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use grainfall::{Cell, CellPos, CellRect, Edit, Generator, MaterialId, NewChunk, Options, Totals, World};
+use grainfall::{
+    Cell, CellPos, CellRect, Edit, Generator, Kind, MaterialId, NewChunk, Options, Totals, World,
+};
 
 pub struct Void;
 
@@ -43,7 +45,7 @@ pub fn steps(world: &mut World, ticks: u64) {
     (0..ticks).for_each(|_| world.step().unwrap());
 }
 
-/// All the matter in `rect` is in its cells.
+/// All the matter in `rect` is in its cells, but for the hidden cells of bodies.
 #[track_caller]
 pub fn assert_landed(world: &World, rect: CellRect) {
     let mut missing: BTreeMap<_, _> =
@@ -51,6 +53,10 @@ pub fn assert_landed(world: &World, rect: CellRect) {
     world
         .visit(rect, |_, cell| _ = missing.entry(cell.material).and_modify(|it| *it -= cell.amount.fill()))
         .unwrap();
+    let is_solid = |id: MaterialId| world.materials()[id].kind() == Kind::Solid;
+    let hidden: u64 = world.bodies().map(|body| 255 * body.hidden as u64).sum();
+    let solid: u64 = missing.extract_if(.., |&id, _| is_solid(id)).map(|it| it.1).sum();
+    assert!(solid <= hidden, "solid debris has not landed");
     for (id, fill) in missing {
         assert_eq!(fill, 0, "{} has not landed", world.materials()[id].name());
     }

@@ -4,7 +4,7 @@ use grainfall::{Options, Scene};
 
 /// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
 /// tick 600.
-const PINNED: [(&str, Option<u64>, &str); 15] = [
+const PINNED: [(&str, Option<u64>, &str); 19] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
     ("u-tube", Some(1394), "04506af8762f5aa6cb6dde73eb3501f1"),
     ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
@@ -16,6 +16,10 @@ const PINNED: [(&str, Option<u64>, &str); 15] = [
     ("volcano", None, "757edf01f7cd97f1d253a332e5a71f5c"),
     ("forest-fire", Some(6042), "6a8bc4932876ec47a5dd9bdc0360d4a7"),
     ("circuit", None, "df4442ae3074e4ea85f622032448ae61"),
+    ("timber", Some(1), ""),
+    ("demolition", Some(1), ""),
+    ("harbour", Some(1), ""),
+    ("watermill", None, ""),
     ("sandfall-300", Some(51), "bdcbfc92141e08a33f6bffc2899bb710"),
     ("mix-300", Some(1040), "95540f5e71ca8d4b7adfe0515e6b4b34"),
     ("dam-300", Some(887), "1a5758a71db7737f007a78967d82004c"),

@@ -46,6 +46,10 @@ fn a_resumed_world_goes_on_as_if_it_never_stopped() {
         ("volcano", 210),
         ("forest-fire", 300),
         ("circuit", 560),
+        ("timber", 60),
+        ("demolition", 70),
+        ("harbour", 290),
+        ("watermill", 210),
         ("endless", 15),
     ] {
         let (_folder, path) = place();

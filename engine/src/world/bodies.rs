@@ -35,6 +35,8 @@ pub struct Body {
     pub mass: f64,
     /// How many cells it has.
     pub cells: usize,
+    /// How many of those are not in the grid, because the ground or another body has their place.
+    pub hidden: usize,
     /// At least the cells that it covers.
     pub bounds: CellRect,
     /// Whether it is at rest. One that waits at the frontier is not.
@@ -55,6 +57,7 @@ impl Body {
             spin: body.spin.to_degrees(),
             mass: body.mass.total,
             cells: body.shape.len(),
+            hidden: body.hidden.len(),
             bounds: body.bounds(),
             asleep: body.activity == Activity::Asleep,
             kinematic: body.kinematic,

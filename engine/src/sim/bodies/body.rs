@@ -114,6 +114,9 @@ pub(crate) struct Body {
     /// Where it has stayed, and for how many ticks.
     pub calm_pose: Pose,
     pub calm_ticks: u16,
+    /// The share of gravity that it feels in this tick.
+    #[serde(skip)]
+    pub heaviness: f64,
     /// Cells whose place in the grid something else has, in the order of the shape.
     #[serde(skip)]
     pub hidden: Vec<Hidden>,
@@ -143,6 +146,7 @@ impl Body {
             load: Load::default(),
             calm_pose: pose,
             calm_ticks: 0,
+            heaviness: 1.0,
             hidden: Vec::new(),
         }
     }

@@ -126,7 +126,12 @@ impl Bodies {
         self.shift.run(
             body,
             to,
-            &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles },
+            &mut Site {
+                tick: scene.tick,
+                patch: &mut self.patch,
+                particles: scene.particles,
+                flying: Vec::new(),
+            },
         );
         self.patch.store(scene.grid, &mut self.index);
         self.index.place(id, Some(body.bounds()));

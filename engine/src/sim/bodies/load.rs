@@ -230,9 +230,10 @@ impl Load {
 }
 
 impl Body {
-    /// Changes its velocity by one tick under its load, gravity aside.
+    /// Changes its velocity and heaviness by one tick under its load.
     pub(super) fn bear_load(&mut self) {
         let (load, mass, placed) = (self.load, self.mass, self.placement.pose());
+        self.heaviness = 1.0;
         if self.kinematic || load.force == Vector::ZERO && load.displaced == 0.0 {
             return;
         }
@@ -244,8 +245,9 @@ impl Body {
 
         // What moves with it adds inertia. So does its stiffness, which keeps a very light body steady.
         let moved = mass.total + load.cargo + ADDED_MASS * load.displaced;
-        self.velocity +=
-            force * (BODY_GRAVITY / (moved + BODY_GRAVITY * flat)) - Vector::new(0.0, BODY_GRAVITY);
+        let pull = force * (1.0 / (moved + BODY_GRAVITY * flat));
+        self.velocity.x += pull.x * BODY_GRAVITY;
+        self.heaviness = pull.y;
         self.spin += torque * BODY_GRAVITY / (mass.inertia * moved / mass.total + BODY_GRAVITY * second);
 
         if load.displaced > 0.0 {

@@ -26,6 +26,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use ahash::AHashMap;
 pub(crate) use body::{Activity, Body};
 use body::{BodyId, Hinge};
 pub(crate) use commands::Change;
@@ -46,7 +47,7 @@ use super::{
     event::Event,
     particles::Particle,
     tick::Tick,
-    tuning::{LAG, PLOUGH_SPEED},
+    tuning::{LAG, LARGEST_BODY, PLOUGH_SPEED},
 };
 use crate::{
     base::geometry::{CellPos, CellRect},
@@ -133,6 +134,7 @@ impl Bodies {
             return;
         }
         self.review_disturbed(scene);
+        self.free_trapped(scene);
         let start = Instant::now();
         self.loosening.note(scene.grid, scene.tick.tables);
         if !jolts.is_empty() || self.loosening.is_due(scene.tick.number, scene.grid) {
@@ -153,6 +155,31 @@ impl Bodies {
         self.put_to_sleep(scene);
     }
 
+    /// Lets matter that bodies have shut in with no room out through them, by the shortest straight way.
+    fn free_trapped(&self, scene: &mut Scene) {
+        let tables = scene.tick.tables;
+        for particle in scene.particles.iter_mut().filter(|it| it.trapped && !self.index.is_empty()) {
+            let way_out = |(dx, dy): (i32, i32)| {
+                let mut crossed = false;
+                for pos in (0..LARGEST_BODY as i32).map(|step| particle.pos.offset(dx * step, dy * step)) {
+                    let grain = scene.grid.get(pos);
+                    if self.index.is_taken(pos) {
+                        crossed = true;
+                    } else if crossed && grain.id == tables.air {
+                        return Some(pos);
+                    } else if tables.is_solid(grain.id) && !grain.state.is_rubble() && pos != particle.pos {
+                        break;
+                    }
+                }
+                None
+            };
+            let ways = [(0, -1), (-1, 0), (1, 0), (0, 1)].into_iter().filter_map(way_out);
+            if let Some(pos) = ways.min_by_key(|pos| pos.distance_squared(particle.pos)) {
+                *particle = Particle::new(pos, [0, 0], particle.grain);
+            }
+        }
+    }
+
     fn bear_loads(&mut self, scene: &mut Scene) {
         for id in &self.awake {
             let body = self.list.get_mut(id).expect("it is listed");
@@ -163,7 +190,12 @@ impl Bodies {
                 self.patch.load(path, scene.grid, &self.index, scene.tick.tables);
                 shift::plough(
                     body,
-                    &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles },
+                    &mut Site {
+                        tick: scene.tick,
+                        patch: &mut self.patch,
+                        particles: scene.particles,
+                        flying: Vec::new(),
+                    },
                 );
                 self.patch.store(scene.grid, &mut self.index);
             }
@@ -173,6 +205,12 @@ impl Bodies {
     /// Moves the cells of each body that has left them too far behind.
     fn follow_poses(&mut self, scene: &mut Scene) {
         let mut crowded = Vec::new();
+        let mut by_chunk = AHashMap::<_, Vec<_>>::new();
+        scene
+            .particles
+            .iter()
+            .enumerate()
+            .for_each(|(index, it)| by_chunk.entry(it.pos.chunk()).or_default().push(index));
         for &id in &self.awake {
             let body = self.list.get_mut(&id).expect("it is listed");
             let (centre, radius) = (body.mass.centre, body.mass.radius);
@@ -185,10 +223,11 @@ impl Bodies {
             let reach =
                 if body.load.cargo > 0.0 { load::reach(old.union(new)) } else { old.union(new).grown(2) };
             self.patch.load(reach, scene.grid, &self.index, scene.tick.tables);
+            let flying = reach.chunks().filter_map(|chunk| by_chunk.get(&chunk)).flatten().copied().collect();
             self.shift.run(
                 body,
                 to,
-                &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles },
+                &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles, flying },
             );
             self.patch.store(scene.grid, &mut self.index);
             self.index.place(id, Some(new));

@@ -10,7 +10,7 @@ use crate::{
         planes::{FILL, ID, STATE},
         state::State,
     },
-    materials::tables::{Id, Tables, WALL},
+    materials::tables::{Id, Tables},
 };
 
 /// Whose a cell is.
@@ -150,7 +150,14 @@ impl Patch {
                 || owner == Owner::Nobody && (grain.state.is_rubble() || tables.sets.weak.contains(grain.id)))
     }
 
-    /// Whether a cell is ground: a solid of no body, or soft matter at rest on that.
+    /// Whether a cell is a hard solid of no body.
+    pub fn is_ground(&self, index: usize, tables: &Tables) -> bool {
+        tables.is_solid(self.id(index))
+            && self.spots[index].owner == Owner::Nobody
+            && !self.is_soft(index, tables)
+    }
+
+    /// Whether a cell is that, or soft matter at rest on that.
     pub fn is_firm(&self, mut index: usize, tables: &Tables) -> bool {
         while self.is_soft(index, tables) {
             if !tables.is_solid(self.id(index)) && self.spots[index].grain.is_falling() {
@@ -158,6 +165,6 @@ impl Patch {
             }
             index += self.width;
         }
-        self.id(index) == WALL || tables.is_solid(self.id(index)) && self.spots[index].owner == Owner::Nobody
+        self.is_ground(index, tables)
     }
 }

@@ -59,14 +59,16 @@ pub(super) struct Site<'a> {
     pub tick: Tick<'a>,
     pub patch: &'a mut Patch,
     pub particles: &'a mut Vec<Particle>,
+    /// The indices of at least the particles in the patch.
+    pub flying: Vec<usize>,
 }
 
 pub(super) fn launch(particles: &mut Vec<Particle>, pos: CellPos, velocity: Vector, grain: Grain) {
-    particles.push(Particle::new(
-        pos,
-        [velocity.x, velocity.y].map(|it| (it * f64::from(CELL)) as i32),
-        grain,
-    ));
+    particles.push(flying(pos, velocity, grain));
+}
+
+fn flying(pos: CellPos, velocity: Vector, grain: Grain) -> Particle {
+    Particle::new(pos, [velocity.x, velocity.y].map(|it| (it * f64::from(CELL)) as i32), grain)
 }
 
 /// From -1 to 1 each way, by a roll.
@@ -79,7 +81,10 @@ impl Shift {
     pub fn run(&mut self, body: &mut Body, to: Placement, site: &mut Site) {
         let (start, end, mass) = (body.placement.pose(), to.pose(), body.mass);
         let distance = start.distance(end, mass.centre, mass.radius);
-        let holds = body.load.cargo > 0.0 || body.load.displaced > 0.0;
+        let (tables, patch) = (site.tick.tables, &*site.patch);
+        let holds = distance > LONGEST_SHIFT
+            && patch.has_loose
+            && body.bounds().cells().any(|pos| tables.is_loose(patch.id(patch.index(pos))));
         let steps = if holds && distance < LONGEST_SHIFT * MOST_SHIFTS {
             (distance / LONGEST_SHIFT).ceil() as u32
         } else {
@@ -150,10 +155,7 @@ impl Shift {
         }
         for &(grain, at) in &self.cargo {
             let to = carried(patch, at);
-            let is_walled = |pos| {
-                tables.is_solid(patch.id(patch.index(pos)))
-                    && patch.spots[patch.index(pos)].owner != Owner::Own
-            };
+            let is_walled = |pos| patch.is_ground(patch.index(pos), tables);
             let to = if side_steps(patch.position(at), patch.position(to)).any(is_walled) { at } else { to };
             match patch.id(to) == tables.air {
                 true => patch.set(to, grain, Owner::Nobody),
@@ -161,9 +163,12 @@ impl Shift {
             }
         }
         body.placement = to;
+        sweep(body, from, site);
+        let launched = site.particles.len();
         if !self.displaced.is_empty() {
             self.make_room(body, site);
         }
+        site.flying.extend(launched..site.particles.len());
     }
 
     fn make_room(&mut self, body: &Body, site: &mut Site) {
@@ -291,6 +296,27 @@ impl Shift {
     }
 }
 
+/// Takes along the particles that a body has just run into, from the placement `from`.
+fn sweep(body: &Body, from: Placement, site: &mut Site) {
+    for &index in &site.flying {
+        let particle = &mut site.particles[index];
+        if !site.patch.rect().contains(particle.pos) {
+            continue;
+        }
+        let (start, end) = (from.to_local(particle.pos), body.placement.to_local(particle.pos));
+        let free = side_steps(start, end).take_while(|&local| !body.shape.contains(local)).last();
+        if let Some(pos) = free.filter(|&local| local != end).map(|local| body.placement.to_world(local)) {
+            let is_ground = |pos| {
+                !site.patch.rect().contains(pos)
+                    || site.patch.is_ground(site.patch.index(pos), site.tick.tables)
+            };
+            if !side_steps(particle.pos, pos).any(is_ground) {
+                *particle = flying(pos, body.velocity_at(pos.into()), particle.grain);
+            }
+        }
+    }
+}
+
 /// The cells that `plough` may touch.
 pub(super) fn path(body: &Body, bounds: CellRect) -> CellRect {
     let ahead = body.velocity.cell();
@@ -305,11 +331,7 @@ pub(super) fn plough(body: &mut Body, site: &mut Site) {
     for distance in 1..=speed as i32 + 1 {
         let ahead = (along * f64::from(distance)).cell();
         let layer = cells.iter().map(|pos| pos.offset(ahead.x, ahead.y));
-        let is_wall = |at: usize| {
-            tables.is_solid(patch.id(at))
-                && !patch.is_soft(at, tables)
-                && patch.spots[at].owner == Owner::Nobody
-        };
+        let is_wall = |at: usize| patch.is_ground(at, tables);
         let mut soft: Vec<_> = layer.clone().filter(|&pos| patch.is_soft(patch.index(pos), tables)).collect();
         soft.retain(|&pos| patch.is_firm(patch.index(pos), tables));
         let mass: f64 = soft.iter().map(|&pos| density(patch.id(patch.index(pos)), tables)).sum();

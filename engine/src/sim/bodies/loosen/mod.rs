@@ -8,7 +8,7 @@ mod foliage;
 mod masks;
 mod piece;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use ahash::AHashSet;
 pub(super) use foliage::with_foliage;
@@ -16,12 +16,19 @@ pub(super) use masks::Row;
 use masks::{CLASSES, Class, Masks};
 use piece::{ByChunk, Finding, Ground, Search};
 
-use super::{Bodies, Scene, index::Index, shape::Shape, shift::launch, vector::Vector};
+use super::{
+    Bodies, Scene,
+    body::BodyId,
+    index::Index,
+    shape::{Run, Shape},
+    shift::launch,
+    vector::Vector,
+};
 use crate::{
     base::{
         bits::bits,
         chance::Purpose,
-        geometry::{CellPos, CellRect, ChunkPos},
+        geometry::{CellPos, ChunkPos},
         simd::{Level, dispatch},
     },
     grid::{Grid, SlotId, grain::Grain},
@@ -229,8 +236,7 @@ impl Bodies {
                 while is_soft(scene.grid.get(at), at)
                     && (at == pos || scene.grid.peek(at).0 == own.id || scene.grid.get(at).state.is_rubble())
                 {
-                    launch(scene.particles, at, Vector::ZERO, scene.grid.get(at));
-                    scene.grid.set(at, Grain::air(tables));
+                    drop_cell(at, scene);
                     at = at.offset(0, -1);
                 }
                 any = true;
@@ -256,38 +262,68 @@ impl Bodies {
     }
 
     fn let_fall(&mut self, piece: Shape, class: Class, scene: &mut Scene) {
-        let tables = scene.tick.tables;
-        let (foot, own) = (piece.0.last().copied(), piece.len());
+        let (tables, foot) = (scene.tick.tables, piece.0.last().copied());
         let piece =
             if class == Class::Strong { with_foliage(piece, tables, scene.grid, &self.index) } else { piece };
         // Some of a weak piece may have gone with a strong one.
-        let cells: BTreeSet<_> = piece
-            .cells()
-            .filter(|&pos| !self.index.is_taken(pos) && tables.is_solid(scene.grid.peek(pos).0))
-            .collect();
-        let crown = cells.len() > own;
-        for piece in Shape::of(cells.into_iter().collect()).pieces() {
+        let mut cells: Vec<_> = piece.cells().filter(|&pos| self.is_ground(pos, scene)).collect();
+        if class == Class::Apart {
+            // Its edges break off, or it would jam between its banks.
+            let is_edge = |pos: &mut CellPos| {
+                [-1, 1]
+                    .map(|side| pos.offset(side, 0))
+                    .into_iter()
+                    .any(|it| !piece.contains(it) && self.is_ground(it, scene))
+            };
+            let edges: Vec<_> = cells.extract_if(.., is_edge).collect();
+            edges.into_iter().for_each(|pos| drop_cell(pos, scene));
+        }
+        for piece in Shape::of(cells).pieces() {
             if piece.len() < SMALLEST_BODY {
-                for pos in piece.cells() {
-                    launch(scene.particles, pos, Vector::ZERO, scene.grid.get(pos));
-                    scene.grid.set(pos, Grain::air(tables));
-                }
-                continue;
-            }
-            let bounds = piece.bounds().unwrap_or(CellRect::new((0, 0), 1, 1));
-            let id = self.create(piece, scene);
-            let body = self.list.get_mut(&id).expect("it is listed");
-            // Nothing tall is cut so cleanly that it would go on standing on its stump.
-            if let Some(foot) = foot.filter(|foot| {
-                bounds.height() as i32 > 4 * (foot.right - foot.left + 1)
-                    && (crown || bounds.height() > 2 * bounds.width())
-            }) {
-                let lean = body.centre().x - f64::from(foot.left + foot.right) / 2.0;
-                let toss = f64::from(scene.tick.dice(Purpose::Body).roll(bounds.min()) as u8 & 1) - 0.5;
-                let speed = TOPPLE.copysign(if lean.abs() > 0.25 { lean } else { toss });
-                body.velocity.x = speed;
-                body.spin = speed / (f64::from(foot.y) - body.centre().y).max(body.mass.radius / 2.0);
+                piece.cells().for_each(|pos| drop_cell(pos, scene));
+            } else {
+                let id = self.create(piece, scene);
+                foot.into_iter().for_each(|foot| self.topple(id, foot, scene));
             }
         }
     }
+
+    fn is_ground(&self, pos: CellPos, scene: &mut Scene) -> bool {
+        scene.tick.tables.is_solid(scene.grid.peek(pos).0) && !self.index.is_taken(pos)
+    }
+
+    /// Nothing tall is cut so cleanly that it would go on standing on its stump. It leans to the side with more
+    /// room, or else the way that it hangs.
+    fn topple(&mut self, id: BodyId, foot: Run, scene: &mut Scene) {
+        let (body, tables) = (&self.list[&id], scene.tick.tables);
+        let (middle, height) = (body.centre(), f64::from(foot.y) - body.centre().y);
+        if height < 2.0 * f64::from(foot.right - foot.left + 1)
+            || self.index.bounds(id).width() > 4 * height as u32
+        {
+            return;
+        }
+        let mut room = |side: i32| {
+            let way = (1..2 * height as i32).map(|step| middle.cell().offset(side * step, height as i32 / 2));
+            way.take_while(|&pos| {
+                !self.is_ground(pos, scene) || tables.sets.weak.contains(scene.grid.peek(pos).0)
+            })
+            .count() as f64
+        };
+        let roomier = room(1) - room(-1);
+        let lean = middle.x - f64::from(foot.left + foot.right) / 2.0;
+        let toss = f64::from(scene.tick.dice(Purpose::Body).roll(middle.cell()) as u8 & 1) - 0.5;
+        let speed = TOPPLE.copysign(if lean.abs() > 1.5 {
+            lean
+        } else if roomier != 0.0 {
+            roomier
+        } else {
+            lean + toss / 2.0
+        });
+        self.list.entry(id).and_modify(|body| (body.velocity.x, body.spin) = (speed, speed / height));
+    }
+}
+
+fn drop_cell(pos: CellPos, scene: &mut Scene) {
+    launch(scene.particles, pos, Vector::ZERO, scene.grid.get(pos));
+    scene.grid.set(pos, Grain::air(scene.tick.tables));
 }

@@ -10,8 +10,8 @@ use crate::sim::bodies::{
 
 /// A piece bridges a hollow in its side of less than this many cells.
 const HOLLOW: f64 = 1.0;
-/// Pieces are this much smaller than their cells, so that a body can leave a gap that it just fills.
-const SKIN: f64 = 0.06;
+/// Pieces are larger than their cells by half of what the solver lets them overlap, so that a stack keeps its height.
+const SKIN: f64 = 0.02;
 /// Smaller discs are no rounder than their outlines.
 const SMALLEST_DISC: f64 = 2.5;
 
@@ -69,14 +69,24 @@ fn pieces(shape: &Shape) -> Vec<Piece> {
     done
 }
 
-/// Its corners, clockwise. It reaches no further inwards than its skin where another piece goes on from it.
+/// Its corners, clockwise.
 fn polygon(piece: &[Run]) -> Vec<rapier::Vector> {
-    let half = 0.5 - SKIN;
+    let half = 0.5 + SKIN;
     let side = |side: f64| {
         let corners = piece
             .iter()
-            .flat_map(|run| [-half, half].map(|dy| (reach(run, side) + half, f64::from(run.y) + dy)));
-        chain(corners).into_iter().map(move |corner| to_rapier(Vector::new(side * corner.x, corner.y)))
+            .flat_map(|run| [-0.5, 0.5].map(|dy| (reach(run, side) + half, f64::from(run.y) + dy)));
+        let ends = [piece[0].y, piece[piece.len() - 1].y].map(f64::from);
+        let grown = move |y: f64| {
+            if y < ends[0] {
+                y - SKIN
+            } else if y > ends[1] {
+                y + SKIN
+            } else {
+                y
+            }
+        };
+        chain(corners).into_iter().map(move |corner| to_rapier(Vector::new(side * corner.x, grown(corner.y))))
     };
     side(1.0).chain(side(-1.0).rev()).collect()
 }

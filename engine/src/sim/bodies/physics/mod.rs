@@ -37,6 +37,9 @@ const TICKS_PER_SECOND: f64 = 60.0;
 /// The length that its tolerances are shares of, in cells.
 const LENGTH_UNIT: f64 = 10.0;
 
+/// Softer contacts let a tall stack sag by a cell.
+const CONTACT_HERTZ: f64 = 60.0;
+
 fn to_rapier(vector: Vector) -> rapier::Vector {
     rapier::Vector::new(vector.x, vector.y)
 }
@@ -79,6 +82,7 @@ impl Default for Physics {
         parameters.length_unit = LENGTH_UNIT;
         parameters.normalized_max_linear_velocity = FASTEST_BODY * TICKS_PER_SECOND / LENGTH_UNIT;
         parameters.warmstart_joints = true;
+        parameters.contact_softness.natural_frequency = CONTACT_HERTZ;
         let earth = world.insert_body(rapier::RigidBodyBuilder::fixed());
         Self { world, earth, twins: BTreeMap::new(), hinges: Vec::new(), ground: Ground::default() }
     }
@@ -120,9 +124,7 @@ impl Physics {
 
     fn tell(&mut self, id: BodyId, body: &Body) {
         let twin = self.twins.entry(id).or_insert_with(|| {
-            let builder = rapier::RigidBodyBuilder::dynamic()
-                .can_sleep(false)
-                .angular_damping(SPIN_DRAG * TICKS_PER_SECOND);
+            let builder = rapier::RigidBodyBuilder::dynamic().can_sleep(false);
             Twin { body: self.world.insert_body(builder.user_data(id.0.into())), collider: None, makeup: 0 }
         });
         let mass = body.mass;
@@ -153,6 +155,8 @@ impl Physics {
             let turn = rapier::Rotation::from_cos_sin_unchecked(body.pose.turn.x, body.pose.turn.y);
             own.set_position(rapier::Pose::from_parts(to_rapier(body.pose.origin), turn), true);
         }
+        own.set_gravity_scale(body.heaviness, true);
+        own.set_angular_damping(if body.kinematic { 0.0 } else { SPIN_DRAG * TICKS_PER_SECOND });
         own.set_linvel(to_rapier(body.velocity * TICKS_PER_SECOND), true);
         own.set_angvel(body.spin * TICKS_PER_SECOND, true);
         own.set_soft_ccd_prediction(if body.top_speed() > 0.5 { body.top_speed() + 0.5 } else { 0.0 });
@@ -202,9 +206,13 @@ impl Physics {
             (body.velocity, body.spin) = (Vector::ZERO, 0.0);
             return None;
         }
+        if body.kinematic {
+            body.pose = pose;
+            return None;
+        }
         (body.pose, body.velocity, body.spin) = (pose, velocity, own.angvel() / TICKS_PER_SECOND);
         let (change, twist) =
-            (velocity - old_velocity - Vector::new(0.0, BODY_GRAVITY), body.spin - old_spin);
+            (velocity - old_velocity - Vector::new(0.0, BODY_GRAVITY * body.heaviness), body.spin - old_spin);
         if change.length() + twist.abs() * body.mass.radius < LEAST_BLOW {
             return None;
         }
