@@ -56,7 +56,7 @@ impl Edit {
         Action::Loosen(at.into()).into()
     }
 
-    /// Pins the body at `at` there: to the body at `to`, or else to the world. Other solid at `at` is loosened first.
+    /// Pins the body at `at` there: to the body at `to`, or else to the world. Other solids there are loosened first.
     pub fn hinge(at: impl Into<CellPos>, to: Option<CellPos>) -> Self {
         Action::Hinge { at: at.into(), to, motor: None }.into()
     }

@@ -212,6 +212,15 @@ pub(crate) const SMALL_BODY: usize = 400;
 pub(crate) const MOST_HINGES: usize = 1_024;
 /// A body's cells are moved once that brings them this much nearer to it.
 pub(crate) const LAG: f64 = 0.35;
+/// No more than one cell in this many may go into the ground. A body that gets this far from its cells by trying
+/// is put back.
+pub(crate) const MOST_BURIED: usize = 4;
+pub(crate) const LONGEST_LAG: f64 = 2.5;
+/// A body that has stirred within this distance for so many ticks is *weary*: it is slowed, sleeps when twice that
+/// time is up, and takes `WEARY_HEAD` more or less depth to wake. Bodies and waves can keep each other going for ever.
+pub(crate) const WEARY_DISTANCE: f64 = 8.0;
+pub(crate) const WEARY_TICKS: u16 = 300;
+pub(crate) const WEARY_HEAD: f64 = 1.5;
 /// A body may sleep once no part of it has moved this far in so many ticks.
 pub(crate) const CALM_DISTANCE: f64 = 0.3;
 pub(crate) const CALM_TICKS: u16 = 40;
@@ -220,6 +229,8 @@ pub(crate) const CALM_TICKS: u16 = 40;
 pub(crate) const LOOSENING_TICKS: u64 = 4;
 /// A piece stands on powder while its middle is no further than this beyond its foot.
 pub(crate) const FOOTHOLD: i32 = 3;
+/// Weak matter up to this thick is turf: it bears weight where it lies on ground, and falls when its soil goes.
+pub(crate) const TURF: usize = 8;
 /// A piece takes along weak matter from up to this far around it.
 pub(crate) const FOLIAGE_REACH: i32 = 64;
 /// The speed with which a tall piece starts to lean.
@@ -235,8 +246,8 @@ pub(crate) const THICK_DRAG: f64 = 1.0;
 pub(crate) const MOST_DRAG: f64 = 0.7;
 /// Liquid pushes a body sideways by as much as it stands more than this higher on one side.
 pub(crate) const LEAST_HEAD: f64 = 2.0;
-/// A faster body throws what it displaces.
-pub(crate) const BODY_SPLASH: f64 = 1.2;
+/// A faster body throws some of what it displaces.
+pub(crate) const BODY_SPLASH: f64 = 0.8;
 /// A body ploughs through soft ground while it is faster than this. The ground counts as so many times its mass.
 pub(crate) const PLOUGH_SPEED: f64 = 1.5;
 pub(crate) const PLOUGH_DRAG: f64 = 6.0;

@@ -58,7 +58,7 @@ fn what_cannot_be_a_body_is_refused_with_its_cause() {
         (Edit::loosen((i32::MAX, 0)), "outside the world"),
         (Edit::circle((0, 0), 201, wood).loose(), "limited to 400"),
         (Edit::hinge((0, -300), Some((1, -300).into())), "one body"),
-        (Edit::hinge((0, -300), Some((0, -400).into())), "no body at 0,-400"),
+        (Edit::hinge((0, -300), Some((0, -400).into())), "hinge 0,-400: there is no solid"),
     ] {
         let error = world.apply(&edit).unwrap_err().to_string();
         assert!(error.contains(cause) && world.hash().unwrap() == hash, "{error}");

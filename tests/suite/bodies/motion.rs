@@ -2,7 +2,7 @@
 
 use grainfall::Edit;
 
-use crate::rig::{cells_of, rigs};
+use crate::rig::rigs;
 
 #[test]
 fn ten_crates_stand_and_sleep_and_never_jitter_under_sand() {
@@ -154,11 +154,11 @@ fn a_blast_throws_crates_but_not_through_a_wall() {
         rig.rect((180, 100), (182, 199), "steel");
         let [sheltered, near] = [168, 225].map(|x| rig.loose((x, 188), (x + 11, 199), "wood"));
         rig.settle(100);
-        let left = cells_of(&rig.world, rig.area((0, 0), (179, 199)));
+        let before = rig.body(sheltered);
         rig.apply(Edit::blast(rig.at((200, 195)), 22));
         rig.run(60);
         assert!(rig.body(near).centre.0 > 280.0, "{:?}", rig.body(near));
-        assert!(rig.body(sheltered).asleep && cells_of(&rig.world, rig.area((0, 0), (179, 199))) == left);
+        assert_eq!(rig.body(sheltered), before);
     }
 }
 

@@ -18,6 +18,8 @@ const HEATING: f32 = 25.0;
 /// The share of a brush that loose matter covers at once, so that it pours and does not drop as a lump.
 const AERATION: f64 = 0.3;
 
+/// A drag of no more cells than this is a click.
+const CLICK: u32 = 2;
 /// In degrees a tick.
 const MOTOR_SPEED: f64 = 3.0;
 
@@ -190,6 +192,12 @@ impl App {
                 let body =
                     self.world.body_at(at).and_then(|id| self.world.body(id)).filter(|_| tool == Tool::Hand);
                 let grip = body.map(|body| (body.id, body.grip((at.x.into(), at.y.into()))));
+                if tool == Tool::Hand
+                    && grip.is_none()
+                    && self.world.get(at).is_some_and(|cell| cell.kind == Kind::Solid)
+                {
+                    self.say("That is held in place. Cut it free, or loosen it with U.");
+                }
                 self.tools.path.clear();
                 self.tools.stroke = Some(Stroke { button, tool, material, only, grip, start: at, last: at });
                 if [Tool::Brush, Tool::Heat, Tool::Cool, Tool::Hand].contains(&tool) {
@@ -275,7 +283,8 @@ impl App {
 
     fn place_hinge(&mut self, stroke: Stroke) {
         let is_other = |at: &CellPos| {
-            self.world.body_at(*at).is_some_and(|id| Some(id) != self.world.body_at(stroke.start))
+            let is_drag = at.x.abs_diff(stroke.start.x).max(at.y.abs_diff(stroke.start.y)) > CLICK;
+            is_drag && self.world.get(*at).is_some_and(|cell| cell.kind == Kind::Solid)
         };
         let hinge = Edit::hinge(stroke.start, Some(self.cell()).filter(is_other));
         let speed = if self.holds(Key::Shift) { -MOTOR_SPEED } else { MOTOR_SPEED };

@@ -11,7 +11,7 @@ use crate::{
     base::geometry::{CellPos, CellRect},
     grid::grain::Grain,
     materials::tables::{Id, Tables},
-    sim::tuning::{FASTEST_BODY, FASTEST_SPIN, LEAST_DENSITY},
+    sim::tuning::{FASTEST_BODY, FASTEST_SPIN, LEAST_DENSITY, WEARY_TICKS},
 };
 
 pub(crate) use crate::sim::event::BodyId;
@@ -92,6 +92,25 @@ pub(crate) struct Load {
     pub footing: u64,
 }
 
+/// The ticks that a body has been awake near one pose.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Stay {
+    pub pose: Pose,
+    pub ticks: u16,
+}
+
+impl Stay {
+    pub fn at(pose: Pose) -> Self {
+        Self { pose, ticks: 0 }
+    }
+
+    /// One tick later.
+    pub fn counted(self, pose: Pose, mass: Mass, within: f64) -> Self {
+        let stays = pose.distance(self.pose, mass.centre, mass.radius) <= within;
+        if stays { Self { ticks: self.ticks.saturating_add(1), ..self } } else { Self::at(pose) }
+    }
+}
+
 /// Stored with postcard: the order of fields is the format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Body {
@@ -111,9 +130,9 @@ pub(crate) struct Body {
     pub activity: Activity,
     /// While it sleeps, this is the load that it fell asleep under.
     pub load: Load,
-    /// Where it has stayed, and for how many ticks.
-    pub calm_pose: Pose,
-    pub calm_ticks: u16,
+    /// How long it has been still, and how long it has got nowhere.
+    pub calm: Stay,
+    pub stay: Stay,
     /// The share of gravity that it feels in this tick.
     #[serde(skip)]
     pub heaviness: f64,
@@ -144,11 +163,15 @@ impl Body {
             kinematic: false,
             activity: Activity::Awake,
             load: Load::default(),
-            calm_pose: pose,
-            calm_ticks: 0,
+            calm: Stay::at(pose),
+            stay: Stay::at(pose),
             heaviness: 1.0,
             hidden: Vec::new(),
         }
+    }
+
+    pub fn is_weary(&self) -> bool {
+        self.stay.ticks >= WEARY_TICKS
     }
 
     pub fn centre(&self) -> Vector {

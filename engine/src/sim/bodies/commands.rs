@@ -134,6 +134,7 @@ impl Bodies {
             },
         );
         self.patch.store(scene.grid, &mut self.index);
+        self.shift.swell.finish(scene.grid, scene.particles, scene.tick.tables);
         self.index.place(id, Some(body.bounds()));
         self.rouse(id, true);
         Ok(())
@@ -182,15 +183,36 @@ impl Bodies {
     /// The body at `pos`. Solid that is none is loosened.
     pub fn loosen(&mut self, pos: CellPos, scene: &mut Scene) -> Result<BodyId> {
         self.loosen_pieces(scene);
-        if let Some(id) = self.at(pos) {
-            return Ok(id);
-        }
-        let refuse = |cause: &str| Error::Invalid(format!("cannot loosen {},{}: {cause}", pos.x, pos.y));
-        let piece = connected(pos, scene.tick, scene.grid, &self.index).map_err(|cause| refuse(&cause))?;
-        self.set_loose(&piece, scene).ok_or_else(|| refuse("there are too many bodies"))
+        let refuse = |cause: String| Error::Invalid(format!("cannot loosen {},{}: {cause}", pos.x, pos.y));
+        let piece = self.piece_at(pos, scene).map_err(refuse)?;
+        piece.iter().for_each(|piece| _ = self.set_loose(piece, scene));
+        self.at(pos).ok_or_else(|| refuse("there are too many bodies".into()))
     }
 
-    /// `motor` is in degrees a tick.
+    /// What would have to be set loose for there to be a body at `pos`, or why there cannot be one.
+    fn piece_at(&self, pos: CellPos, scene: &mut Scene) -> std::result::Result<Option<Shape>, String> {
+        if self.at(pos).is_some() {
+            return Ok(None);
+        }
+        let (tables, piece) = (scene.tick.tables, connected(pos, scene.tick, scene.grid, &self.index)?);
+        if !tables.sets.weak.contains(scene.grid.peek(pos).0) {
+            return Ok(Some(piece));
+        }
+        // Leaves go with their trunk.
+        let is_stem = |near: &CellPos| {
+            (tables.sets.movable - tables.sets.weak).contains(scene.grid.peek(*near).0)
+                && !self.index.is_taken(*near)
+        };
+        let stem = piece
+            .cells()
+            .flat_map(CellPos::sides)
+            .filter(is_stem)
+            .min_by_key(|near| near.distance_squared(pos));
+        let tree = stem.and_then(|stem| connected(stem, scene.tick, scene.grid, &self.index).ok());
+        Ok(Some(tree.filter(|tree| tree.contains(pos)).unwrap_or(piece)))
+    }
+
+    /// Solids that are no bodies yet are loosened. `motor` is in degrees a tick.
     pub fn hinge(
         &mut self,
         at: CellPos,
@@ -198,21 +220,24 @@ impl Bodies {
         motor: Option<f64>,
         scene: &mut Scene,
     ) -> Result<()> {
-        let refuse =
-            |cause: String| Err(Error::Invalid(format!("cannot hinge at {},{}: {cause}", at.x, at.y)));
-        if self.hinges.len() >= MOST_HINGES {
-            return refuse(format!("there is a limit of {MOST_HINGES} hinges"));
-        }
-        let other = to.map(|to| self.at(to).ok_or(to)).transpose();
-        let other = match other {
-            Ok(other) if other.is_some() && other == self.at(at) => {
-                return refuse("both ends are on one body".into());
-            }
-            Ok(other) => other,
-            Err(to) => return refuse(format!("there is no body at {},{}", to.x, to.y)),
+        let refuse = |pos: CellPos, cause: String| {
+            Error::Invalid(format!("cannot hinge {},{}: {cause}", pos.x, pos.y))
         };
-        let body = self.loosen(at, scene)?;
-        self.join(body, other.filter(|id| self.list.contains_key(id)), at.into(), motor);
+        if self.hinges.len() >= MOST_HINGES {
+            return Err(refuse(at, format!("there is a limit of {MOST_HINGES} hinges")));
+        }
+        self.loosen_pieces(scene);
+        let first = self.piece_at(at, scene).map_err(|cause| refuse(at, cause))?;
+        if let Some(to) = to {
+            self.piece_at(to, scene).map_err(|cause| refuse(to, cause))?;
+            if first.map_or_else(|| self.at(at) == self.at(to), |piece| piece.contains(to)) {
+                return Err(refuse(at, "both ends are on one body; paint its parts loose, or apart".into()));
+            }
+        }
+        let (body, other) = (self.loosen(at, scene)?, to.map(|to| self.loosen(to, scene)).transpose()?);
+        if self.list.contains_key(&body) && other != Some(body) {
+            self.join(body, other, at.into(), motor);
+        }
         Ok(())
     }
 

@@ -2,14 +2,14 @@
 
 use super::{
     Bodies, Scene,
-    body::{Activity, Body, BodyId},
+    body::{Activity, Body, BodyId, Stay},
     load,
     review::is_simulated,
     vector::Vector,
 };
 use crate::{
     base::geometry::CellRect,
-    sim::tuning::{CALM_DISTANCE, CALM_TICKS},
+    sim::tuning::{CALM_DISTANCE, CALM_TICKS, WEARY_DISTANCE, WEARY_TICKS},
 };
 
 #[derive(Default)]
@@ -31,7 +31,9 @@ impl Bodies {
     pub(super) fn rouse(&mut self, id: BodyId, anew: bool) {
         let body = self.list.get_mut(&id).expect("it is listed");
         if body.activity == Activity::Asleep || anew {
-            (body.calm_pose, body.calm_ticks) = (body.pose, 0);
+            body.calm = Stay::at(body.pose);
+            // A weary one gets a while to answer what woke it.
+            body.stay.ticks = if anew { 0 } else { body.stay.ticks.min(2 * WEARY_TICKS - 2 * CALM_TICKS) };
         }
         if body.activity != Activity::Waiting || anew {
             body.activity = Activity::Awake;
@@ -93,18 +95,21 @@ impl Bodies {
             let body = self.list.get_mut(id).expect("it is listed");
             let is_driven = body.kinematic && body.top_speed() > 0.0
                 || self.hinges.iter().any(|it| it.body == *id && it.motor.is_some_and(|speed| speed != 0.0));
-            if is_driven
-                || body.pose.distance(body.calm_pose, body.mass.centre, body.mass.radius) > CALM_DISTANCE
-            {
-                (body.calm_pose, body.calm_ticks) = (body.pose, 0);
+            body.calm = body.calm.counted(body.pose, body.mass, CALM_DISTANCE);
+            body.stay = body.stay.counted(body.pose, body.mass, WEARY_DISTANCE);
+            if is_driven {
+                (body.calm.ticks, body.stay.ticks) = (0, 0);
             }
-            body.calm_ticks = body.calm_ticks.saturating_add(1);
         }
         let groups = std::mem::take(&mut self.groups);
         let mut start = 0;
         for &end in &groups.ends {
             let group = &groups.members[std::mem::replace(&mut start, end)..end];
-            if group.iter().all(|id| self.list.get(id).is_some_and(|body| body.calm_ticks >= CALM_TICKS)) {
+            if group.iter().all(|id| {
+                self.list
+                    .get(id)
+                    .is_some_and(|body| body.calm.ticks >= CALM_TICKS || body.stay.ticks >= 2 * WEARY_TICKS)
+            }) {
                 group.iter().for_each(|&id| self.fall_asleep(id, scene));
             }
         }

@@ -17,7 +17,9 @@ use crate::{
     materials::tables::{Id, Tables},
     sim::{
         currents::Currents,
-        tuning::{ADDED_MASS, BODY_DRAG, BODY_GRAVITY, LEAST_HEAD, MOST_DRAG, THICK_DRAG, WAKE_DRAG},
+        tuning::{
+            ADDED_MASS, BODY_DRAG, BODY_GRAVITY, LEAST_HEAD, MOST_DRAG, THICK_DRAG, WAKE_DRAG, WEARY_HEAD,
+        },
     },
 };
 
@@ -221,11 +223,12 @@ fn footing(bounds: CellRect, patch: &Patch, tables: &Tables) -> u64 {
 impl Load {
     /// Whether a body that sleeps under `other` might move under this one.
     pub fn differs(&self, other: &Self, body: &Body) -> bool {
-        let slight = (body.mass.total * 0.02).max(other.stiffness[0] * 0.3);
+        let (share, head) = if body.is_weary() { (0.3, WEARY_HEAD) } else { (0.02, 0.3) };
+        let slight = (body.mass.total * share).max(other.stiffness[0] * head);
         self.footing != other.footing
             || (self.force - other.force).length() > slight
             || (self.torque - other.torque).abs() > slight * body.mass.radius
-            || (self.current - other.current).length() > 0.05
+            || (self.current - other.current).length() > head / 6.0
     }
 }
 
@@ -254,7 +257,8 @@ impl Body {
             let point = self.centre() + load.wet_centre;
             let slip = load.current - self.velocity_at(point);
             let rate = BODY_DRAG + WAKE_DRAG * slip.length() / mass.radius.sqrt() + THICK_DRAG * load.drag;
-            let share = (rate * load.displaced / moved).min(MOST_DRAG);
+            let share =
+                if self.is_weary() { MOST_DRAG } else { (rate * load.displaced / moved).min(MOST_DRAG) };
             self.spin *= 1.0 - share;
             if slip != Vector::ZERO {
                 self.push(slip * (share * self.mass_at(point, slip * (1.0 / slip.length()))), point);

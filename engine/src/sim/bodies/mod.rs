@@ -15,10 +15,12 @@ mod patch;
 #[cfg_attr(not(feature = "bodies"), path = "physics/absent.rs")]
 mod physics;
 mod placement;
+mod plough;
 mod record;
 mod review;
 mod shape;
 mod shift;
+mod swell;
 mod vector;
 
 use std::{
@@ -47,7 +49,7 @@ use super::{
     event::Event,
     particles::Particle,
     tick::Tick,
-    tuning::{LAG, LARGEST_BODY, PLOUGH_SPEED},
+    tuning::{LAG, LARGEST_BODY, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
 };
 use crate::{
     base::geometry::{CellPos, CellRect},
@@ -185,10 +187,10 @@ impl Bodies {
             let body = self.list.get_mut(id).expect("it is listed");
             body.bear_load();
             body.limit_speed();
-            let path = shift::path(body, self.index.bounds(*id));
+            let path = plough::path(body, self.index.bounds(*id));
             if !body.kinematic && body.velocity.length() > PLOUGH_SPEED && review::has_soft(path, scene) {
                 self.patch.load(path, scene.grid, &self.index, scene.tick.tables);
-                shift::plough(
+                plough::plough(
                     body,
                     &mut Site {
                         tick: scene.tick,
@@ -215,14 +217,25 @@ impl Bodies {
             let body = self.list.get_mut(&id).expect("it is listed");
             let (centre, radius) = (body.mass.centre, body.mass.radius);
             let to = Placement::near(body.pose, centre, radius);
-            let lag = |placement: Placement| placement.pose().distance(body.pose, centre, radius);
-            if to == body.placement || lag(body.placement) < lag(to) + LAG {
+            let [old_lag, new_lag] =
+                [body.placement, to].map(|it| it.pose().distance(body.pose, centre, radius));
+            if to == body.placement || old_lag < new_lag + LAG {
                 continue;
             }
             let (old, new) = (self.index.bounds(id), body.bounds_at(to));
-            let reach =
-                if body.load.cargo > 0.0 { load::reach(old.union(new)) } else { old.union(new).grown(2) };
+            let reach = if body.load.cargo > 0.0 {
+                load::reach(old.union(new))
+            } else {
+                old.union(new).grown(load::BESIDE)
+            };
             self.patch.load(reach, scene.grid, &self.index, scene.tick.tables);
+            if body.would_be_buried(to, &self.patch, scene) {
+                // The ground's outline has no inside, so nothing would ever push it out again.
+                if old_lag > LONGEST_LAG {
+                    (body.pose, body.velocity, body.spin) = (body.placement.pose(), Vector::ZERO, 0.0);
+                }
+                continue;
+            }
             let flying = reach.chunks().filter_map(|chunk| by_chunk.get(&chunk)).flatten().copied().collect();
             self.shift.run(
                 body,
@@ -230,10 +243,23 @@ impl Bodies {
                 &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles, flying },
             );
             self.patch.store(scene.grid, &mut self.index);
+            self.shift.swell.finish(scene.grid, scene.particles, scene.tick.tables);
             self.index.place(id, Some(new));
             crowded.extend((!body.hidden.is_empty()).then_some(id));
         }
         // What was in their way may have moved on since.
         crowded.into_iter().for_each(|id| self.unhide(id, scene));
+    }
+}
+
+impl Body {
+    /// Whether a placement has much of it in the ground, and more than it has now.
+    fn would_be_buried(&self, to: Placement, patch: &Patch, scene: &Scene) -> bool {
+        let is_firm = |pos: CellPos| patch.is_firm(patch.index(pos), scene.tick.tables);
+        let buried = |placement: Placement| {
+            self.shape.cells().filter(|&local| is_firm(placement.to_world(local))).count()
+        };
+        let is_near = !self.kinematic && self.shape.ends().any(|end| is_firm(to.to_world(end)));
+        is_near && buried(to) > (self.shape.len() / MOST_BURIED).max(buried(self.placement))
     }
 }

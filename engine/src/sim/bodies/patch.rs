@@ -11,6 +11,7 @@ use crate::{
         state::State,
     },
     materials::tables::{Id, Tables},
+    sim::tuning::TURF,
 };
 
 /// Whose a cell is.
@@ -159,8 +160,11 @@ impl Patch {
 
     /// Whether a cell is that, or soft matter at rest on that.
     pub fn is_firm(&self, mut index: usize, tables: &Tables) -> bool {
+        let mut weak = 0;
         while self.is_soft(index, tables) {
-            if !tables.is_solid(self.id(index)) && self.spots[index].grain.is_falling() {
+            let grain = self.spots[index].grain;
+            weak = if tables.is_solid(grain.id) && !grain.state.is_rubble() { weak + 1 } else { 0 };
+            if weak > TURF || !tables.is_solid(grain.id) && grain.is_falling() {
                 return false;
             }
             index += self.width;

@@ -6,27 +6,25 @@
 use std::collections::VecDeque;
 
 use super::{
-    body::{Body, Hidden, density},
+    body::{Body, Hidden},
     patch::{Owner, Patch},
     placement::Placement,
-    vector::{Pose, Vector},
+    swell::Swell,
+    vector::Vector,
 };
 use crate::{
     base::{
         chance::Purpose,
-        geometry::{CellPos, CellRect, side_steps},
+        geometry::{CellPos, side_steps},
     },
     grid::grain::Grain,
+    materials::tables::Tables,
     sim::{
         particles::Particle,
         tick::Tick,
-        tuning::{BODY_SPLASH, CELL, PLOUGH_DRAG, PLOUGH_SPEED},
+        tuning::{BODY_SPLASH, CELL},
     },
 };
-
-/// A body that holds something moves at most this far at once, so that no wall steps over what it holds.
-const LONGEST_SHIFT: f64 = 1.5;
-const MOST_SHIFTS: f64 = 12.0;
 
 /// Matter that has to make room, and the cell that it would be in had it moved with the body.
 #[derive(Clone, Copy)]
@@ -34,22 +32,26 @@ struct Displaced {
     grain: Grain,
     from: usize,
     carried: usize,
-    /// What it can reach, once that has been searched.
+    /// The search that has reached it.
     region: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Shift {
-    /// The body's grains in the order of its shape, and where each was.
-    lifted: Vec<(Grain, Option<usize>)>,
+    /// The body's grains, in the order of its shape.
+    lifted: Vec<Grain>,
+    /// The cells that have been emptied: first those of the body.
+    left: Vec<usize>,
     /// The powder that lay on it, and where.
     cargo: Vec<(Grain, usize)>,
     displaced: Vec<Displaced>,
-    /// For each cell of the patch, the search that reached it, or that the body has just left it.
+    /// For each cell of the patch, the search that reached it, or that it has just been emptied.
     marks: Vec<u32>,
     queue: VecDeque<usize>,
-    hollows: Vec<usize>,
+    hollows: VecDeque<usize>,
     exits: VecDeque<usize>,
+    /// What is left to do once the patch has been stored.
+    pub swell: Swell,
 }
 
 const VACATED: u32 = u32::MAX;
@@ -76,66 +78,119 @@ pub(super) fn scatter(roll: u64) -> Vector {
     Vector::new(f64::from(roll as u8) - 127.5, f64::from((roll >> 8) as u8) - 127.5) * (1.0 / 128.0)
 }
 
+/// From one placement to another.
+#[derive(Clone, Copy)]
+struct Move {
+    from: Placement,
+    to: Placement,
+}
+
+impl Move {
+    /// Where a cell gets to by moving with the body, unless the ground is in the way.
+    fn carry(self, at: usize, patch: &Patch, tables: &Tables) -> usize {
+        let (start, rect) = (patch.position(at), patch.rect());
+        let end = self.to.to_world(self.from.to_local(start));
+        let is_clear = |pos: CellPos| rect.contains(pos) && !patch.is_ground(patch.index(pos), tables);
+        if side_steps(start, end).all(is_clear) { patch.index(end) } else { at }
+    }
+}
+
 impl Shift {
     /// The patch covers both placements, with a margin.
     pub fn run(&mut self, body: &mut Body, to: Placement, site: &mut Site) {
-        let (start, end, mass) = (body.placement.pose(), to.pose(), body.mass);
-        let distance = start.distance(end, mass.centre, mass.radius);
-        let (tables, patch) = (site.tick.tables, &*site.patch);
-        let holds = distance > LONGEST_SHIFT
-            && patch.has_loose
-            && body.bounds().cells().any(|pos| tables.is_loose(patch.id(patch.index(pos))));
-        let steps = if holds && distance < LONGEST_SHIFT * MOST_SHIFTS {
-            (distance / LONGEST_SHIFT).ceil() as u32
-        } else {
-            1
-        };
-        let (from, way) =
-            (start.to_world(mass.centre), end.to_world(mass.centre) - start.to_world(mass.centre));
-        for step in 1..steps {
-            let share = f64::from(step) / f64::from(steps);
-            let turn = start.turn + (end.turn - start.turn) * share;
-            let pose = Pose::with(mass.centre, from + way * share, turn * (1.0 / turn.length()));
-            let between = Placement::near(pose, mass.centre, mass.radius);
-            if body.bounds_at(between).union(site.patch.rect()) == site.patch.rect() {
-                self.step(body, between, site);
+        let (tables, step) = (site.tick.tables, Move { from: body.placement, to });
+        self.lift(body, site);
+        body.placement = to;
+        if site.patch.has_loose {
+            self.catch_overtaken(body, step, site);
+            self.lift_cargo(site);
+        }
+        self.place(body, step, site);
+        for &(grain, at) in &self.cargo {
+            match step.carry(at, site.patch, tables) {
+                to if site.patch.id(to) == tables.air => site.patch.set(to, grain, Owner::Nobody),
+                to => self.displaced.push(Displaced { grain, from: at, carried: to, region: 0 }),
             }
         }
-        self.step(body, to, site);
+        sweep(body, step.from, site);
+        self.make_room(body, site);
+        if site.patch.is_wet {
+            self.swell.find_hollows(&self.left, site.patch, tables);
+        }
     }
 
-    fn step(&mut self, body: &mut Body, to: Placement, site: &mut Site) {
-        let (tables, from) = (site.tick.tables, body.placement);
-        let (patch, air) = (&mut *site.patch, Grain::air(tables));
+    fn lift(&mut self, body: &Body, site: &mut Site) {
+        let (patch, air) = (&mut *site.patch, Grain::air(site.tick.tables));
         self.lifted.clear();
-        for (local, hidden) in body.cells() {
-            let at = patch.index(from.to_world(local));
-            self.lifted.push(hidden.map_or((patch.spots[at].grain, Some(at)), |grain| (grain, None)));
-        }
+        self.left.clear();
         self.cargo.clear();
-        for mut at in self.lifted.iter().filter_map(|it| it.1) {
-            patch.set(at, air, Owner::Nobody);
-            // Friction takes along the powder that lies on it.
-            at -= patch.width;
-            while body.load.cargo > 0.0
-                && (tables.first_powder..tables.first_solid).contains(&patch.id(at))
+        self.displaced.clear();
+        self.marks.clear();
+        self.marks.resize(patch.spots.len(), 0);
+        for (local, hidden) in body.cells() {
+            let at = patch.index(body.placement.to_world(local));
+            self.lifted.push(hidden.unwrap_or(patch.spots[at].grain));
+            if hidden.is_none() {
+                patch.set(at, air, Owner::Nobody);
+                self.left.push(at);
+                self.marks[at] = VACATED;
+            }
+        }
+    }
+
+    /// Friction takes along the powder that lies on a body.
+    fn lift_cargo(&mut self, site: &mut Site) {
+        let (tables, patch) = (site.tick.tables, &mut *site.patch);
+        for index in 0..self.left.len() {
+            let mut at = self.left[index] - patch.width;
+            while (tables.first_powder..tables.first_solid).contains(&patch.id(at))
                 && !patch.spots[at].grain.is_falling()
             {
                 self.cargo.push((patch.spots[at].grain, at));
-                patch.set(at, air, Owner::Nobody);
+                patch.set(at, Grain::air(tables), Owner::Nobody);
+                self.left.push(at);
+                self.marks[at] = VACATED;
                 at -= patch.width;
             }
         }
-        let carried = |patch: &Patch, at: usize| {
-            let pos = to.to_world(from.to_local(patch.position(at)));
-            if patch.rect().contains(pos) { patch.index(pos) } else { at }
-        };
+    }
 
+    /// Takes up the loose matter that a wall of the body would step right over.
+    fn catch_overtaken(&mut self, body: &Body, step: Move, site: &mut Site) {
+        let (tables, patch, first) = (site.tick.tables, &mut *site.patch, self.displaced.len());
+        let (rect, swept) = (patch.rect(), body.bounds().union(body.bounds_at(step.from)));
+        for pos in swept.cells() {
+            let at = patch.index(pos);
+            if !tables.is_loose(patch.id(at)) {
+                continue;
+            }
+            // That is where the body had the place which this cell is about to have.
+            let origin = step.from.to_world(step.to.to_local(pos));
+            let is_body = |pos: CellPos| rect.contains(pos) && self.marks[patch.index(pos)] == VACATED;
+            if !is_body(origin)
+                && side_steps(pos, origin).any(is_body)
+                && (body.kinematic || !patch.is_firm(at, tables))
+            {
+                self.displaced.push(Displaced {
+                    grain: patch.spots[at].grain,
+                    from: at,
+                    carried: step.carry(at, patch, tables),
+                    region: 0,
+                });
+            }
+        }
+        for &Displaced { from, .. } in &self.displaced[first..] {
+            patch.set(from, Grain::air(tables), Owner::Nobody);
+            self.left.push(from);
+            self.marks[from] = VACATED;
+        }
+    }
+
+    fn place(&mut self, body: &mut Body, step: Move, site: &mut Site) {
+        let (tables, patch) = (site.tick.tables, &mut *site.patch);
         body.hidden.clear();
-        self.displaced.clear();
-        // From the top down, so that what lies on a cell is judged before the cell is taken.
-        for (local, &(grain, _)) in body.shape.cells().zip(&self.lifted) {
-            let at = patch.index(to.to_world(local));
+        for (local, &grain) in body.shape.cells().zip(&self.lifted) {
+            let at = patch.index(step.to.to_world(local));
             let there = patch.spots[at].grain;
             if there.id != tables.air {
                 let yields = there.id < tables.first_powder
@@ -147,55 +202,44 @@ impl Shift {
                 self.displaced.push(Displaced {
                     grain: there,
                     from: at,
-                    carried: carried(patch, at),
+                    carried: step.carry(at, patch, tables),
                     region: 0,
                 });
             }
             patch.set(at, grain, Owner::Own);
         }
-        for &(grain, at) in &self.cargo {
-            let to = carried(patch, at);
-            let is_walled = |pos| patch.is_ground(patch.index(pos), tables);
-            let to = if side_steps(patch.position(at), patch.position(to)).any(is_walled) { at } else { to };
-            match patch.id(to) == tables.air {
-                true => patch.set(to, grain, Owner::Nobody),
-                false => self.displaced.push(Displaced { grain, from: at, carried: to, region: 0 }),
-            }
-        }
-        body.placement = to;
-        sweep(body, from, site);
-        let launched = site.particles.len();
-        if !self.displaced.is_empty() {
-            self.make_room(body, site);
-        }
-        site.flying.extend(launched..site.particles.len());
     }
 
     fn make_room(&mut self, body: &Body, site: &mut Site) {
-        let tables = site.tick.tables;
-        self.marks.clear();
-        self.marks.resize(site.patch.spots.len(), 0);
-        let left = self.lifted.iter().filter_map(|it| it.1).chain(self.cargo.iter().map(|it| it.1));
-        for at in left.filter(|&at| site.patch.id(at) == tables.air) {
-            self.marks[at] = VACATED;
-        }
+        let (tables, patch) = (site.tick.tables, &mut *site.patch);
         let mut displaced = std::mem::take(&mut self.displaced);
-        // Those that the ground has pinned go out wherever they can.
         for it in &mut displaced {
-            let is_free = |at: &usize| !tables.is_solid(site.patch.id(*at));
+            // What the ground has pinned goes out wherever it can.
+            let is_free = |at: &usize| !tables.is_solid(patch.id(*at));
             it.carried =
-                [it.carried].into_iter().chain(site.patch.sides(it.from)).find(is_free).unwrap_or(it.from);
+                [it.carried].into_iter().chain(patch.sides(it.from)).find(is_free).unwrap_or(it.from);
+            // Powder under a liquid stays under it, and the liquid makes room.
+            let mut upwards = std::iter::successors(Some(it.carried), |&at| at.checked_sub(patch.width));
+            let top = upwards.find(|&at| !(tables.first_powder..tables.first_solid).contains(&patch.id(at)));
+            if let Some(top) = top.filter(|&top| {
+                !tables.is_liquid(it.grain.id)
+                    && tables.is_liquid(patch.id(top))
+                    && it.grain.id > patch.id(top)
+            }) {
+                let liquid = patch.spots[top].grain;
+                patch.set(top, it.grain.landed(tables), Owner::Nobody);
+                it.grain = liquid;
+            }
         }
         displaced.sort_by_key(|it| std::cmp::Reverse(it.grain.id));
         for first in 0..displaced.len() {
             if displaced[first].region == 0 {
-                let region = first as u32 + 1;
-                self.search(displaced[first].carried, region, site);
-                let start = displaced[first].carried;
+                let (region, start) = (first as u32 + 1, displaced[first].carried);
+                self.search(start, region, site);
                 let mine = displaced[first..].iter_mut().filter(|it| it.region == 0);
                 mine.filter(|it| self.marks[it.carried] == region || it.carried == start)
                     .for_each(|it| it.region = region);
-                self.seat(displaced[first..].iter().filter(|it| it.region == region), body, site);
+                self.seat(displaced[first..].iter().filter(|it| it.region == region), region, body, site);
             }
         }
         self.displaced = displaced;
@@ -216,58 +260,63 @@ impl Shift {
             }
             self.marks[at] = region;
             match id {
-                _ if mark == VACATED && id == tables.air => self.hollows.push(at),
-                _ if id == tables.air => self.exits.push_back(at),
-                _ if tables.is_open(id) && !through_gas => self.exits.push_back(at),
+                _ if mark == VACATED && id == tables.air => self.hollows.push_back(at),
+                _ if id == tables.air || tables.is_open(id) && !through_gas => self.exits.push_back(at),
                 _ => {
                     self.queue.extend(patch.sides(at).into_iter().filter(|&side| self.marks[side] != region))
                 }
             }
         }
-        // The lowest are filled first, and from the end.
-        self.hollows.sort_unstable();
+        self.hollows.make_contiguous().sort_unstable();
     }
 
-    fn seat<'a>(&mut self, matter: impl Iterator<Item = &'a Displaced>, body: &Body, site: &mut Site) {
+    fn seat<'a>(
+        &mut self,
+        matter: impl Iterator<Item = &'a Displaced>,
+        region: u32,
+        body: &Body,
+        site: &mut Site,
+    ) {
         let (tables, dice, bounds) = (site.tick.tables, site.tick.dice(Purpose::Body), body.bounds());
-        // Each exit takes as many as the body can have pushed up there. The rest fly.
-        let mut room = self.exits.len() * LONGEST_SHIFT.ceil() as usize;
+        self.swell.start_region(self.exits.iter().copied(), site.patch, tables);
+        // Each exit takes about as many as the body has pushed up there. The rest fly.
+        let mut room = self.exits.len() * (2 + body.top_speed() as usize);
         for &Displaced { grain, from, carried, .. } in matter {
             let patch = &mut *site.patch;
-            let (pos, hollow) = (
-                patch.position(from),
-                if tables.is_solid(grain.id) { None } else { self.next_hollow(patch) },
-            );
-            let velocity = body.velocity_at(pos.into());
-            if let Some(at) = hollow {
+            let (pos, is_cell) = (patch.position(from), !tables.is_solid(grain.id));
+            let (velocity, roll) = (body.velocity_at(pos.into()), scatter(dice.roll(pos)));
+            if let Some(at) = is_cell.then(|| self.next_hollow(region, patch)).flatten() {
                 patch.set(at, grain, Owner::Nobody);
             } else if let Some(at) = self.exits.pop_front() {
                 let exit = patch.position(at);
                 let is_outside = !(bounds.min().x + 2..=bounds.max().x - 2).contains(&exit.x);
-                let splashes = velocity.length() > BODY_SPLASH && is_outside && !tables.is_open(grain.id);
-                if room > 0 && !splashes && patch.id(at) == tables.air && !tables.is_solid(grain.id) {
+                // The faster the body, the more of it splashes.
+                let splashes =
+                    is_outside && tables.is_loose(grain.id) && BODY_SPLASH < velocity.length() * roll.y.abs();
+                self.exits.push_back(at);
+                if !splashes && self.swell.take_on(grain) {
+                    continue;
+                } else if room > 0 && !splashes && patch.id(at) == tables.air && is_cell {
                     room -= 1;
                     patch.set(at, grain, Owner::Nobody);
-                    self.exits.push_back(if tables.is_solid(patch.id(at - patch.width)) {
-                        at
-                    } else {
-                        at - patch.width
-                    });
+                    let next = Some(at - patch.width).filter(|&above| !tables.is_solid(patch.id(above)));
+                    self.exits.back_mut().into_iter().for_each(|back| *back = next.unwrap_or(at));
                 } else {
-                    let side = (f64::from(exit.x) - body.centre().x).signum();
-                    let speed = 0.5 + velocity.length().min(6.0) * 0.4;
-                    let roll = scatter(dice.roll(pos));
-                    let throw = Vector::new(side * (0.7 + 0.5 * roll.x), -0.9 + 0.5 * roll.y) * speed;
+                    let (side, speed) = (
+                        (f64::from(exit.x) - body.centre().x).signum(),
+                        0.5 + velocity.length().min(6.0) * 0.5,
+                    );
+                    let throw =
+                        Vector::new(side * (0.8 + 0.5 * roll.x), -0.6 - 0.6 * roll.y.abs() * roll.x.abs())
+                            * speed;
                     launch(
                         site.particles,
                         exit,
-                        if is_outside { throw } else { velocity + roll * 0.3 },
+                        if is_outside && is_cell { throw } else { velocity + roll * 0.3 },
                         grain,
                     );
-                    self.exits.push_back(at);
                 }
-            } else if let Some(at) = self.any_vacated(patch, site.tick).filter(|_| !tables.is_solid(grain.id))
-            {
+            } else if let Some(&at) = self.left.iter().find(|&&at| is_cell && patch.id(at) == tables.air) {
                 // It is squeezed past the body.
                 patch.set(at, grain, Owner::Nobody);
             } else {
@@ -276,22 +325,15 @@ impl Shift {
         }
     }
 
-    /// The lowest that is left. Filling it brings in the vacated cells behind it.
-    fn next_hollow(&mut self, patch: &Patch) -> Option<usize> {
-        let at = self.hollows.pop()?;
-        let region = self.marks[at];
+    /// The lowest that is left. Filling it brings in the emptied cells behind it.
+    fn next_hollow(&mut self, region: u32, patch: &Patch) -> Option<usize> {
+        let at = self.hollows.pop_back()?;
         for side in patch.sides(at) {
-            if self.marks[side] == VACATED && side + patch.width > at + 1 {
+            if self.marks[side] == VACATED && patch.id(side) == patch.id(at) {
                 self.marks[side] = region;
-                self.hollows.insert(0, side);
+                self.hollows.push_front(side);
             }
         }
-        Some(at)
-    }
-
-    fn any_vacated(&mut self, patch: &Patch, tick: Tick) -> Option<usize> {
-        let at = self.lifted.iter().filter_map(|it| it.1).find(|&at| patch.id(at) == tick.tables.air)?;
-        self.marks[at] = 0;
         Some(at)
     }
 }
@@ -313,54 +355,6 @@ fn sweep(body: &Body, from: Placement, site: &mut Site) {
             if !side_steps(particle.pos, pos).any(is_ground) {
                 *particle = flying(pos, body.velocity_at(pos.into()), particle.grain);
             }
-        }
-    }
-}
-
-/// The cells that `plough` may touch.
-pub(super) fn path(body: &Body, bounds: CellRect) -> CellRect {
-    let ahead = body.velocity.cell();
-    bounds.union(bounds.offset(ahead.x, ahead.y)).grown(2)
-}
-
-/// A fast body throws aside the soft ground in its way, a layer at a time, and is slowed by it.
-pub(super) fn plough(body: &mut Body, site: &mut Site) {
-    let (tables, dice, patch) = (site.tick.tables, site.tick.dice(Purpose::Body), &mut *site.patch);
-    let (speed, cells) = (body.velocity.length(), body.placed().collect::<Vec<_>>());
-    let along = body.velocity * (1.0 / speed);
-    for distance in 1..=speed as i32 + 1 {
-        let ahead = (along * f64::from(distance)).cell();
-        let layer = cells.iter().map(|pos| pos.offset(ahead.x, ahead.y));
-        let is_wall = |at: usize| patch.is_ground(at, tables);
-        let mut soft: Vec<_> = layer.clone().filter(|&pos| patch.is_soft(patch.index(pos), tables)).collect();
-        soft.retain(|&pos| patch.is_firm(patch.index(pos), tables));
-        let mass: f64 = soft.iter().map(|&pos| density(patch.id(patch.index(pos)), tables)).sum();
-        let kept = body.mass.total / (body.mass.total + PLOUGH_DRAG * mass);
-        if body.velocity.length() * kept < PLOUGH_SPEED || layer.clone().any(|pos| is_wall(patch.index(pos)))
-        {
-            return;
-        }
-        body.velocity = body.velocity * kept;
-        for pos in soft {
-            let (at, roll) = (patch.index(pos), scatter(dice.roll(pos)));
-            let side = along.across() * along.cross(Vector::from(pos) - body.centre()).signum();
-            let throw = (side * (0.35 + 0.2 * roll.x) + Vector::new(0.0, -0.35 + 0.2 * roll.y))
-                * body.velocity.length();
-            // It starts at the body's side, as far out as it can get without passing a wall.
-            let way = (1..=body.mass.radius as i32 + 1)
-                .map(|step| (Vector::from(pos) + side * f64::from(step)).cell());
-            let is_clear = |pos: &CellPos| {
-                patch.rect().contains(*pos)
-                    && (!tables.is_solid(patch.id(patch.index(*pos)))
-                        || patch.is_soft(patch.index(*pos), tables))
-            };
-            let mut start =
-                side_steps(pos, way.last().unwrap_or(pos)).take_while(is_clear).last().unwrap_or(pos);
-            while patch.is_soft(patch.index(start), tables) && is_clear(&start.offset(0, -1)) {
-                start = start.offset(0, -1);
-            }
-            launch(site.particles, start, throw, patch.spots[at].grain);
-            patch.set(at, Grain::air(tables), Owner::Nobody);
         }
     }
 }

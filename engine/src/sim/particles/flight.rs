@@ -80,7 +80,7 @@ impl Particle {
                     () if submerged => Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: 1 },
                     () => Roll { rows: TUMBLE, sheer: TUMBLE, level: 1 },
                 };
-                if tables.is_loose(there.id) || runs_off && there.state.is_rubble() {
+                if tables.is_loose(there.id) || there.state.is_rubble() {
                     self.tumble(roll, self.within[0] & 1 == 1, |pos| {
                         let id = grid.get(pos).id;
                         tables.is_open(id)

@@ -2,10 +2,13 @@
 
 use std::collections::VecDeque;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 
 use crate::{
-    base::geometry::{CellPos, CellRect},
+    base::{
+        chance::mix,
+        geometry::{CellPos, CellRect},
+    },
     grid::Grid,
     materials::tables::Tables,
     sim::{
@@ -58,8 +61,13 @@ pub(crate) fn with_foliage(piece: Shape, tables: &Tables, grid: &mut Grid, index
     };
     let mut queue: VecDeque<_> = found.iter().filter(|&&pos| is_held(pos)).map(|&pos| (pos, false)).collect();
     queue.extend(found[..touching].iter().map(|&pos| (pos, true)));
+    let mut waited = AHashSet::new();
     while let Some((pos, side)) = queue.pop_front() {
-        if let Some(undecided @ None) = goes.get_mut(&pos) {
+        // Some wait a turn, so that two crowns do not part along a straight line.
+        if mix(u64::from(pos.x as u32 / 2) << 32 | u64::from(pos.y as u32 / 3)) & 1 == 0 && waited.insert(pos)
+        {
+            queue.push_back((pos, side));
+        } else if let Some(undecided @ None) = goes.get_mut(&pos) {
             *undecided = Some(side);
             queue.extend(around(pos).map(|near| (near, side)));
         }

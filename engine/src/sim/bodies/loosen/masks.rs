@@ -36,6 +36,7 @@ pub(crate) struct Row {
     /// Cells that touch a fixed solid.
     pub anchored: u64,
     /// Cells that lie on powder at rest, on rubble, on a body, or on a solid that they do not hang together with.
+    /// Weak ones count only on powder.
     pub propped: u64,
     /// Rubble that lies on fluid, or under liquid.
     pub stray: u64,
@@ -49,8 +50,9 @@ struct Line {
     classes: [u64; 3],
     rubble: u64,
     fixed: u64,
-    /// Powder at rest, and bodies.
-    bearing: u64,
+    /// At rest.
+    powder: u64,
+    bodies: u64,
     liquid: u64,
     fluid: u64,
 }
@@ -82,7 +84,8 @@ impl Kinds {
             classes: [solid & !(taken | rubble | weak | apart | fixed), weak, apart],
             rubble,
             fixed,
-            bearing: powder.bits() | taken & solid,
+            powder: powder.bits(),
+            bodies: taken & solid,
             liquid: (fluid & ids.at_least(tables.first_liquid)).bits(),
             fluid: fluid.bits(),
         }
@@ -121,13 +124,14 @@ pub(super) fn read<S: Simd>(
     let masks = std::array::from_fn(|y| {
         let [above, own, below] = [&middle[y], &middle[y + 1], &middle[y + 2]];
         let [strong, weak, apart] = own.classes;
-        let bearing = below.bearing | below.rubble;
+        let bearing = below.powder | below.bodies | below.rubble;
         any |= strong | weak | apart | own.rubble;
         Row {
             classes: own.classes,
             rubble: own.rubble,
             anchored: (strong | weak) & (near(y) | near(y + 1) | near(y + 2)),
-            propped: (strong | weak) & (bearing | below.classes[2])
+            propped: strong & (bearing | below.classes[2])
+                | weak & below.powder
                 | apart & (bearing | below.liquid | below.fixed | below.classes[0] | below.classes[1]),
             stray: own.rubble & (below.fluid | above.liquid),
         }

@@ -33,7 +33,7 @@ use crate::{
     },
     grid::{Grid, SlotId, grain::Grain},
     materials::tables::Tables,
-    sim::tuning::{LOOSENING_TICKS, SMALLEST_BODY, THICK, TOPPLE},
+    sim::tuning::{LOOSENING_TICKS, SMALLEST_BODY, THICK, TOPPLE, TURF},
 };
 
 #[derive(Default)]
@@ -229,7 +229,9 @@ impl Bodies {
                     && !self.index.is_taken(pos)
             };
             let is_runny = |id| tables.is_liquid(id) && tables[id].fluidity.in_256ths() >= THICK / 2;
-            if !is_soft(own, pos) {
+            let is_turf = own.state.is_rubble()
+                || (1..=TURF as i32).any(|up| scene.grid.peek(pos.offset(0, -up)).0 != own.id);
+            if !is_soft(own, pos) || !is_turf {
                 continue;
             } else if tables.is_open(below.id) || is_runny(below.id) && below.id < tables[own.id].floats_on {
                 let mut at = pos;

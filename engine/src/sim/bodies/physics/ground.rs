@@ -25,6 +25,7 @@ use crate::{
     },
     grid::{
         BELOW, Grid, SlotId,
+        cells::Cells,
         planes::{ID, STATE},
         state::State,
     },
@@ -34,7 +35,7 @@ use crate::{
             Scene,
             index::{Index, Rows},
         },
-        tuning::contact::GROUND_FRICTION,
+        tuning::{TURF, contact::GROUND_FRICTION},
     },
 };
 
@@ -56,29 +57,25 @@ pub(super) struct Ground {
     firm: AHashMap<ChunkPos, Rows>,
 }
 
-/// The hard cells of a row, and the soft ones.
-#[inline(always)]
-fn sorts<S: Simd>(
-    simd: S,
-    slot: SlotId,
-    grid: &Grid,
-    index: &Index,
-    tables: &Tables,
-    mut each: impl FnMut(usize, u64, u64) -> bool,
-    upwards: bool,
-) {
-    let (cells, taken) = (&grid[slot].chunk.read().cells, index.taken(grid[slot].pos));
-    let weak = cells.present & tables.sets.weak;
-    for step in 0..64 {
-        let y = if upwards { 63 - step } else { step };
+/// What can be ground in one row.
+struct Sorts {
+    hard: u64,
+    soft: u64,
+    /// The soft cells that are weak solids where they grew.
+    weak: u64,
+}
+
+impl Sorts {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, cells: &Cells, y: usize, taken: &Rows, tables: &Tables) -> Self {
         let (ids, state) =
             (Lanes::load(simd, &cells.planes.0[y][ID]), State(Lanes::load(simd, &cells.planes.0[y][STATE])));
-        let solid = ids.at_least(tables.first_solid);
-        let crumbly = solid & state.is_rubble() | ids.among(weak);
+        let (solid, weak) = (ids.at_least(tables.first_solid), ids.among(cells.present & tables.sets.weak));
+        let crumbly = solid & state.is_rubble() | weak;
         let powder = ids.within(tables.first_powder, tables.first_solid) & !state.is_falling();
-        if !each(y, (solid & !crumbly).bits() & !taken[y], (powder | crumbly).bits() & !taken[y]) {
-            return;
-        }
+        let [hard, soft, weak] =
+            [(solid & !crumbly).bits(), (powder | crumbly).bits(), (weak & !state.is_rubble()).bits()];
+        Self { hard: hard & !taken[y], soft: soft & !taken[y], weak }
     }
 }
 
@@ -88,21 +85,25 @@ fn firm_cells<S: Simd>(simd: S, slot: SlotId, grid: &Grid, index: &Index, tables
     let (mut below, mut open, mut next) = (0, u64::MAX, slot);
     for _ in 0..DEEPEST_CARGO {
         let Some(lower) = grid[next].around[BELOW].filter(|_| open != 0) else { break };
-        let look = |_, hard: u64, soft: u64| {
-            below |= open & hard;
-            open &= soft;
-            open != 0
-        };
-        sorts(simd, lower, grid, index, tables, look, false);
+        let (cells, taken) = (&grid[lower].chunk.read().cells, index.taken(grid[lower].pos));
+        for y in 0..64 {
+            let row = Sorts::of(simd, cells, y, taken, tables);
+            below |= open & row.hard;
+            open &= row.soft;
+            if open == 0 {
+                break;
+            }
+        }
         next = lower;
     }
-    let (mut rows, mut firm) = ([0; 64], below | open);
-    let stack = |y: usize, hard: u64, soft: u64| {
-        firm = hard | soft & firm;
+    let (cells, taken) = (&grid[slot].chunk.read().cells, index.taken(grid[slot].pos));
+    let (mut rows, mut firm, mut weak) = ([0; 64], below | open, [0; TURF + 1]);
+    for y in (0..64).rev() {
+        let row = Sorts::of(simd, cells, y, taken, tables);
+        weak[y % (TURF + 1)] = row.weak;
+        firm = row.hard | row.soft & firm & !weak.iter().fold(u64::MAX, |all, row| all & row);
         rows[y] = firm;
-        true
-    };
-    sorts(simd, slot, grid, index, tables, stack, true);
+    }
     rows
 }
 

@@ -9,8 +9,9 @@ pub(super) const TILE: usize = 32;
 /// Whether each cell is firm, with the next row and column too.
 pub(super) type Samples = [u64; TILE + 1];
 
-/// A line may be this far from the middles of the sides of cells that it stands for.
-const SLACK: f64 = 0.55;
+/// A line may run this far inside the ground, and this far outside it, where it would push what only touches.
+const INSIDE: f64 = 0.9;
+const OUTSIDE: f64 = 0.1;
 
 /// In halves of a cell.
 type Point = (i32, i32);
@@ -54,7 +55,20 @@ pub(super) fn trace(samples: &Samples) -> Vec<Vec<Vector>> {
     let starts: Vec<_> = steps.keys().copied().filter(is_on_border).chain(steps.keys().copied()).collect();
     let follow = |start: Point| {
         let points = std::iter::successors(Some(start), |at| steps.remove(at));
-        let points: Vec<_> = points.map(|(x, y)| Vector::new(x.into(), y.into()) * 0.5).collect();
+        let mut corners: Vec<Vector> = Vec::new();
+        for point in points.map(|(x, y)| Vector::new(x.into(), y.into()) * 0.5) {
+            // It goes right into a hollow corner, which is where four cells meet.
+            if let Some(&last) = corners.last().filter(|last| last.x != point.x && last.y != point.y) {
+                let corner = if last.x.fract() == 0.0 {
+                    Vector::new(point.x, last.y)
+                } else {
+                    Vector::new(last.x, point.y)
+                };
+                corners.extend(((point - last).cross(corner - last) > 0.0).then_some(corner));
+            }
+            corners.push(point);
+        }
+        let points = corners;
         let mut chain = vec![points[0]];
         straighten(&points, &mut chain);
         (points.len() > 1).then_some(chain)
@@ -62,7 +76,7 @@ pub(super) fn trace(samples: &Samples) -> Vec<Vec<Vector>> {
     starts.into_iter().filter_map(follow).collect()
 }
 
-/// Adds the points after the first that are needed to stay within `SLACK` of all.
+/// Adds the points after the first that are needed to stay near enough to all.
 fn straighten(points: &[Vector], chain: &mut Vec<Vector>) {
     let (first, last) = (points[0], points[points.len() - 1]);
     let line = last - first;
@@ -72,11 +86,12 @@ fn straighten(points: &[Vector], chain: &mut Vec<Vector>) {
         } else {
             ((points[*index] - first).dot(line) / line.dot(line)).clamp(0.0, 1.0)
         };
-        (points[*index] - first - line * along).length()
+        let slack = if line.cross(points[*index] - first) > 0.0 { OUTSIDE } else { INSIDE };
+        (points[*index] - first - line * along).length() / slack
     };
-    // A loop keeps at least four corners, however small it is.
+
     match (1..points.len().saturating_sub(1)).max_by(|a, b| off(a).total_cmp(&off(b))) {
-        Some(index) if off(&index) > SLACK || points.len() <= 3 && off(&index) > 0.45 => {
+        Some(index) if off(&index) > 1.0 || line == Vector::ZERO => {
             straighten(&points[..=index], chain);
             straighten(&points[index..], chain);
         }
@@ -89,11 +104,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slope_is_one_line_with_the_ground_on_its_right() {
+    fn a_slope_has_no_stairs_and_runs_with_the_ground_on_its_right() {
         let samples =
             std::array::from_fn(|y| (0..=TILE).fold(0, |row, x| row | u64::from(4 * y > 40 + x) << x));
         let chains = trace(&samples);
         let [chain] = &chains[..] else { panic!("{chains:?}") };
-        assert!(chain.len() == 2 && chain[0].x == 0.0 && chain[1].x == 32.0, "{chain:?}");
+        assert!(chain.len() <= 4 && chain[0].x == 0.0 && chain[chain.len() - 1].x == 32.0, "{chain:?}");
     }
 }
