@@ -3,6 +3,7 @@
 
 #[path = "../../viewer/src/commands/bench/baseline.rs"]
 mod baseline;
+mod bodies;
 mod release_1;
 mod speed;
 mod travel;
@@ -66,12 +67,13 @@ fn main() {
     {
         return travel::journey(cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 10] = [
+    let groups: [(&str, fn()); 11] = [
         ("speed", speed::busy),
         ("release-1", release_1::compare),
         ("scaling", speed::scaling),
         ("quiet", speed::quiet),
         ("chemistry", speed::chemistry),
+        ("bodies", bodies::marks),
         ("drawing", speed::drawing),
         ("scrolling", travel::scrolling),
         ("spikes", travel::spikes),

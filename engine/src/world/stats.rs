@@ -43,7 +43,7 @@ pub struct Stats {
     pub particles_time: Duration,
     /// Rigid bodies.
     pub bodies_time: Duration,
-    /// The part of that which went on looking for loose pieces.
+    /// Looking for loose pieces, there and in the edits after it.
     pub loosening_time: Duration,
     /// The part of the tick that only one thread could work on.
     pub serial_time: Duration,

@@ -212,7 +212,10 @@ fn footing(bounds: CellRect, patch: &Patch, tables: &Tables) -> u64 {
                 let holds = tables.is_solid(spot.grain.id)
                     || spot.grain.id >= tables.first_powder && patch.is_firm(near, tables);
                 if holds && spot.owner != Owner::Own {
-                    digest = digest.wrapping_add(mix(near as u64));
+                    // By its place, since the size of the patch is no part of the state.
+                    let pos = patch.position(near);
+                    digest =
+                        digest.wrapping_add(mix(u64::from(pos.x as u32) << 32 | u64::from(pos.y as u32)));
                 }
             }
         }
@@ -228,7 +231,8 @@ impl Load {
         self.footing != other.footing
             || (self.force - other.force).length() > slight
             || (self.torque - other.torque).abs() > slight * body.mass.radius
-            || (self.current - other.current).length() > head / 6.0
+            // A current can die away without changing a cell, and so unseen.
+|| (self.current - other.current).length().min(self.current.length()) > head / 6.0
     }
 }
 

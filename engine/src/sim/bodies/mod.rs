@@ -139,10 +139,10 @@ impl Bodies {
         self.free_trapped(scene);
         let start = Instant::now();
         self.loosening.note(scene.grid, scene.tick.tables);
+        self.loosening_time = start.elapsed();
         if !jolts.is_empty() || self.loosening.is_due(scene.tick.number, scene.grid) {
             self.loosen_pieces(scene);
         }
-        self.loosening_time = start.elapsed();
         jolts.iter().for_each(|jolt| self.throw(jolt, scene));
         self.form_groups(scene);
         if self.awake.is_empty() {

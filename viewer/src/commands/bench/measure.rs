@@ -21,6 +21,7 @@ pub struct Measurement {
     pub rules_ms: f64,
     pub pressure_ms: f64,
     pub particles_ms: f64,
+    pub bodies_ms: f64,
     /// The part of the time that only one thread could use.
     pub serial_share: f64,
     pub hash: String,
@@ -59,6 +60,7 @@ pub fn measure(scene: &Path, options: &Options, threads: usize, ticks: u32) -> R
         rules_ms: mean(|it| it.rules_time),
         pressure_ms: mean(|it| it.pressure_time),
         particles_ms: mean(|it| it.particles_time),
+        bodies_ms: mean(|it| it.bodies_time),
         serial_share: mean(|it| it.serial_time) / mean(|it| it.tick_time),
         hash: world.hash()?.to_string(),
     })

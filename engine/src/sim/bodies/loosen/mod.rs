@@ -8,7 +8,7 @@ mod foliage;
 mod masks;
 mod piece;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Instant};
 
 use ahash::AHashSet;
 pub(super) use foliage::with_foliage;
@@ -194,9 +194,14 @@ impl Loosening {
 impl Bodies {
     /// Reads the ground, and lets all fall that has come loose.
     pub fn loosen_pieces(&mut self, scene: &mut Scene) {
-        if !self.is_on() {
-            return;
+        if self.is_on() {
+            let start = Instant::now();
+            self.find_and_let_fall(scene);
+            self.loosening_time += start.elapsed();
         }
+    }
+
+    fn find_and_let_fall(&mut self, scene: &mut Scene) {
         self.loosening.is_edited = false;
         self.loosening.note(scene.grid, scene.tick.tables);
         let mut before = Before::default();
