@@ -212,6 +212,8 @@ pub(crate) const SMALL_BODY: usize = 400;
 pub(crate) const MOST_HINGES: usize = 1_024;
 /// A body's cells are moved once that brings them this much nearer to it.
 pub(crate) const LAG: f64 = 0.35;
+/// Each move of a floating one changes the level around it, which must not be enough to move it back.
+pub(crate) const LAG_AFLOAT: f64 = 0.95;
 /// No more than one cell in this many may go into the ground. A body that gets this far from its cells by trying
 /// is put back.
 pub(crate) const MOST_BURIED: usize = 4;

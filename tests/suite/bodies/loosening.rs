@@ -43,7 +43,7 @@ fn a_cut_tree_leans_and_falls_whole_with_its_crown() {
         }
         let fallen = world.body(tree.id).unwrap();
         assert!(fallen.angle.abs() > 45.0 && fallen.cells == tree.cells, "{fallen:?}");
-        assert!(world.totals(around).unwrap() == totals);
+        assert_eq!(world.totals(around).unwrap(), totals);
     }
 }
 

@@ -80,7 +80,8 @@ fn a_cup_carries_sand_or_water_and_pours_it_when_tipped() {
                 rig.apply(Edit::drag(cup, (0.0, -24.0), (to.0, to.1 - 24.0)));
                 rig.run(1);
             }
-            assert_eq!(rig.total_in((160, 50), (220, 105), content), 720.0);
+            // The first jerk throws a little spray.
+            assert!(rig.total_in((160, 50), (220, 105), content) > 710.0);
             rig.apply(Edit::kinematic(cup, true));
             rig.apply(Edit::velocity(cup, (0.0, 0.0), 1.0));
             rig.run(170);

@@ -133,6 +133,8 @@ pub(crate) struct Body {
     /// How long it has been still, and how long it has got nowhere.
     pub calm: Stay,
     pub stay: Stay,
+    /// The tick in which it last fell asleep.
+    pub slept: u64,
     /// The share of gravity that it feels in this tick.
     #[serde(skip)]
     pub heaviness: f64,
@@ -165,6 +167,7 @@ impl Body {
             load: Load::default(),
             calm: Stay::at(pose),
             stay: Stay::at(pose),
+            slept: 0,
             heaviness: 1.0,
             hidden: Vec::new(),
         }

@@ -120,6 +120,7 @@ impl Bodies {
         let load = self.load_on(id, scene);
         let body = self.list.get_mut(&id).expect("it is listed");
         (body.activity, body.load) = (Activity::Asleep, load);
+        body.slept = scene.tick.number;
         (body.velocity, body.spin) = (Vector::ZERO, 0.0);
         self.awake.remove(&id);
     }

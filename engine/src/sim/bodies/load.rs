@@ -5,7 +5,7 @@
 
 use super::{
     body::{Body, Load, density},
-    patch::{Owner, Patch},
+    patch::{Owner, Patch, Spot},
     vector::Vector,
 };
 use crate::{
@@ -44,7 +44,7 @@ struct Bath {
     densities: [f64; 2],
     id: Id,
     current: f64,
-    /// Both sides are walls.
+    /// There are walls close by on both sides, and no liquid in between.
     is_shut: bool,
 }
 
@@ -94,31 +94,46 @@ impl Survey {
             return;
         }
         let flows = [rect.min().x, rect.max().x].map(|x| currents.around(x, &mut 0));
-        let middle = (bounds.min().y..=rect.max().y).map(|y| patch.index(CellPos::new(bounds.centre().x, y)));
-        let beneath = middle
-            .rev()
-            .take_while(|&at| patch.spots[at].owner != Owner::Own)
-            .find(|&at| tables.is_liquid(patch.id(at)));
+        let mut is_washed = false;
         for (bath, y) in self.baths.iter_mut().zip(rect.min().y..) {
             let start = patch.index(CellPos::new(rect.min().x, y));
             let row = &patch.spots[start..start + rect.width() as usize];
-            let is_fluid = |spot: &&super::patch::Spot| spot.grain.id < tables.first_powder;
-            let is_outside = |spot: &&super::patch::Spot| spot.owner != Owner::Own;
+            let is_fluid = |spot: &&Spot| spot.grain.id < tables.first_powder;
+            let is_outside = |spot: &&Spot| spot.owner != Owner::Own;
             let sides = [
                 row.iter().take_while(is_outside).find(is_fluid),
                 row.iter().rev().take_while(is_outside).find(is_fluid),
             ];
-            bath.is_shut = sides.iter().all(Option::is_none) && y >= bounds.min().y;
-            let plug =
-                beneath.filter(|_| bath.is_shut).map(|at| Grain { fill: FULL, ..patch.spots[at].grain });
             for side in [0, 1] {
-                let grain = sides[side].or(sides[1 - side]).map(|spot| spot.grain).or(plug);
+                let grain = sides[side].or(sides[1 - side]).map(|spot| spot.grain);
                 if let Some(grain) = grain.filter(|it| tables.is_liquid(it.id) && !it.is_falling()) {
                     bath.densities[side] = weight(grain, tables);
                     bath.id = grain.id;
                     bath.current += flows[side].sideways(!y) / 2.0;
                 }
             }
+            let has_body = !row.iter().all(|spot| is_outside(&spot));
+            let is_wall = |end: &[Spot]| end.iter().any(|spot| is_outside(&spot) && !is_fluid(&spot));
+            let ends = [&row[..=BESIDE as usize + 1], &row[row.len() - BESIDE as usize - 2..]];
+            bath.is_shut = has_body && ends.into_iter().all(is_wall);
+            is_washed |= bath.is_shut && bath.densities != [0.0; 2];
+        }
+        if is_washed {
+            self.baths.iter_mut().for_each(|bath| bath.is_shut = false);
+        } else {
+            self.bathe_plug(bounds, patch, tables);
+        }
+    }
+
+    /// A body that all but fills a shaft has no liquid beside it. It floats by that which it lies on.
+    fn bathe_plug(&mut self, bounds: CellRect, patch: &Patch, tables: &Tables) {
+        let middle =
+            (bounds.min().y..=bounds.max().y).map(|y| patch.index(CellPos::new(bounds.centre().x, y)));
+        let beneath =
+            middle.rev().find(|&at| patch.spots[at].owner == Owner::Own).map(|at| patch.id(at + patch.width));
+        let Some(id) = beneath.filter(|&id| tables.is_liquid(id)) else { return };
+        for bath in self.baths.iter_mut().filter(|bath| bath.is_shut) {
+            (bath.id, bath.densities) = (id, [density(id, tables); 2]);
         }
     }
 

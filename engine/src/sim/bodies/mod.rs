@@ -49,7 +49,7 @@ use super::{
     event::Event,
     particles::Particle,
     tick::Tick,
-    tuning::{LAG, LARGEST_BODY, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
+    tuning::{LAG, LAG_AFLOAT, LARGEST_BODY, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
 };
 use crate::{
     base::geometry::{CellPos, CellRect},
@@ -219,7 +219,8 @@ impl Bodies {
             let to = Placement::near(body.pose, centre, radius);
             let [old_lag, new_lag] =
                 [body.placement, to].map(|it| it.pose().distance(body.pose, centre, radius));
-            if to == body.placement || old_lag < new_lag + LAG {
+            let slack = if body.load.displaced > 0.0 { LAG_AFLOAT } else { LAG };
+            if to == body.placement || old_lag < new_lag + slack {
                 continue;
             }
             let (old, new) = (self.index.bounds(id), body.bounds_at(to));

@@ -178,6 +178,7 @@ impl Part for Bodies {
                 vectors.into_iter().flat_map(|it| [it.x, it.y]).chain([body.spin]).map(f64::to_bits),
             );
             digest.numbers([body.kinematic.into(), body.activity as u16, body.calm.ticks, body.stay.ticks]);
+            digest.number(body.slept);
             digest.count(body.shape.0.len());
             digest.numbers(body.shape.0.iter().flat_map(|run| [run.y, run.left, run.right]));
             digest.count(body.hidden.len());

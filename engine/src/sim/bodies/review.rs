@@ -20,7 +20,7 @@ use crate::{
     },
     grid::{Grid, grain::Grain},
     materials::tables::{Id, IdSet, Tables},
-    sim::tuning::{MOST_BODIES, SMALL_BODY, SMALLEST_BODY},
+    sim::tuning::{MOST_BODIES, SMALL_BODY, SMALLEST_BODY, WEARY_TICKS},
 };
 
 /// Whether the cells of `rect` or the next ones have changed in this tick or since the last.
@@ -97,8 +97,10 @@ impl Bodies {
             body.set_mass(Mass::of(&body.shape, ids.into_iter(), tables));
         }
         if body.activity != Activity::Asleep || is_changed || load.differs(&body.load, body) {
+            let is_rested =
+                body.activity == Activity::Asleep && scene.tick.number > body.slept + u64::from(WEARY_TICKS);
             body.load = load;
-            self.rouse(id, is_changed);
+            self.rouse(id, is_changed || is_rested);
         }
         self.unhide(id, scene);
     }
