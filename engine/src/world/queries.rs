@@ -65,8 +65,14 @@ impl Cell {
 }
 
 /// The amount of each material in an area, flying particles included.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Totals(Box<[u64; MAX_HANDLES]>);
+
+impl std::fmt::Debug for Totals {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_map().entries(self.iter()).finish()
+    }
+}
 
 impl Totals {
     /// The amount of one material. Air has none.

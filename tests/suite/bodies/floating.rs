@@ -40,7 +40,7 @@ fn ice_floats_partly_dry() {
 }
 
 #[test]
-fn a_body_makes_waves_and_another_rides_them_and_drifts() {
+fn a_body_makes_waves_and_another_rides_them() {
     for mut rig in lakes("water") {
         let raft = rig.loose((170, 76), (189, 83), "wood");
         rig.settle(1_000);
@@ -53,7 +53,23 @@ fn a_body_makes_waves_and_another_rides_them_and_drifts() {
             })
             .collect();
         assert!(spread(&path.iter().map(|it| it.1).collect::<Vec<_>>()) > 5.0);
-        assert!(path.iter().any(|it| (it.0 - rest.0).abs() > 4.0));
+        // It moves with the water that the ball pushes past it: a quarter of 800 cells, in a lake 70 deep.
+        assert!(path.iter().any(|it| it.0 - rest.0 > 200.0 / 70.0));
+    }
+}
+
+#[test]
+fn a_raft_drifts_down_a_river() {
+    for mut rig in rigs(300, 100) {
+        rig.rect((0, 70), (299, 99), "water");
+        rig.rect((280, 80), (284, 99), "steel");
+        rig.rect((285, 98), (299, 99), "drain");
+        let raft = rig.loose((60, 64), (79, 69), "wood");
+        while rig.body(raft).centre.0 < 200.0 {
+            assert!(rig.world.tick() < 1_500, "{:?}", rig.body(raft));
+            rig.apply(Edit::circle(rig.at((10, 50)), 4, rig.id("water")).chance(0.3));
+            rig.run(1);
+        }
     }
 }
 

@@ -31,7 +31,7 @@ fn a_cut_tree_leans_and_falls_whole_with_its_crown() {
             (4..60).all(|step| world.get(foot.offset(-step, -18)).unwrap().kind == Kind::Air)
         };
         let foot = *feet.iter().find(is_clear).unwrap();
-        let (cut, around) = (foot.offset(0, -5), CellRect::centred(foot, 400, 400));
+        let (cut, around) = (foot.offset(0, -5), world.view());
         world.apply(&Edit::clear(CellRect::centred(cut, 5, 2))).unwrap();
         let totals = world.totals(around).unwrap();
         steps(&mut world, 1);

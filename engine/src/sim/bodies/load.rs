@@ -37,13 +37,18 @@ fn weight(grain: Grain, tables: &Tables) -> f64 {
     density(grain.id, tables) * f64::from(grain.fill) / f64::from(FULL)
 }
 
+/// In cells a tick, at the least.
+fn fall(grain: Grain) -> f64 {
+    f64::from(u8::from(grain.is_falling()))
+}
+
 /// The liquid around one row.
 #[derive(Clone, Copy, Default)]
 struct Bath {
     /// On the left and on the right.
     densities: [f64; 2],
     id: Id,
-    current: f64,
+    current: Vector,
     /// There are walls close by on both sides, and no liquid in between.
     is_shut: bool,
 }
@@ -104,19 +109,24 @@ impl Survey {
                 row.iter().take_while(is_outside).find(is_fluid),
                 row.iter().rev().take_while(is_outside).find(is_fluid),
             ];
+            let liquids = [0, 1].map(|side| {
+                sides[side].or(sides[1 - side]).map(|spot| spot.grain).filter(|it| tables.is_liquid(it.id))
+            });
             for side in [0, 1] {
-                let grain = sides[side].or(sides[1 - side]).map(|spot| spot.grain);
-                if let Some(grain) = grain.filter(|it| tables.is_liquid(it.id) && !it.is_falling()) {
+                // A body sinks with a lake that is drained, but a waterfall on one side does nothing to it.
+                if let Some(grain) =
+                    liquids[side].filter(|it| !it.is_falling() || liquids[1 - side].is_some())
+                {
                     bath.densities[side] = weight(grain, tables);
                     bath.id = grain.id;
-                    bath.current += flows[side].sideways(!y) / 2.0;
+                    bath.current += Vector::new(flows[side].sideways(!y), fall(grain)) * 0.5;
                 }
             }
             let has_body = !row.iter().all(|spot| is_outside(&spot));
             let is_wall = |end: &[Spot]| end.iter().any(|spot| is_outside(&spot) && !is_fluid(&spot));
             let ends = [&row[..=BESIDE as usize + 1], &row[row.len() - BESIDE as usize - 2..]];
             bath.is_shut = has_body && ends.into_iter().all(is_wall);
-            is_washed |= bath.is_shut && bath.densities != [0.0; 2];
+            is_washed |= bath.is_shut && bath.densities != [0.0; 2] && bath.current.y == 0.0;
         }
         if is_washed {
             self.baths.iter_mut().for_each(|bath| bath.is_shut = false);
@@ -129,11 +139,15 @@ impl Survey {
     fn bathe_plug(&mut self, bounds: CellRect, patch: &Patch, tables: &Tables) {
         let middle =
             (bounds.min().y..=bounds.max().y).map(|y| patch.index(CellPos::new(bounds.centre().x, y)));
-        let beneath =
-            middle.rev().find(|&at| patch.spots[at].owner == Owner::Own).map(|at| patch.id(at + patch.width));
-        let Some(id) = beneath.filter(|&id| tables.is_liquid(id)) else { return };
+        let Some(foot) = middle.rev().find(|&at| patch.spots[at].owner == Owner::Own) else { return };
+        let mut beneath =
+            (1..=BESIDE as usize).map(|down| (down, patch.spots[foot + down * patch.width].grain));
+        // Liquid that is sinking has always just left it.
+        let liquid = beneath.find(|it| !tables.is_open(it.1.id)).filter(|it| it.0 == 1 || it.1.is_falling());
+        let Some((_, grain)) = liquid.filter(|it| tables.is_liquid(it.1.id)) else { return };
         for bath in self.baths.iter_mut().filter(|bath| bath.is_shut) {
-            (bath.id, bath.densities) = (id, [density(id, tables); 2]);
+            (bath.id, bath.densities) = (grain.id, [density(grain.id, tables); 2]);
+            bath.current = Vector::new(0.0, fall(grain));
         }
     }
 
@@ -180,7 +194,7 @@ impl Survey {
                 let displaced = around - cargo;
                 load.displaced += displaced;
                 load.wet_centre += Vector::new(arm, f64::from(y) - centre.y) * displaced;
-                load.current.x += bath.current * displaced;
+                load.current += bath.current * displaced;
                 load.drag += (1.0 - f64::from(tables[bath.id].fluidity.in_256ths()) / 255.0) * displaced;
             }
             if carries && is_cargo && tables.is_liquid(spot.grain.id) && around > 0.0 && y < bounds.min().y {
@@ -243,11 +257,12 @@ impl Load {
     pub fn differs(&self, other: &Self, body: &Body) -> bool {
         let (share, head) = if body.is_weary() { (0.3, WEARY_HEAD) } else { (0.02, 0.3) };
         let slight = (body.mass.total * share).max(other.stiffness[0] * head);
+        // A current can die away without changing a cell, and so unseen.
+        let current = (self.current - other.current).length().min(self.current.length());
         self.footing != other.footing
             || (self.force - other.force).length() > slight
             || (self.torque - other.torque).abs() > slight * body.mass.radius
-            // A current can die away without changing a cell, and so unseen.
-|| (self.current - other.current).length().min(self.current.length()) > head / 6.0
+            || current > head / 6.0
     }
 }
 

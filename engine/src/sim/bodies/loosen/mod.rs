@@ -171,21 +171,27 @@ impl Loosening {
     }
 
     /// The pieces of one class that are to fall.
-    fn falling(&self, before: &Before, class: Class, grid: &Grid) -> Vec<Shape> {
+    fn falling(&self, before: &Before, class: Class, is_edited: bool, grid: &Grid) -> Vec<Shape> {
         let now = Ground { known: &self.known, before: None, grid };
         let then = Ground { before: Some(before), ..now };
         let (mut search, mut earlier) = (Search::new(now, class), Search::new(then, class));
-        let sites = self.sites(before, class).into_iter();
-        let found =
-            sites.filter_map(
-                |site| if let Finding::Loose(piece) = search.from(site) { Some(piece) } else { None },
-            );
+        let mut sites = self.sites(before, class);
+        // What has frozen on a liquid may have lost it again before any reading.
+        let takes_new = class == Class::Apart && !is_edited;
+        if takes_new {
+            sites.extend(self.pick(before, |old, new| {
+                new.classes[class as usize] & !old.classes[class as usize] & !new.propped
+            }));
+        }
+        let found = sites.into_iter().filter_map(|site| {
+            if let Finding::Loose(piece) = search.from(site) { Some(piece) } else { None }
+        });
         let mut pieces: Vec<_> = found.collect();
         pieces.sort_by_key(|piece| std::cmp::Reverse(piece.len()));
         // The largest part of what was loose before is the first to find that, and stays. So does new paint.
         pieces.retain(|piece| {
             let old = piece.cells().find(|&pos| then.has(pos, |row| row.classes[class as usize]));
-            old.is_some_and(|pos| !matches!(earlier.from(pos), Finding::Loose(_)))
+            old.map_or(takes_new, |pos| !matches!(earlier.from(pos), Finding::Loose(_)))
         });
         pieces
     }
@@ -202,7 +208,7 @@ impl Bodies {
     }
 
     fn find_and_let_fall(&mut self, scene: &mut Scene) {
-        self.loosening.is_edited = false;
+        let is_edited = std::mem::take(&mut self.loosening.is_edited);
         self.loosening.note(scene.grid, scene.tick.tables);
         let mut before = Before::default();
         self.loosening.read_again(&mut before, scene, &self.index);
@@ -214,7 +220,7 @@ impl Bodies {
             self.loosening.read_again(&mut before, scene, &self.index);
         }
         for class in CLASSES {
-            for piece in self.loosening.falling(&before, class, scene.grid) {
+            for piece in self.loosening.falling(&before, class, is_edited, scene.grid) {
                 self.let_fall(piece, class, scene);
             }
         }
