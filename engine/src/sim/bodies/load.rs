@@ -105,9 +105,15 @@ impl Survey {
             let row = &patch.spots[start..start + rect.width() as usize];
             let is_fluid = |spot: &&Spot| spot.grain.id < tables.first_powder;
             let is_outside = |spot: &&Spot| spot.owner != Owner::Own;
+            // What is behind a thin wall does not count.
+            let is_solid = |spot: &Spot| tables.is_solid(spot.grain.id);
+            let behind = [
+                row.iter().take(BESIDE as usize).rposition(is_solid),
+                row.iter().rev().take(BESIDE as usize).rposition(is_solid),
+            ];
             let sides = [
-                row.iter().take_while(is_outside).find(is_fluid),
-                row.iter().rev().take_while(is_outside).find(is_fluid),
+                row.iter().skip(behind[0].unwrap_or(0)).take_while(is_outside).find(is_fluid),
+                row.iter().rev().skip(behind[1].unwrap_or(0)).take_while(is_outside).find(is_fluid),
             ];
             let liquids = [0, 1].map(|side| {
                 sides[side].or(sides[1 - side]).map(|spot| spot.grain).filter(|it| tables.is_liquid(it.id))
@@ -128,24 +134,17 @@ impl Survey {
             bath.is_shut = has_body && ends.into_iter().all(is_wall);
             is_washed |= bath.is_shut && bath.densities != [0.0; 2] && bath.current.y == 0.0;
         }
-        if is_washed {
-            self.baths.iter_mut().for_each(|bath| bath.is_shut = false);
-        } else {
-            self.bathe_plug(bounds, patch, tables);
+        if let Some(grain) = liquid_beneath(bounds, patch, tables) {
+            self.bathe_plug(grain, is_washed && !grain.is_falling(), tables);
         }
+        self.baths.iter_mut().for_each(|bath| bath.is_shut &= !is_washed);
     }
 
-    /// A body that all but fills a shaft has no liquid beside it. It floats by that which it lies on.
-    fn bathe_plug(&mut self, bounds: CellRect, patch: &Patch, tables: &Tables) {
-        let middle =
-            (bounds.min().y..=bounds.max().y).map(|y| patch.index(CellPos::new(bounds.centre().x, y)));
-        let Some(foot) = middle.rev().find(|&at| patch.spots[at].owner == Owner::Own) else { return };
-        let mut beneath =
-            (1..=BESIDE as usize).map(|down| (down, patch.spots[foot + down * patch.width].grain));
-        // Liquid that is sinking has always just left it.
-        let liquid = beneath.find(|it| !tables.is_open(it.1.id)).filter(|it| it.0 == 1 || it.1.is_falling());
-        let Some((_, grain)) = liquid.filter(|it| tables.is_liquid(it.1.id)) else { return };
-        for bath in self.baths.iter_mut().filter(|bath| bath.is_shut) {
+    /// A body that all but fills a shaft has no liquid beside it. It floats by that which it lies on, up to
+    /// where that has washed the gap if it has.
+    fn bathe_plug(&mut self, grain: Grain, is_washed: bool, tables: &Tables) {
+        let rows = self.baths.iter_mut().skip_while(|bath| is_washed && bath.densities == [0.0; 2]);
+        for bath in rows.filter(|bath| bath.is_shut) {
             (bath.id, bath.densities) = (grain.id, [density(grain.id, tables); 2]);
             bath.current = Vector::new(0.0, fall(grain));
         }
@@ -223,6 +222,16 @@ impl Survey {
             }
         }
     }
+}
+
+/// That which the middle of a body lies on.
+fn liquid_beneath(bounds: CellRect, patch: &Patch, tables: &Tables) -> Option<Grain> {
+    let middle = (bounds.min().y..=bounds.max().y).map(|y| patch.index(CellPos::new(bounds.centre().x, y)));
+    let foot = middle.rev().find(|&at| patch.spots[at].owner == Owner::Own)?;
+    let mut beneath = (1..=BESIDE as usize).map(|down| (down, patch.spots[foot + down * patch.width].grain));
+    // Liquid that is sinking has always just left it.
+    let (down, grain) = beneath.find(|it| !tables.is_open(it.1.id))?;
+    (tables.is_liquid(grain.id) && (down == 1 || grain.is_falling())).then_some(grain)
 }
 
 /// A digest of the solids and powder that are near enough to hold the body up: beside its cells, or under them.

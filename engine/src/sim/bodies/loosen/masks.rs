@@ -36,7 +36,7 @@ pub(crate) struct Row {
     /// Cells that touch a fixed solid.
     pub anchored: u64,
     /// Cells that lie on powder at rest, on rubble, on a body, or on a solid that they do not hang together with.
-    /// Weak ones count only on powder.
+    /// Weak ones count only on powder, and rubble only on liquid.
     pub propped: u64,
     /// Rubble that lies on fluid, or under liquid.
     pub stray: u64,
@@ -132,6 +132,7 @@ pub(super) fn read<S: Simd>(
             anchored: (strong | weak) & (near(y) | near(y + 1) | near(y + 2)),
             propped: strong & (bearing | below.classes[2])
                 | weak & below.powder
+                | own.rubble & below.liquid
                 | apart & (bearing | below.liquid | below.fixed | below.classes[0] | below.classes[1]),
             stray: own.rubble & (below.fluid | above.liquid),
         }
