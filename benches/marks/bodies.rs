@@ -21,8 +21,8 @@ fn tumbling() -> World {
         let (at, size) =
             ((20 + index % 25 * 40 + index / 25 % 2 * 10, 380 + index / 25 * 42), index as u32 * 7 % 11);
         let edit = match index % 3 {
-            0 => Edit::rect(CellRect::centred(at.into(), 10 + size, 10 + size), wood),
-            1 => Edit::rect(CellRect::centred(at.into(), 20 + size, 5 + size / 2), wood),
+            0 => Edit::rect(CellRect::centred(at, 10 + size, 10 + size), wood),
+            1 => Edit::rect(CellRect::centred(at, 20 + size, 5 + size / 2), wood),
             _ => Edit::circle(at, 6 + size / 2, wood),
         };
         world.apply(&edit.loose()).unwrap();

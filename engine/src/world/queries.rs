@@ -124,7 +124,13 @@ impl World {
 
     /// Calls `visit` for each cell of `rect` that is in the world, a chunk at a time.
     pub fn visit(&self, rect: CellRect, mut visit: impl FnMut(CellPos, Cell)) -> Result<()> {
-        self.visit_grains(rect, |pos, grain| visit(pos, Cell::new(self.materials().tables(), grain)))
+        self.visit_cells(rect, &mut visit)
+    }
+
+    /// Not generic, so that it is optimised with this crate and not with its caller.
+    fn visit_cells(&self, rect: CellRect, visit: &mut dyn FnMut(CellPos, Cell)) -> Result<()> {
+        let tables = self.materials().tables();
+        self.visit_grains(rect, |pos, grain| visit(pos, Cell::new(tables, grain)))
     }
 
     /// The velocity of the liquid at `pos`, in cells a tick to the right and downwards. It is zero where liquid

@@ -3,8 +3,8 @@
 use super::{
     Bodies, Scene,
     body::{Body, BodyId},
+    debris::scatter,
     shape::Shape,
-    shift::scatter,
     vector::Vector,
 };
 use crate::{

@@ -7,6 +7,7 @@
 mod body;
 mod breaking;
 mod commands;
+mod debris;
 mod groups;
 mod index;
 mod load;

@@ -2,8 +2,9 @@
 
 use super::{
     body::{Body, density},
+    debris::{launch, scatter},
     patch::Owner,
-    shift::{Site, launch, scatter},
+    shift::Site,
     vector::Vector,
 };
 use crate::{
@@ -45,7 +46,7 @@ pub(super) fn plough(body: &mut Body, site: &mut Site) {
             let throw = (side * (0.35 + 0.2 * roll.x) + Vector::new(0.0, -0.35 + 0.2 * roll.y))
                 * body.velocity.length();
             // It starts at the body's side, as far out as it can get without passing a wall.
-            let way = (1..=body.mass.radius as i32 + 1)
+            let mut way = (1..=body.mass.radius as i32 + 1)
                 .map(|step| (Vector::from(pos) + side * f64::from(step)).cell());
             let is_clear = |pos: &CellPos| {
                 patch.rect().contains(*pos)
@@ -53,7 +54,7 @@ pub(super) fn plough(body: &mut Body, site: &mut Site) {
                         || patch.is_soft(patch.index(*pos), tables))
             };
             let mut start =
-                side_steps(pos, way.last().unwrap_or(pos)).take_while(is_clear).last().unwrap_or(pos);
+                side_steps(pos, way.next_back().unwrap_or(pos)).take_while(is_clear).last().unwrap_or(pos);
             while patch.is_soft(patch.index(start), tables) && is_clear(&start.offset(0, -1)) {
                 start = start.offset(0, -1);
             }

@@ -6,10 +6,10 @@
 use super::{
     Bodies, Scene,
     body::{Activity, Body, BodyId, Load, Mass},
+    debris::launch,
     load,
     patch::Owner,
     shape::Shape,
-    shift::launch,
     vector::Vector,
 };
 use crate::{

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::{
     body::{Body, Hidden},
+    debris::{flying, launch, scatter},
     patch::{Owner, Patch},
     placement::Placement,
     swell::Swell,
@@ -19,11 +20,7 @@ use crate::{
     },
     grid::grain::Grain,
     materials::tables::Tables,
-    sim::{
-        particles::Particle,
-        tick::Tick,
-        tuning::{BODY_SPLASH, CELL},
-    },
+    sim::{particles::Particle, tick::Tick, tuning::BODY_SPLASH},
 };
 
 /// Matter that has to make room, and the cell that it would be in had it moved with the body.
@@ -63,19 +60,6 @@ pub(super) struct Site<'a> {
     pub particles: &'a mut Vec<Particle>,
     /// The indices of at least the particles in the patch.
     pub flying: Vec<usize>,
-}
-
-pub(super) fn launch(particles: &mut Vec<Particle>, pos: CellPos, velocity: Vector, grain: Grain) {
-    particles.push(flying(pos, velocity, grain));
-}
-
-fn flying(pos: CellPos, velocity: Vector, grain: Grain) -> Particle {
-    Particle::new(pos, [velocity.x, velocity.y].map(|it| (it * f64::from(CELL)) as i32), grain)
-}
-
-/// From -1 to 1 each way, by a roll.
-pub(super) fn scatter(roll: u64) -> Vector {
-    Vector::new(f64::from(roll as u8) - 127.5, f64::from((roll >> 8) as u8) - 127.5) * (1.0 / 128.0)
 }
 
 /// From one placement to another.

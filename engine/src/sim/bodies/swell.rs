@@ -4,8 +4,8 @@
 //! so much that it bobbed for ever.
 
 use super::{
+    debris::launch,
     patch::{Owner, Patch},
-    shift::launch,
     vector::Vector,
 };
 use crate::{

@@ -54,6 +54,7 @@ impl Vector {
         CellPos::new((self.x + 0.5).floor() as i32, (self.y + 0.5).floor() as i32)
     }
 
+    #[cfg(feature = "bodies")]
     pub fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }

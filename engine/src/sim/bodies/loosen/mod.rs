@@ -19,9 +19,9 @@ use piece::{ByChunk, Finding, Ground, Search};
 use super::{
     Bodies, Scene,
     body::BodyId,
+    debris::launch,
     index::Index,
     shape::{Run, Shape},
-    shift::launch,
     vector::Vector,
 };
 use crate::{
