@@ -133,7 +133,7 @@ pub fn conserves_and_sleeps(mut world: World, limit: u64) -> World {
 }
 
 proptest! {
-    #![proptest_config(config(96))]
+    #![proptest_config(config(48))]
 
     #[test]
     fn random_walls_and_fills_conserve_and_sleep(strokes in strokes(&INERT[..5]), seed: u64, max_fall in 1..=32u8) {

@@ -252,16 +252,15 @@ fn format_2_opens_whole() {
 #[test]
 fn bodies_in_format_2_open_whole_with_any_snapshot_of_the_physics_or_none() {
     // The snapshot is the last section.
-    let changes: [fn(Vec<u8>, usize) -> Vec<u8>; 3] = [
-        |record, _| record,
-        |record, start| record[..start].to_vec(),
-        |record, start| [&record[..start], &section("physics", b"of another version")].concat(),
-    ];
-    for change in changes {
+    for other in [None, Some(Vec::new()), Some(section("physics", b"of another version"))] {
         let (_folder, path) = copy_of("format-2-bodies.grainfall");
         let bodies = record(&path, "bodies");
         let start = bodies.windows(8).position(|bytes| bytes == b"\x07physics").unwrap();
-        put_record(&path, "bodies", &change(bodies, start));
+        put_record(
+            &path,
+            "bodies",
+            &[&bodies[..start], other.as_deref().unwrap_or(&bodies[start..])].concat(),
+        );
         let mut world = open(&path);
         assert_eq!(world.hash().unwrap().to_string(), "2de5363a0f10f65268f4efb3c39fb62a");
         assert_eq!((world.bodies().count(), world.hinges().count()), (3, 2));

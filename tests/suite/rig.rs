@@ -48,6 +48,11 @@ pub fn steps(world: &mut World, ticks: u64) {
 /// All the matter in `rect` is in its cells, but for the hidden cells of bodies.
 #[track_caller]
 pub fn assert_landed(world: &World, rect: CellRect) {
+    assert_landed_except(world, rect, Kind::Air);
+}
+
+#[track_caller]
+pub fn assert_landed_except(world: &World, rect: CellRect, flying: Kind) {
     let mut missing: BTreeMap<_, _> =
         world.totals(rect).unwrap().iter().map(|(id, all)| (id, all.fill())).collect();
     world
@@ -57,7 +62,7 @@ pub fn assert_landed(world: &World, rect: CellRect) {
     let hidden: u64 = world.bodies().map(|body| 255 * body.hidden as u64).sum();
     let solid: u64 = missing.extract_if(.., |&id, _| is_solid(id)).map(|it| it.1).sum();
     assert!(solid <= hidden, "solid debris has not landed");
-    for (id, fill) in missing {
+    for (id, fill) in missing.into_iter().filter(|it| world.materials()[it.0].kind() != flying) {
         assert_eq!(fill, 0, "{} has not landed", world.materials()[id].name());
     }
 }

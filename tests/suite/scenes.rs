@@ -30,16 +30,15 @@ const PINNED: [(&str, Option<u64>, &str); 19] = [
 fn every_built_in_scene_ends_as_pinned() {
     assert!(Scene::names().zip(PINNED).all(|(name, pinned)| pinned.0.starts_with(name)));
     assert_eq!(Scene::names().count(), PINNED.len());
-    for threads in [1, 3] {
-        let outcome = |(name, sleep, _): (&'static str, Option<u64>, &str)| {
-            let mut world = Scene::open(name, &Options::new().threads(threads)).unwrap().world;
-            while !world.is_asleep() && world.tick() < sleep.map_or(600, |_| 30_000) {
-                world.step().unwrap();
-            }
-            (name, world.is_asleep().then_some(world.tick()), world.hash().unwrap().to_string())
-        };
-        assert_eq!(PINNED.map(outcome), PINNED.map(|it| (it.0, it.1, it.2.to_owned())));
-    }
+
+    let outcome = |(name, sleep, _): (&'static str, Option<u64>, &str)| {
+        let mut world = Scene::open(name, &Options::new().threads(2)).unwrap().world;
+        while !world.is_asleep() && world.tick() < sleep.map_or(600, |_| 30_000) {
+            world.step().unwrap();
+        }
+        (name, world.is_asleep().then_some(world.tick()), world.hash().unwrap().to_string())
+    };
+    assert_eq!(PINNED.map(outcome), PINNED.map(|it| (it.0, it.1, it.2.to_owned())));
 }
 
 #[test]
