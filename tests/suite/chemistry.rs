@@ -2,8 +2,10 @@ use grainfall::{CellRect, Edit, Event, Kind, MaterialId, Materials, Options, Wor
 
 use crate::rig::{Rig, rigs, steps};
 
-/// Those that the manual says can melt steel.
+/// Those that the manual says can melt steel, besides the vapours that glow.
 const MELTS_STEEL: [&str; 3] = ["molten steel", "plasma", "thermite"];
+const GLOWING_VAPOURS: [&str; 6] =
+    ["rock vapour", "glass vapour", "steel vapour", "iron vapour", "copper vapour", "gold vapour"];
 
 fn all_but_air() -> Vec<(MaterialId, String)> {
     Materials::default().iter().skip(1).map(|it| (it.id(), it.name().to_owned())).collect()
@@ -19,7 +21,10 @@ fn each_material_starts_stable_and_leaves_a_steel_box_intact() {
         rig.run(1);
         assert!(rig.totals().of(id).cells() >= 128.0, "{name}");
         rig.run(2_000);
-        assert!(rig.is_intact() || MELTS_STEEL.contains(&name.as_str()), "{name}");
+        assert!(
+            rig.is_intact() || MELTS_STEEL.iter().chain(&GLOWING_VAPOURS).any(|it| *it == name),
+            "{name}"
+        );
     }
 }
 

@@ -68,7 +68,7 @@ fn mistakes_name_file_line_and_cause() {
 fn there_is_room_for_255_materials() {
     let many = |count: usize| {
         let one = |index| format!("[[material]]\nname = 'dust {index}'\nparent = 'sand'\n");
-        with(&(Materials::default().iter().len()..count).map(one).collect::<String>())
+        with(&(84..count).map(one).collect::<String>())
     };
     assert!(many(256).map(drop).unwrap_err().to_string().contains("the limit is 255"));
     let materials = many(255).unwrap();

@@ -12,6 +12,7 @@ mod embedding;
 mod files;
 mod formats;
 mod gas;
+mod heat;
 mod layers;
 mod liquid;
 mod maps;

@@ -84,7 +84,11 @@ fn nothing_leaves_a_box_whose_contents_set_around_it() {
         rig.run(1);
         rig.apply(Edit::impulse(rig.at((32, 45)), 10, (0.0, -2.0)));
         let gold = |rig: &crate::rig::Rig| {
-            rig.total_in((20, 20), (43, 50), "gold dust") + rig.total_in((20, 20), (43, 50), "gold")
+            ["gold dust", "molten gold", "gold"]
+                .map(|name| rig.total_in((20, 20), (43, 50), name))
+                .iter()
+                .sum::<f64>()
+                .round()
         };
         let before = gold(&rig);
         rig.run(400);

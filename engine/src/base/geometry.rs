@@ -9,6 +9,10 @@ pub const WORLD_LIMIT: i32 = 1_050_000_000;
 /// The longest side of a box or a stamp.
 pub(crate) const MAX_SIDE: u32 = 16_384;
 
+/// The steps to the eight cells around one: the sides first, and then the corners.
+pub(crate) const AROUND: [(i32, i32); 8] =
+    [(0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+
 /// The position of one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CellPos {

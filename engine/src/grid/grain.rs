@@ -50,13 +50,15 @@ impl Grain {
         Self { id, fill: FULL, state, heat: if traits.rest == AMBIENT { 0 } else { traits.rest } }
     }
 
+    /// A new cell with this amount.
+    pub fn holding(tables: &Tables, id: Id, fill: u8, roll: u64) -> Self {
+        let new = Self::new(tables, id, roll);
+        if id == tables.air || tables[id].source { new } else { Self { fill, ..new } }
+    }
+
     /// The same matter as another material.
     pub fn turned_into(self, tables: &Tables, id: Id, roll: u64) -> Self {
-        let new = Self::new(tables, id, roll);
-        if id == tables.air || self.id == tables.air || tables[id].source {
-            return new;
-        }
-        Self { fill: self.amount(tables), ..new }
+        Self::holding(tables, id, if self.id == tables.air { FULL } else { self.amount(tables) }, roll)
     }
 
     pub fn amount(self, tables: &Tables) -> u8 {

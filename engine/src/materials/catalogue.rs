@@ -29,7 +29,7 @@ const FIRST: &str = concat!(include_str!("materials.toml"), include_str!("reacti
 ///
 /// Each is a material file. It gives every new material a key, puts the most useful first, and may amend
 /// earlier materials except in `key` and `parent`. Once released, its names, keys, colours and order stay.
-pub(super) const LATER: &[&str] = &[];
+pub(super) const LATER: &[&str] = &[include_str!("second.toml")];
 
 /// A material that release 1 lacked.
 pub(super) struct Newcomer {

@@ -19,6 +19,8 @@ pub(crate) type Heat = u16;
 
 pub(crate) const DEGREE: i32 = 16;
 pub(crate) const AMBIENT: Heat = (20 + 273) * DEGREE as Heat;
+/// The conductivity of what passes no heat. It is not 0, which is how the heat rule marks a dormant cell.
+pub(crate) const INSULATING: u8 = 1;
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -272.0..=3800.0;
 
 pub(crate) fn heat_of(celsius: f64) -> Heat {
@@ -101,6 +103,8 @@ pub(crate) struct Transition {
     pub into: Id,
     /// Latent heat, as the rise in temperature that it would otherwise have caused.
     pub latent: u32,
+    /// What else it turns into, in the same amount.
+    pub also: Option<Id>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -166,6 +170,8 @@ pub(crate) struct Reaction {
     /// Where the partner may be: a bit each for above, left, right and below.
     pub sides: u8,
     pub measured: bool,
+    /// The two cells exchange their amounts, and air counts as full.
+    pub carries: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -193,6 +199,8 @@ pub(crate) struct Traits {
     pub burning: Option<Burning>,
     pub ageing: Option<Ageing>,
     pub igniting: bool,
+    /// Fuel burns in it, and faster than in air.
+    pub feeds_fire: bool,
     pub conduction: Option<Conduction>,
     pub pulse: u32,
     pub spark_heat: i32,
@@ -224,6 +232,7 @@ impl Traits {
             burning: None,
             ageing: None,
             igniting: false,
+            feeds_fire: false,
             conduction: None,
             pulse: 0,
             spark_heat: 0,
@@ -266,6 +275,7 @@ pub(crate) struct Sets {
     /// Hotter or colder at rest than the air.
     pub tempered: IdSet,
     pub igniting: IdSet,
+    pub feeding: IdSet,
     pub flammable: IdSet,
     /// Whatever has a change of phase.
     pub changeable: IdSet,
@@ -287,6 +297,8 @@ pub(crate) struct Tables {
     pub sets: Sets,
     /// Per id, packed for the heat rule: rest temperature, conductivity, warming.
     pub thermal: [u32; 256],
+    /// Per id, the temperature at which a change of phase holds it up on its way to ambient, or else 0.
+    pub plateaus: [Heat; 256],
 }
 
 impl Tables {
@@ -323,6 +335,7 @@ impl Tables {
             hot: set(&|it| it.rest > AMBIENT),
             tempered: set(&|it| it.rest != AMBIENT),
             igniting: set(&|it| it.igniting),
+            feeding: set(&|it| it.feeds_fire),
             flammable: set(&|it| it.burning.is_some()),
             changeable: set(&|it| it.heated.or(it.cooled).is_some()),
             conductors: set(&|it| it.conduction.is_some()),
@@ -342,8 +355,12 @@ impl Tables {
             let it = &traits[id];
             u32::from(it.rest) << 16 | u32::from(it.conductivity) << 8 | u32::from(it.warming)
         });
+        let plateaus = std::array::from_fn(|id| {
+            let Traits { heated, cooled, .. } = &traits[id];
+            heated.filter(|it| it.at < AMBIENT).or(cooled.filter(|it| it.at > AMBIENT)).map_or(0, |it| it.at)
+        });
         let traits = traits.into_boxed_slice().try_into().expect("resized to 256 above");
-        Self { air, first_liquid, first_powder, first_solid, traits, sets, thermal }
+        Self { air, first_liquid, first_powder, first_solid, traits, sets, thermal, plateaus }
     }
 
     /// The id of air, then the first of the liquids, powders and solids. As locals they stay in registers.

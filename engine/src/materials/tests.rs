@@ -7,7 +7,7 @@ mod stand_in;
 
 use stand_in::{SECOND, crowded, fixture, later, leaving, named, newcomers, row, with};
 
-use super::{Kind, Materials, Rgb};
+use super::{Kind, Materials, Rgb, tables::Id};
 use crate::Stamp;
 
 fn key(materials: &Materials, name: &str) -> String {
@@ -130,4 +130,42 @@ fn built_ins_give_way_from_the_end_and_with_what_they_need() {
     assert_eq!(newcomers(&with(&(leaving(2) + rule))), ["fish", "roe"]);
     let error = later().with_toml("mine.toml", &(rule.to_owned() + &leaving(0))).unwrap_err().to_string();
     assert!(error.starts_with("mine.toml:1: no room for the built-in `fish`"), "{error}");
+}
+
+/// Heat changes these for good, as it does in a kiln.
+const BAKED: [&str; 4] = ["clay", "limestone", "concrete", "cactus"];
+
+#[test]
+fn every_change_of_phase_has_its_way_back() {
+    let materials = Materials::default();
+    let tables = materials.tables();
+    let cooled = |id: Id| tables[id].cooled.map_or(id, |change| change.into);
+    let mixes_into = |a: Id, b: Id, id: Id| {
+        tables[a].reactions.iter().any(|it| it.partners.contains(b) && it.outputs.contains(&Some(id)))
+    };
+    for material in materials.iter() {
+        let (id, name) = (materials.rank(material.id()).unwrap(), material.name());
+        let own = &tables[id];
+        if let Some(change) = own.cooled {
+            let back = tables[change.into].heated;
+            assert!(back.is_some_and(|back| back.into == id && back.at >= change.at), "{name} never thaws");
+        }
+        if let Some(change) = own.heated.filter(|_| !BAKED.contains(&name)) {
+            let comes_back = match change.also {
+                Some(also) => {
+                    [also, cooled(also)].into_iter().any(|liquid| mixes_into(change.into, liquid, id))
+                }
+                // A powder comes back as the solid that breaks into it.
+                None => cooled(change.into) == id || tables[cooled(change.into)].debris == Some(id),
+            };
+            assert!(comes_back, "{name} does not come back");
+        }
+        if own.kind == Kind::Liquid {
+            assert!(own.cooled.is_some() && (own.heated.is_some() || own.burning.is_some()), "{name}");
+        }
+    }
+    for metal in ["steel", "iron", "copper", "gold", "sodium", "frozen mercury"] {
+        let molten = traits(&materials, metal).heated.unwrap().into;
+        assert_eq!((tables[molten].kind, materials.name_of(cooled(molten))), (Kind::Liquid, metal));
+    }
 }

@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     base::error::Result,
-    materials::tables::{Burning, Traits, heat_of},
+    materials::{
+        Kind,
+        tables::{Burning, Traits, heat_of},
+    },
 };
 
 pub(super) const VERB: Verb = Verb {
@@ -21,6 +24,7 @@ pub(super) const VERB: Verb = Verb {
         "residue_chance",
         "blast_radius",
         "igniting",
+        "feeds_fire",
     ],
     alternatives: &[],
     links: &[
@@ -54,6 +58,7 @@ fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
     };
     traits.burning = ignition.map(|_| burning);
     traits.igniting = fields.flag("igniting", false)?;
+    traits.feeds_fire = fields.flag("feeds_fire", false)? && traits.kind == Kind::Gas;
     if ignition.is_none() {
         let idle = ["blast_radius", "burn_ticks", "burn_temperature", "flame", "residue"];
         reader.refuse(&idle, "needs `ignites_at`")?;

@@ -8,7 +8,7 @@ use crate::{
     base::error::Result,
     materials::{
         Kind,
-        tables::{AMBIENT, Traits},
+        tables::{AMBIENT, INSULATING, Traits},
     },
 };
 
@@ -21,8 +21,7 @@ const MAX_CAPACITY: f64 = 50.0;
 fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
     let capacity = reader.fields.number("heat_capacity", 1.0..=MAX_CAPACITY)?.unwrap_or(1.0);
     traits.rest = temperature(reader.fields, "temperature")?.unwrap_or(AMBIENT);
-    // Never 0, which is how the heat rule marks a dormant cell.
-    traits.conductivity = reader.byte("conductivity", USUAL_CONDUCTIVITY)?.max(1);
+    traits.conductivity = reader.byte("conductivity", USUAL_CONDUCTIVITY)?.max(INSULATING);
     traits.warming = if traits.kind == Kind::Air { 0 } else { (255.0 / capacity) as u8 };
     Ok(())
 }

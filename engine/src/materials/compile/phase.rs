@@ -20,6 +20,7 @@ pub(super) const VERB: Verb = Verb {
         "condenses_at",
         "condenses_into",
         "latent_heat",
+        "gives_off",
     ],
     alternatives: &[
         [&["melts_at", "melts_into"], &["boils_at", "boils_into"]],
@@ -30,6 +31,7 @@ pub(super) const VERB: Verb = Verb {
         Link { field: "boils_into", with: &["boils_at"] },
         Link { field: "freezes_into", with: &["freezes_at"] },
         Link { field: "condenses_into", with: &["condenses_at"] },
+        Link { field: "gives_off", with: &[] },
     ],
     read,
 };
@@ -38,11 +40,16 @@ fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
     let fields = reader.fields;
     let latent = (fields.number("latent_heat", 0.0..=MAX_DEGREES)?.unwrap_or(0.0) * f64::from(DEGREE)) as u32;
     let transition = |at, into| match (temperature(fields, at)?, reader.named(into)?) {
-        (Some(at), Some(into)) => Ok(Some(Transition { at, into, latent })),
+        (Some(at), Some(into)) => Ok(Some(Transition { at, into, latent, also: None })),
         (None, None) => Ok(None),
         _ => Err(fields.place.error(format!("`{at}` and `{into}` go together"))),
     };
-    traits.heated = transition("melts_at", "melts_into")?.or(transition("boils_at", "boils_into")?);
+    let also = reader.product("gives_off")?;
+    let heated = transition("melts_at", "melts_into")?.or(transition("boils_at", "boils_into")?);
+    traits.heated = heated.map(|change| Transition { also, ..change });
+    if heated.is_none() {
+        reader.refuse(&["gives_off"], "needs `melts_at` or `boils_at`")?;
+    }
     traits.cooled =
         transition("freezes_at", "freezes_into")?.or(transition("condenses_at", "condenses_into")?);
     if traits.heated.is_some_and(|change| change.at < traits.rest) {

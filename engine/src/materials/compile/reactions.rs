@@ -18,8 +18,17 @@ use crate::{
     },
 };
 
-pub(in crate::materials) const FIELDS: &[&str] =
-    &["inputs", "outputs", "chance", "min_temperature", "max_temperature", "heat", "direction", "measured"];
+pub(in crate::materials) const FIELDS: &[&str] = &[
+    "inputs",
+    "outputs",
+    "chance",
+    "min_temperature",
+    "max_temperature",
+    "heat",
+    "direction",
+    "measured",
+    "carries",
+];
 
 const ANY_SIDE: u8 = 0b1111;
 const DIRECTIONS: [(&str, u8); 4] =
@@ -93,9 +102,15 @@ fn read(fields: &Fields, materials: &[Material], tags: &BTreeSet<String>) -> Res
         released: warming(fields, "heat")?,
         sides: fields.get("direction").map_or(Ok(ANY_SIDE), |field| field.choice(&DIRECTIONS))?,
         measured: fields.flag("measured", false)?,
+        carries: fields.flag("carries", false)?,
     };
     if reaction.heats.is_empty() {
         return Err(fields.place.error("`min_temperature` is above `max_temperature`"));
+    }
+    if reaction.carries && (reaction.measured || reaction.outputs.contains(&None)) {
+        return Err(fields
+            .place
+            .error("with `carries`, both inputs change, and the reaction is not `measured`"));
     }
     if names[0] == "air" {
         return Err(inputs.place.error("put `air` second: a reaction belongs to its first input"));

@@ -2,7 +2,8 @@
 //!
 //! A cell that turns into something else keeps its amount. Where both inputs change, a smaller one has a
 //! smaller chance of changing the larger, so a film of acid does not eat a whole wall. A measured reaction
-//! instead takes equal amounts of both, so that it can be undone without making matter.
+//! instead takes equal amounts of both, so that it can be undone without making matter. One that carries
+//! hands an amount on from cell to cell, as water goes through a sponge.
 
 use crate::{
     base::{
@@ -10,7 +11,11 @@ use crate::{
         chance::{Dice, Odds, Purpose},
         simd::Simd,
     },
-    grid::{grain::Grain, neighbourhood::At, planes::ID},
+    grid::{
+        grain::{FULL, Grain},
+        neighbourhood::At,
+        planes::ID,
+    },
     materials::tables::{AMBIENT, IdSet, Reaction, Tables, warmer},
     sim::{event::Event, rules::job::Job},
 };
@@ -90,6 +95,10 @@ fn products(tables: &Tables, reaction: &Reaction, inputs: [Grain; 2], roll: u64)
         let both_change = outputs[1 - index].is_some() && other_amount > 0;
         let outweighs = both_change && !Odds::ratio(other_amount.into(), amount.into()).hit(roll >> 16);
         match outputs[index] {
+            Some(id) if reaction.carries => {
+                let fill = if other_amount == 0 { FULL } else { other_amount };
+                *product = Grain::holding(tables, id, fill, roll >> (32 + 4 * index)).moved(tables);
+            }
             Some(id) if reaction.measured && id == tables.air && both_change => {
                 let fill = amount.checked_sub(other_amount)?;
                 *product = if fill == 0 { Grain::air(tables) } else { Grain { fill, ..input } };

@@ -1,13 +1,15 @@
-//! Burning. A cell burns while it is past its ignition point and, if it needs air, touches air or flame.
+//! Burning. A cell burns while it is past its ignition point and, if it needs air, has that or flame at a side or a
+//! corner. With none, it chars if it is much hotter still: slowly, and making no heat.
 //!
-//! There is no "alight" flag, so whatever cools or covers a cell puts it out. Its amount is its fuel.
-//! Reach: one cell.
+//! There is no "alight" flag, so whatever cools or covers a cell puts it out. Its amount is its fuel. As that runs
+//! out it lights all around it, so fire follows any line that can be drawn. Reach: one cell.
 
 use crate::{
     base::{
         bits::{bits, upwards},
         chance::{Odds, Purpose},
-        lanes::{Lanes, Mask},
+        geometry::AROUND,
+        lanes::{Lanes, Line, Mask},
         simd::Simd,
     },
     grid::{
@@ -15,10 +17,10 @@ use crate::{
         neighbourhood::At,
         planes::{FILL, HEAT, ID},
     },
-    materials::tables::{Burning, Id},
+    materials::tables::{Burning, Id, IdSet, warmer},
     sim::{
         rules::job::Job,
-        tuning::{FLAMES_PER_SMOKE, SPREADING},
+        tuning::{CHARS_ABOVE, FLAMES_PER_SMOKE, SPREADING},
     },
 };
 
@@ -70,66 +72,99 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
     }
 }
 
+/// The lanes of row `y` that have one of `set` at a side or a corner.
+#[inline(always)]
+fn near<S: Simd>(simd: S, job: &Job, y: i32, set: IdSet) -> Mask<S> {
+    let mut lanes = Mask::none(simd);
+    for id in (job.hood.present & set).iter() {
+        for (dx, dy) in AROUND {
+            lanes = lanes | job.hood.row(simd, ID, At::new(dx, y + dy)).is(id);
+        }
+    }
+    lanes
+}
+
 #[inline(always)]
 fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll: u64) {
-    let (tables, at) = (job.tables, At::new(0, y));
-    let mut alight = job.hood.row(simd, ID, at).is(id) & job.as_hot_as(simd, at, burning.at);
-    if !alight.any() {
+    let (sets, at) = (&job.tables.sets, At::new(0, y));
+    let hot = job.hood.row(simd, ID, at).is(id) & job.as_hot_as(simd, at, burning.at);
+    if !hot.any() {
         return;
     }
-    // Each cell turns to one side, and on half of its turns puts a flame there.
-    let side = Lanes::noise(simd, roll >> 20, y).masked(7);
-    let (mut breathes, mut emits) = (Mask::none(simd), Mask::none(simd));
-    for (index, beside) in at.sides().into_iter().enumerate() {
-        let ids = job.hood.row(simd, ID, beside);
-        breathes = breathes | ids.is(tables.air);
-        emits = emits | ids.is(tables.air) & side.is(index as u8);
-    }
+    let fed = hot & near(simd, job, y, sets.feeding);
+    let mut alight = hot;
     if burning.needs_air {
-        let starved = alight & !breathes;
-        let flames = if starved.any() { job.touching(simd, y, tables.sets.igniting) } else { 0 };
-        alight = alight & (breathes | Mask::of(simd, flames));
+        alight = fed | hot & near(simd, job, y, IdSet::from_iter([job.tables.air]) | sets.igniting);
     }
-    let lanes = alight.bits();
-    job.hood.wait(y, lanes);
     if burning.blast_radius > 0 {
         let start = job.row_pos(y);
-        return job.records.detonations.extend(bits(lanes).map(|x| start.offset(x as i32, 0)));
+        job.hood.wait(y, alight.bits());
+        return job.records.detonations.extend(bits(alight.bits()).map(|x| start.offset(x as i32, 0)));
     }
+    let charring = hot & !alight & job.as_hot_as(simd, at, warmer(burning.at, CHARS_ABOVE));
+    let changing = (alight | charring).bits();
+    job.hood.wait(y, changing);
+    job.hood.touch(0, y, changing);
 
     let (fill, heat) = (job.hood.row(simd, FILL, at), job.hood.row(simd, HEAT + 1, at));
     let whole = fill.all((burning.rate >> 8) as u8);
     let used =
         whole.put(Lanes::noise(simd, roll >> 30, y).under(burning.rate as u8), whole.plus(fill.all(1)));
-    let left = fill.minus(used.only(alight));
+    // Each cell turns to one side, and on half of its turns puts a flame there.
+    let turn = Lanes::noise(simd, roll >> 20, y).masked(7);
+    let left =
+        fill.minus(used.only(alight | charring & turn.under(2))).minus(used.plus_capped(used).only(fed));
     left.store(job.hood.line_mut(FILL, at));
     // It closes a quarter of the gap each tick, which water beside it can outrun.
     let gap = heat.all((burning.heat >> 8) as u8).minus(heat);
     heat.plus(gap.halved().halved().only(alight)).store(job.hood.line_mut(HEAT + 1, at));
-    job.hood.touch(0, y, lanes);
 
     // Quick fuel also spreads its fire quickly.
     let spreads = alight & Lanes::by_chance(simd, Odds(SPREADING * burning.rate), roll >> 40, y);
-    let (spreads, emits, spent) = (spreads.bits(), (alight & emits).bits(), (alight & left.is(0)).bits());
-    let (mut sides, dice) = ([0; 64], job.tick.dice(Purpose::Burn).fork(2));
-    side.store(&mut sides);
-    let outlet = |x: usize| at.offset(x as i32, 0).sides()[usize::from(sides[x] & 3)];
-    bits(spreads).for_each(|x| light(job, outlet(x)));
-    for outlet in bits(emits).map(outlet) {
-        let roll = dice.roll(job.hood.position(outlet));
-        let emitted = if roll.is_multiple_of(FLAMES_PER_SMOKE) {
-            burning.smoke.or(burning.flame)
-        } else {
-            burning.flame
-        };
-        job.hood.set(outlet, Grain::new(tables, emitted.unwrap_or(tables.air), roll >> 8).moved(tables));
+    let mut emits = Mask::none(simd);
+    for (index, beside) in at.sides().into_iter().enumerate() {
+        let ids = job.hood.row(simd, ID, beside);
+        emits = emits
+            | (ids.is(job.tables.air) | ids.among(job.hood.present & sets.feeding)) & turn.is(index as u8);
     }
-    for at in bits(spent).map(|x| at.offset(x as i32, 0)) {
-        let roll = dice.roll(job.hood.position(at));
-        let residue = burning.residue.filter(|residue| residue.1.hit(roll)).map(|residue| residue.0);
-        job.hood.set(
-            at,
-            Grain::new(tables, residue.or(burning.flame).unwrap_or(tables.air), roll >> 40).moved(tables),
-        );
+    let spent = ((alight | charring) & left.is(0)).bits();
+    let mut turns = [0; 64];
+    turn.store(&mut turns);
+    let fate = Fate { spreads: spreads.bits(), emits: (alight & emits).bits(), spent, alight: alight.bits() };
+    fate.carry_out(job, burning, at, &turns);
+}
+
+/// The lanes of a burning row that do each thing in this tick.
+struct Fate {
+    alight: u64,
+    spreads: u64,
+    emits: u64,
+    spent: u64,
+}
+
+impl Fate {
+    fn carry_out(self, job: &mut Job, burning: &Burning, row: At, turns: &Line) {
+        let (tables, dice) = (job.tables, job.tick.dice(Purpose::Burn).fork(2));
+        let towards = |x: usize, way: u8| {
+            let (dx, dy) = AROUND[usize::from(way)];
+            row.offset(x as i32 + dx, dy)
+        };
+        for x in bits(self.spreads) {
+            light(job, towards(x, turns[x] & 3));
+        }
+        for x in bits(self.spent & self.alight) {
+            (0..8).for_each(|way| light(job, towards(x, way)));
+        }
+        for outlet in bits(self.emits).map(|x| towards(x, turns[x])) {
+            let roll = dice.roll(job.hood.position(outlet));
+            let emitted = burning.smoke.filter(|_| roll.is_multiple_of(FLAMES_PER_SMOKE)).or(burning.flame);
+            job.hood.set(outlet, Grain::new(tables, emitted.unwrap_or(tables.air), roll >> 8).moved(tables));
+        }
+        for at in bits(self.spent).map(|x| row.offset(x as i32, 0)) {
+            let roll = dice.roll(job.hood.position(at));
+            let residue = burning.residue.filter(|residue| residue.1.hit(roll)).map(|residue| residue.0);
+            let left = Grain::new(tables, residue.or(burning.flame).unwrap_or(tables.air), roll >> 40);
+            job.hood.set(at, left.moved(tables));
+        }
     }
 }

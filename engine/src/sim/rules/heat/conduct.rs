@@ -1,5 +1,10 @@
 //! Heat flows between cells that share a side, and drifts back to ambient, so everything sleeps in the end.
 //!
+//! The drift stands for what a real block would lose much sooner than conduction in two dimensions can carry it off.
+//! It takes no cell past the neighbour that is nearest to ambient, so it starts at a surface and works inwards, and
+//! never starts inside an insulator. Gas drifts wherever it is. So does what is melting or setting, or only its
+//! outermost layer would.
+//!
 //! Air holds no heat: it is always at ambient. A cell with no stored temperature is at its material's own,
 //! and if that is not ambient, the cell is dormant and exchanges nothing. That is how lava stays molten
 //! and snow frozen in untouched terrain. Reach: one cell.
@@ -7,14 +12,14 @@
 use crate::{
     base::{
         bits::{bits, upwards},
-        lanes::{Line, Mask},
+        lanes::{Lanes, Line, Mask},
         simd::Simd,
     },
     grid::{
         neighbourhood::At,
         planes::{HEAT, ID},
     },
-    materials::tables::{AMBIENT, Heat, IdSet},
+    materials::tables::{AMBIENT, Heat, INSULATING, IdSet},
     sim::{
         rules::job::Job,
         tuning::{COOLING_TICKS, THAWING},
@@ -29,6 +34,8 @@ struct Row {
     temperature: [Heat; 80],
     rest: [Heat; 80],
     warming: [u16; 80],
+    /// All ones for a cell that drifts whatever is beside it.
+    leaks: [u16; 80],
 }
 
 /// All ones if `condition` holds. The loops below use such masks, since a branch would keep them scalar.
@@ -44,21 +51,27 @@ fn scaled(value: u16, share: u16) -> u16 {
 }
 
 impl Row {
-    const EMPTY: Self = Self { conductivity: [0; 80], temperature: [0; 80], rest: [0; 80], warming: [0; 80] };
+    const EMPTY: Self =
+        Self { conductivity: [0; 80], temperature: [0; 80], rest: [0; 80], warming: [0; 80], leaks: [0; 80] };
 
     #[inline(always)]
     fn read(&mut self, job: &Job, y: i32) {
-        let (at, mut thermal) = (At::new(-1, y), [0u32; 80]);
-        for (thermal, &id) in thermal.iter_mut().zip(job.hood.bytes::<66>(ID, at)) {
-            *thermal = job.tables.thermal[usize::from(id)];
+        let (at, mut thermal, mut plateaus) = (At::new(-1, y), [0u32; 80], [0; 80]);
+        for (x, &id) in job.hood.bytes::<66>(ID, at).iter().enumerate() {
+            thermal[x] = job.tables.thermal[usize::from(id)];
+            plateaus[x] = job.tables.plateaus[usize::from(id)];
         }
-        let thermal = std::hint::black_box(&thermal);
+        let (thermal, plateaus) = std::hint::black_box((&thermal, &plateaus));
         let (low, high) = (job.hood.bytes::<80>(HEAT, at), job.hood.bytes::<80>(HEAT + 1, at));
+        let (ids, first_liquid) = (job.hood.bytes::<80>(ID, at), job.tables.first_liquid);
         for x in 0..80 {
             let (stored, rest) = (u16::from(low[x]) | u16::from(high[x]) << 8, (thermal[x] >> 16) as Heat);
             self.temperature[x] = stored | rest & when(stored == 0);
             self.conductivity[x] = thermal[x] as u16 >> 8 & (when(stored != 0) | when(rest == AMBIENT));
             (self.rest[x], self.warming[x]) = (rest, thermal[x] as u16 & 0xff);
+            self.leaks[x] = when(ids[x] < first_liquid)
+                | when(self.conductivity[x] == INSULATING.into())
+                | when(self.temperature[x] == plateaus[x]);
         }
     }
 }
@@ -95,27 +108,28 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
         *job.hood.line_mut(HEAT + 1, at) = heats[1];
         let same = low.equals(job.hood.row(simd, HEAT, at)) & high.equals(job.hood.row(simd, HEAT + 1, at));
         job.hood.touch(0, y, !same.bits());
-        // A cold material that has reached ambient keeps its temperature stored, and may sleep.
-        let at_ambient = low.is(AMBIENT as u8) & high.is((AMBIENT >> 8) as u8);
-        job.hood.wait(y, (!(at_ambient | low.either(high).is(0))).bits());
+        job.hood.wait(y, (!Lanes::load(simd, &heats[2]).is(0)).bits());
     }
 }
 
-/// The low and high bytes of the middle row's new stored temperatures.
+/// The low and high bytes of the middle row's new stored temperatures, and the lanes that have a way to drift.
 #[inline(always)]
-fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
-    let mut heats = [[0; 64]; 2];
+fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 3] {
+    let mut heats = [[0; 64]; 3];
     let drifting = when(tick.is_multiple_of(COOLING_TICKS));
     for x in 1..65 {
         let (own, conductivity, rest, warming) =
             (here.temperature[x], here.conductivity[x], here.rest[x], here.warming[x]);
         let (mut new, mut hottest) = (own, 0);
+        let (mut floor, mut ceiling) = (!here.leaks[x], here.leaks[x]);
         for (row, x) in [(above, x), (here, x - 1), (here, x + 1), (below, x)] {
             // At most a fifth of each difference flows, so no cell overshoots its neighbours.
-            let (other, share) = (
-                row.temperature[x],
-                scaled(conductivity.min(row.conductivity[x]).wrapping_mul(warming), u16::MAX / 5),
-            );
+            let (other, least) = (row.temperature[x], conductivity.min(row.conductivity[x]));
+            let insulated = when(least == INSULATING.into());
+            let share = scaled((least & !insulated).wrapping_mul(warming), u16::MAX / 5);
+            // A dormant cell or a box's wall is as good as air.
+            let outlet = other & when(least != 0) | AMBIENT & when(least == 0);
+            (floor, ceiling) = (floor.min(outlet | insulated), ceiling.max(outlet & !insulated));
             new = new
                 .wrapping_add(scaled(other.saturating_sub(own), share))
                 .wrapping_sub(scaled(own.saturating_sub(other), share));
@@ -125,14 +139,14 @@ fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 2] {
         // hot by nature, such as lava, keeps its heat in step with its capacity.
         let leak = (warming | 255 & when(rest <= AMBIENT)) << 1;
         let (over, under) = (new.saturating_sub(AMBIENT), AMBIENT.saturating_sub(new));
-        let drift = scaled(under, leak)
-            .wrapping_add(under.min(1))
-            .wrapping_sub(scaled(over, leak))
-            .wrapping_sub(over.min(1));
+        let rise = scaled(under, leak).wrapping_add(under.min(1)).min(ceiling.saturating_sub(new));
+        let fall = scaled(over, leak).wrapping_add(over.min(1)).min(new.saturating_sub(floor));
+        let drift = rise.wrapping_sub(fall);
         let new = new.wrapping_add(drift & drifting);
         let dormant = when(conductivity == 0) & !(when(rest < AMBIENT) & when(hottest > THAWING));
         let stored = new & !(dormant | when(warming == 0) | when(new == AMBIENT) & when(rest == AMBIENT));
         (heats[0][x - 1], heats[1][x - 1]) = (stored as u8, (stored >> 8) as u8);
+        heats[2][x - 1] = (when(drift != 0) & when(stored != 0)) as u8;
     }
     heats
 }

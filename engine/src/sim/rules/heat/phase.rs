@@ -1,7 +1,8 @@
 //! Melting, boiling, freezing and condensing. Reach: the cell itself.
 //!
 //! A cell past its limit gives up the excess heat, and changes with a chance of excess over latent heat.
-//! On average it takes exactly its latent heat, with no store for it. The amount stays the same.
+//! On average it takes exactly its latent heat, with no store for it. The amount stays the same. A second
+//! product has that amount too, and leaves as a particle to find room.
 
 use crate::{
     base::{
@@ -9,9 +10,9 @@ use crate::{
         chance::{Odds, Purpose},
         simd::Simd,
     },
-    grid::{neighbourhood::At, planes::ID},
+    grid::{grain::Grain, neighbourhood::At, planes::ID},
     materials::tables::{Heat, warmer},
-    sim::rules::job::Job,
+    sim::{particles::Particle, rules::job::Job},
 };
 
 #[inline(always)]
@@ -43,14 +44,28 @@ fn cell(job: &mut Job, at: At, roll: u64) {
     let heated = traits.heated.filter(|change| heat > change.at);
     let Some(change) = heated.or(traits.cooled.filter(|change| heat < change.at)) else { return };
     let excess = u32::from(Heat::abs_diff(heat, change.at));
-    let changed = if Odds::ratio(excess, change.latent).hit(roll) {
-        let left_over = excess.saturating_sub(change.latent) as i32 * if heated.is_some() { 1 } else { -1 };
+    if !Odds::ratio(excess, change.latent).hit(roll) {
+        return job.transform(at, grain.with_heat(tables, change.at));
+    }
+    let left_over = excess.saturating_sub(change.latent) as i32 * if heated.is_some() { 1 } else { -1 };
+    let product = |id| {
         grain
-            .turned_into(tables, change.into, roll >> 16)
+            .turned_into(tables, id, roll >> 16)
             .moved(tables)
             .with_heat(tables, warmer(change.at, left_over))
-    } else {
-        grain.with_heat(tables, change.at)
     };
-    job.transform(at, changed);
+    let mut stays = product(change.into);
+    if let Some(mut leaves) = change.also.map(product) {
+        if !tables.is_solid(grain.id) {
+            // The lighter one stays to rise as a bubble, and the heavier sinks out of it.
+            if leaves.id < stays.id {
+                std::mem::swap(&mut stays, &mut leaves);
+            }
+        } else if tables.is_solid(stays.id) {
+            // Its amount was that of what it held.
+            stays = Grain::new(tables, stays.id, roll >> 16).with_heat(tables, stays.temperature(tables));
+        }
+        job.records.launched.push(Particle::new(job.hood.position(at), [0, 0], leaves));
+    }
+    job.transform(at, stays);
 }

@@ -4,14 +4,13 @@
 use crate::{
     base::{
         bits::{bits, upwards},
+        geometry::AROUND,
         simd::Simd,
     },
     grid::{grain::Grain, neighbourhood::At, state::TOP_MOTION},
     materials::tables::{Conduction, warmer},
     sim::{rules::job::Job, tuning::TRIPS_AT},
 };
-
-const AROUND: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
