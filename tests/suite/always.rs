@@ -105,7 +105,10 @@ fn fireproof() -> Materials {
         define("light", "kind = 'gas'"),
         define("heavy", "kind = 'gas'\nheavy = true"),
     ];
-    Materials::default().with_toml("fireproof.toml", &text.concat()).unwrap()
+    // With no flame for a blast to take.
+    let cold = ["tnt", "gunpowder", "nitroglycerin", "frozen nitroglycerin", "methane"]
+        .map(|name| format!("[[material]]\nname = '{name}'\nflame = 'air'\n"));
+    Materials::default().with_toml("fireproof.toml", &(text.concat() + &cold.concat())).unwrap()
 }
 
 const FIREPROOF: [&str; 9] = ["grit", "chaff", "thin", "thick", "light", "heavy", "air", "steel", "steel"];

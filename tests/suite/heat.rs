@@ -25,7 +25,10 @@ fn fire_follows_a_line_one_cell_thick_at_any_angle() {
                 rig.apply(Edit::line(rig.at((45, 45)), rig.at((45 + x, 45 + y)), 0, rig.id(fuel)))
             });
             rig.heat((45, 45), 2, 700.0);
-            rig.run_until(limit, |rig| rig.world.tick() % 50 == 0 && rig.total(fuel) == 0.0);
+            while rig.total(fuel) > 0.0 {
+                assert!(rig.world.tick() < limit, "{fuel} in {around}: {:?}", rig.find(fuel).first());
+                rig.run(50);
+            }
         }
     }
 }
@@ -68,15 +71,16 @@ fn fuel_that_is_hot_enough_chars_without_air() {
 fn every_liquid_freezes_and_thaws_as_itself() {
     for (index, liquid) in Materials::default().iter().filter(|it| it.kind() == Kind::Liquid).enumerate() {
         let (mut rig, name) = (small(index as u64), liquid.name());
-        rig.rect((0, 21), (23, 23), name);
+        rig.rect((0, 0), (23, 23), "basalt");
+        rig.rect((6, 9), (17, 14), name);
         for _ in 0..30 {
-            rig.heat((12, 22), 14, -4_000.0);
+            rig.heat((12, 12), 8, -4_000.0);
             rig.run(1);
         }
         assert_eq!(rig.total(name), 0.0, "{name} does not freeze");
         while rig.total(name) < 36.0 {
             assert!(rig.world.tick() < 1_500, "{name} does not thaw");
-            rig.heat((12, 22), 14, 1.0 + rig.world.tick() as f32 / 40.0);
+            rig.heat((12, 12), 8, 1.0 + rig.world.tick() as f32 / 40.0);
             rig.run(1);
         }
     }
@@ -97,17 +101,18 @@ fn metals_melt_and_set_as_themselves() {
 #[test]
 fn solutions_boil_down_to_what_they_were_made_of() {
     for (solution, residue) in [("brine", "salt"), ("honey", "sugar"), ("mud", "clay")] {
-        for mut rig in rigs(30, 80) {
+        for mut rig in rigs(30, 110) {
+            rig.rect((0, 80), (29, 109), "basalt");
             rig.rect((0, 70), (29, 79), solution);
             while rig.total(residue) < 150.0 {
                 assert!(rig.world.tick() < 1_000, "{solution}");
                 // From below, where there is no air.
-                rig.heat((15, 90), 16, 8.0);
+                rig.heat((15, 86), 13, 8.0);
                 rig.run(1);
                 let (totals, left) = (rig.totals(), 300 * 255 - rig.totals().of(rig.id(solution)).fill());
                 let [dry, water, steam] =
                     [residue, "water", "steam"].map(|name| totals.of(rig.id(name)).fill());
-                assert_eq!((dry, water + steam), (left, left), "{solution} {} {totals:?} {:?}", rig.world.tick(), rig.world.particles().collect::<Vec<_>>());
+                assert_eq!((dry, water + steam), (left, left), "{solution}");
             }
         }
     }

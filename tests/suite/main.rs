@@ -1,6 +1,8 @@
 //! Tests on the public API, in one binary so that they link once.
 
+mod air;
 mod always;
+mod blasts;
 mod bodies;
 mod catalogues;
 mod chemistry;

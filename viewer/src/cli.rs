@@ -138,6 +138,7 @@ pub enum Style {
     Natural,
     Flat,
     Heat,
+    Air,
 }
 
 impl From<Style> for Look {
@@ -146,6 +147,7 @@ impl From<Style> for Look {
             Style::Natural => Self::Natural,
             Style::Flat => Self::Flat,
             Style::Heat => Self::Heat,
+            Style::Air => Self::Air,
         }
     }
 }

@@ -57,6 +57,7 @@ pub(crate) enum Purpose {
     Current,
     Convection,
     Body,
+    Air,
 }
 
 #[derive(Clone, Copy, Debug)]

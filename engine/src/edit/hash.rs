@@ -8,7 +8,10 @@ use super::{Action, Paint, shape::Shape};
 use crate::{
     base::{digest::Digest, geometry::CellPos},
     materials::Materials,
-    sim::bodies::{Change, Vector},
+    sim::{
+        bodies::{Change, Vector},
+        tuning::blast::BLAST_CELSIUS,
+    },
 };
 
 pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials) {
@@ -46,12 +49,15 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             placed(digest, "heat", &[at]);
             digest.numbers([radius.into(), degrees.to_bits()]);
         }
-        Action::Blast { at, radius } => {
+        Action::Blast { at, radius, strength, celsius } => {
             placed(digest, "blast", &[at]);
             digest.number(radius);
+            if (strength, celsius) != (1.0, BLAST_CELSIUS) {
+                digest.numbers([strength, celsius].map(f64::to_bits));
+            }
         }
-        Action::Impulse { at, radius, velocity } => {
-            placed(digest, "impulse", &[at]);
+        Action::Impulse { at, radius, velocity } | Action::Wind { at, radius, velocity } => {
+            placed(digest, if matches!(action, Action::Wind { .. }) { "wind" } else { "impulse" }, &[at]);
             digest.number(radius);
             digest.numbers(velocity);
         }

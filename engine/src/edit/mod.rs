@@ -10,7 +10,7 @@ pub(crate) mod shape;
 pub(crate) mod stamp;
 pub(crate) mod text;
 
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use shape::Shape;
 pub use stamp::Stamp;
@@ -22,12 +22,15 @@ use crate::{
         fields::Place,
         geometry::{CellPos, CellRect},
     },
-    materials::{MaterialId, Materials, tables::Id},
+    materials::{
+        MaterialId, Materials,
+        tables::{BLAST_STRENGTHS, CELSIUS, Id},
+    },
     sim::{
         MAX_BLAST_RADIUS,
         bodies::Change,
         event::BodyId,
-        tuning::{CELL, LARGEST_BODY},
+        tuning::{CELL, LARGEST_BODY, blast::BLAST_CELSIUS},
     },
 };
 
@@ -65,7 +68,8 @@ pub(crate) enum Action {
     Paste { at: CellPos, stamp: Stamp, loose: bool },
     Clear(CellRect),
     Heat { at: CellPos, radius: u32, degrees: f64 },
-    Blast { at: CellPos, radius: u32 },
+    Blast { at: CellPos, radius: u32, strength: f64, celsius: f64 },
+    Wind { at: CellPos, radius: u32, velocity: [i32; 2] },
     Impulse { at: CellPos, radius: u32, velocity: [i32; 2] },
     Loosen(CellPos),
     Hinge { at: CellPos, to: Option<CellPos>, motor: Option<f64> },
@@ -97,7 +101,9 @@ impl Action {
             Self::Paint { shape, .. } => shape.check_edit(world),
             Self::Clear(rect) => Shape::Rect(rect).check_edit(world),
             Self::Heat { at, radius, .. } => Shape::disc(at, radius).check_edit(world),
-            Self::Blast { radius, .. } | Self::Impulse { radius, .. } if radius > MAX_BLAST_RADIUS => {
+            Self::Blast { radius, .. } | Self::Wind { radius, .. } | Self::Impulse { radius, .. }
+                if radius > MAX_BLAST_RADIUS =>
+            {
                 Err(Error::Invalid(format!("a radius of {radius} is past the limit of {MAX_BLAST_RADIUS}")))
             }
             _ => Ok(()),
@@ -157,6 +163,15 @@ impl From<Action> for Edit {
     fn from(action: Action) -> Self {
         Self { action, place: None }
     }
+}
+
+fn in_units((x, y): (f32, f32)) -> [i32; 2] {
+    [x, y].map(|speed| (speed.clamp(-24.0, 24.0) * CELL as f32) as i32)
+}
+
+/// The start of the range, for what is not a number.
+fn nearest(value: f32, range: RangeInclusive<f64>) -> f64 {
+    f64::from(value).max(*range.start()).min(*range.end())
 }
 
 impl Edit {
@@ -223,7 +238,7 @@ impl Edit {
         Action::Paste { at: at.into(), stamp: stamp.clone(), loose: false }.into()
     }
 
-    /// Empties a rectangle of cells and flying particles.
+    /// Empties a rectangle of cells and flying particles, and stills its air.
     pub fn clear(rect: CellRect) -> Self {
         Action::Clear(rect).into()
     }
@@ -236,13 +251,50 @@ impl Edit {
 
     /// An explosion, with a radius of at most 256.
     pub fn blast(at: impl Into<CellPos>, radius: u32) -> Self {
-        Action::Blast { at: at.into(), radius }.into()
+        Action::Blast { at: at.into(), radius, strength: 1.0, celsius: BLAST_CELSIUS }.into()
+    }
+
+    /// Makes a blast break things so many times harder, from 0.01 to 100. At 1, it needs a radius of 8 to chip stone.
+    ///
+    /// ```
+    /// use grainfall::{Edit, Options, World};
+    ///
+    /// let mut world = World::boxed(40, 40, &Options::new())?;
+    /// let stone = world.materials().id("stone")?;
+    /// world.apply(&Edit::rect(world.bounds(), stone))?;
+    /// let bullet = Edit::blast((20, 20), 2).strength(20.0).temperature(20.0);
+    /// world.apply(&bullet)?;
+    /// assert_ne!(world.get((20, 21)).unwrap().material, stone);
+    /// assert_eq!(world.get((20, 23)).unwrap().temperature, 20.0);
+    /// # Ok::<(), grainfall::Error>(())
+    /// ```
+    #[must_use]
+    pub fn strength(mut self, factor: f32) -> Self {
+        if let Action::Blast { strength, .. } = &mut self.action {
+            *strength = nearest(factor, BLAST_STRENGTHS);
+        }
+        self
+    }
+
+    /// Makes a blast this hot, in °C, and not 1,000. Under 400 it has no flame or flash and sets off no explosive, and
+    /// at 20 or less it warms nothing.
+    #[must_use]
+    pub fn temperature(mut self, degrees: f32) -> Self {
+        if let Action::Blast { celsius, .. } = &mut self.action {
+            *celsius = nearest(degrees, CELSIUS);
+        }
+        self
+    }
+
+    /// A gust that drives the air in a disc at up to 12 cells a tick, and travels with it for 24 ticks.
+    /// The radius is at most 256.
+    pub fn wind(at: impl Into<CellPos>, radius: u32, velocity: (f32, f32)) -> Self {
+        Action::Wind { at: at.into(), radius, velocity: in_units(velocity) }.into()
     }
 
     /// Throws the powder, liquid and bodies in a disc, at up to 24 cells a tick. The radius is at most 256.
     pub fn impulse(at: impl Into<CellPos>, radius: u32, velocity: (f32, f32)) -> Self {
-        let velocity = [velocity.0, velocity.1].map(|speed| (speed.clamp(-24.0, 24.0) * CELL as f32) as i32);
-        Action::Impulse { at: at.into(), radius, velocity }.into()
+        Action::Impulse { at: at.into(), radius, velocity: in_units(velocity) }.into()
     }
 
     /// Centres a view of 1920×1080 cells on `at`. An endless world simulates what is near its view.

@@ -22,12 +22,15 @@ use crate::{
         geometry::{CellPos, CellRect, WORLD_LIMIT},
         seal,
     },
-    materials::Materials,
+    materials::{
+        Materials,
+        tables::{BLAST_STRENGTHS, CELSIUS},
+    },
     sim::{
         MAX_BLAST_RADIUS,
         bodies::{Change, Vector},
         event::BodyId,
-        tuning::CELL,
+        tuning::{CELL, blast::BLAST_CELSIUS},
     },
 };
 
@@ -36,7 +39,7 @@ use crate::{
 const COMMON: &[&str] = &["tool", "tick", "outside"];
 
 /// Each tool, with the fields that it takes besides the common ones.
-const TOOLS: [(&str, &[&str]); 22] = [
+const TOOLS: [(&str, &[&str]); 23] = [
     ("rect", &["from", "to", "material", "chance", "replace", "loose"]),
     ("circle", &["at", "radius", "material", "chance", "replace", "loose"]),
     ("line", &["from", "to", "radius", "material", "chance", "replace", "loose"]),
@@ -45,7 +48,8 @@ const TOOLS: [(&str, &[&str]); 22] = [
     ("paste", &["at", "cells", "loose", "bodies"]),
     ("clear", &["from", "to"]),
     ("heat", &["at", "radius", "degrees"]),
-    ("blast", &["at", "radius"]),
+    ("blast", &["at", "radius", "strength", "heat"]),
+    ("wind", &["at", "radius", "velocity"]),
     ("impulse", &["at", "radius", "velocity"]),
     ("loosen", &["at"]),
     ("hinge", &["at", "to", "motor"]),
@@ -140,12 +144,22 @@ impl Reader {
                     fields.require("degrees").and(fields.number("degrees", -100_000.0..=100_000.0))?;
                 Action::Heat { at: pos("at")?, radius: radius(MAX_RADIUS)?, degrees: degrees.unwrap_or(0.0) }
             }
-            "blast" => Action::Blast { at: pos("at")?, radius: radius(MAX_BLAST_RADIUS)? },
-            "impulse" => {
-                let velocity = fields.require("velocity")?.numbers(-24.0..=24.0)?;
-                let velocity = velocity.map(|speed| (speed * f64::from(CELL)) as i32);
-                Action::Impulse { at: pos("at")?, radius: radius(MAX_BLAST_RADIUS)?, velocity }
-            }
+            "blast" => Action::Blast {
+                at: pos("at")?,
+                radius: radius(MAX_BLAST_RADIUS)?,
+                strength: fields.number("strength", BLAST_STRENGTHS)?.unwrap_or(1.0),
+                celsius: fields.number("heat", CELSIUS)?.unwrap_or(BLAST_CELSIUS),
+            },
+            "impulse" => Action::Impulse {
+                at: pos("at")?,
+                radius: radius(MAX_BLAST_RADIUS)?,
+                velocity: velocity(fields)?,
+            },
+            "wind" => Action::Wind {
+                at: pos("at")?,
+                radius: radius(MAX_BLAST_RADIUS)?,
+                velocity: velocity(fields)?,
+            },
             "loosen" => Action::Loosen(pos("at")?),
             "hinge" => Action::Hinge {
                 at: pos("at")?,
@@ -172,6 +186,10 @@ impl Reader {
             _ => Action::Redo,
         })
     }
+}
+
+fn velocity(fields: &Fields) -> Result<[i32; 2]> {
+    Ok(fields.require("velocity")?.numbers(-24.0..=24.0)?.map(|speed| (speed * f64::from(CELL)) as i32))
 }
 
 fn change(tool: &str, fields: &Fields) -> Result<Change> {
@@ -222,6 +240,7 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
     let name = |paint: &Paint| Value::from(paint.name(materials).unwrap_or_default());
     let corners = |rect: &CellRect| vec![("from", pos(rect.min())), ("to", pos(rect.max()))];
     let disc = |at: &CellPos, radius: &u32| vec![("at", pos(*at)), ("radius", Value::from(*radius))];
+    let speeds = |it: &[i32; 2]| Value::from(it.map(|speed| f64::from(speed) / f64::from(CELL)).to_vec());
     let with = |mut fields: Vec<_>, key, value| {
         fields.push((key, value));
         fields
@@ -265,10 +284,17 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
         Action::Heat { at, radius, degrees } => {
             ("heat", with(disc(at, radius), "degrees", (*degrees).into()))
         }
-        Action::Blast { at, radius } => ("blast", disc(at, radius)),
+        Action::Blast { at, radius, strength, celsius } => {
+            let mut fields = disc(at, radius);
+            fields.extend((*strength != 1.0).then(|| ("strength", (*strength).into())));
+            fields.extend((*celsius != BLAST_CELSIUS).then(|| ("heat", (*celsius).into())));
+            ("blast", fields)
+        }
         Action::Impulse { at, radius, velocity } => {
-            let velocity = velocity.map(|speed| f64::from(speed) / f64::from(CELL)).to_vec();
-            ("impulse", with(disc(at, radius), "velocity", velocity.into()))
+            ("impulse", with(disc(at, radius), "velocity", speeds(velocity)))
+        }
+        Action::Wind { at, radius, velocity } => {
+            ("wind", with(disc(at, radius), "velocity", speeds(velocity)))
         }
         Action::Look(view) => {
             let size = Some((view.width(), view.height())).filter(|size| *size != VIEW);

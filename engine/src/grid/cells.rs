@@ -92,6 +92,16 @@ pub(crate) struct Editor<'a> {
 
 impl Editor<'_> {
     #[inline]
+    pub fn id(&self, (x, y): (usize, usize)) -> Id {
+        self.planes.0[y][ID][x]
+    }
+
+    #[inline]
+    pub fn get(&self, (x, y): (usize, usize)) -> Grain {
+        grain_at(self.planes, self.optional, x, y)
+    }
+
+    #[inline]
     pub fn set(&mut self, x: usize, y: usize, grain: Grain) {
         let bytes = grain.to_bytes();
         self.planes.0[y].iter_mut().zip(bytes).for_each(|(line, byte)| line[x] = byte);

@@ -61,6 +61,13 @@ impl Grain {
         Self::holding(tables, id, if self.id == tables.air { FULL } else { self.amount(tables) }, roll)
     }
 
+    /// What a blast or a burst makes of it.
+    pub fn broken(self, tables: &Tables, roll: u64) -> Self {
+        tables[self.id]
+            .debris
+            .map_or(self, |id| Self { heat: self.heat, ..self.turned_into(tables, id, roll) })
+    }
+
     pub fn amount(self, tables: &Tables) -> u8 {
         if tables[self.id].source { FULL } else { self.fill }
     }

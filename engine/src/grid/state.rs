@@ -1,7 +1,7 @@
 //! A cell's state byte: its shade, its motion, and whether it has moved in this tick.
 //!
 //! Motion is three bits, and means speed in loose matter, heading and unrest in a gas, and in a solid that
-//! it is rubble or has a charge. Only this file knows the bits. Each question is written once, for one cell
+//! it is rubble, or has a charge if it conducts and soot if it does not. Only this file knows the bits. Each question is written once, for one cell
 //! and for a row.
 
 use std::ops::{BitOr, Not};
@@ -191,6 +191,16 @@ impl State {
     /// Whether a conductor has a charge.
     pub fn is_sparking(self) -> bool {
         self.motion() > 1
+    }
+
+    /// A solid that does not conduct, with at least a little soot or a lot.
+    pub fn scorched(self, is_deep: bool) -> Self {
+        Self::new(self.0, self.motion().max(2 + u8::from(is_deep)))
+    }
+
+    /// From 0 to 2, for a solid that does not conduct.
+    pub fn soot(self) -> u8 {
+        self.motion().clamp(1, 3) - 1
     }
 
     /// A solid that was thrown where it is.

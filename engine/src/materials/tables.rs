@@ -23,6 +23,8 @@ pub(crate) const AMBIENT: Heat = (20 + 273) * DEGREE as Heat;
 pub(crate) const INSULATING: u8 = 1;
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -272.0..=3800.0;
 
+pub(crate) const BLAST_STRENGTHS: std::ops::RangeInclusive<f64> = 0.01..=100.0;
+
 pub(crate) fn heat_of(celsius: f64) -> Heat {
     ((celsius + 273.0) * f64::from(DEGREE)).round() as Heat
 }
@@ -119,6 +121,8 @@ pub(crate) struct Burning {
     pub residue: Option<(Id, Odds)>,
     /// Above 0 for an explosive.
     pub blast_radius: u8,
+    /// How much harder than usual its blast breaks things.
+    pub blast_strength: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -183,6 +187,12 @@ pub(crate) struct Traits {
     pub fluidity: Odds,
     /// The steepest slope of a powder, in 256ths of a cell down per cell across.
     pub slope: u32,
+    /// A gas that neither rises nor sinks in air.
+    pub hovers: bool,
+    /// How hard a gas presses on the air while it is hot or cold. Steam has 1.
+    pub expansion: f32,
+    /// The share of the wind that it makes up in a tick, as a particle.
+    pub sail: f32,
     /// For a powder or a solid, the first liquid that is denser.
     pub floats_on: Id,
     /// What it costs a blast to break one cell; 255 cannot be broken.
@@ -220,6 +230,9 @@ impl Traits {
             density: 0,
             fluidity: Odds::ALWAYS,
             slope: 256,
+            hovers: false,
+            expansion: 0.0,
+            sail: 0.0,
             floats_on: WALL,
             hardness: 255,
             debris: None,
@@ -261,6 +274,7 @@ pub(crate) struct Sets {
     pub floaters: IdSet,
     pub viscous: IdSet,
     pub steep: IdSet,
+    pub hovering: IdSet,
 
     /// Solids that can come loose, and those that cannot.
     pub movable: IdSet,
@@ -276,7 +290,10 @@ pub(crate) struct Sets {
     pub tempered: IdSet,
     pub igniting: IdSet,
     pub feeding: IdSet,
+    /// Liquids that are not hot and do not burn.
+    pub dousing: IdSet,
     pub flammable: IdSet,
+    pub explosive: IdSet,
     /// Whatever has a change of phase.
     pub changeable: IdSet,
     pub conductors: IdSet,
@@ -324,6 +341,7 @@ impl Tables {
             floaters: set(&|it| it.kind == Kind::Powder && it.floats_on != WALL),
             viscous: set(&|it| it.kind == Kind::Liquid && it.fluidity < Odds::ALWAYS),
             steep: set(&|it| it.kind == Kind::Powder && it.slope > 256),
+            hovering: set(&|it| it.hovers),
 
             movable: set(&|it| it.body.hold != Hold::Fixed),
             fixed: set(&|it| it.kind == Kind::Solid && it.body.hold == Hold::Fixed),
@@ -336,7 +354,9 @@ impl Tables {
             tempered: set(&|it| it.rest != AMBIENT),
             igniting: set(&|it| it.igniting),
             feeding: set(&|it| it.feeds_fire),
+            dousing: set(&|it| it.kind == Kind::Liquid && it.burning.is_none() && it.rest <= AMBIENT),
             flammable: set(&|it| it.burning.is_some()),
+            explosive: set(&|it| it.burning.is_some_and(|burning| burning.blast_radius > 0)),
             changeable: set(&|it| it.heated.or(it.cooled).is_some()),
             conductors: set(&|it| it.conduction.is_some()),
             batteries: set(&|it| it.pulse > 0),
@@ -385,6 +405,11 @@ impl Tables {
         } else {
             self.is_liquid(a) && !self.is_solid(b) && a >= self[b].floats_on
         }
+    }
+
+    /// 0 for what does not explode.
+    pub fn blast_radius(&self, id: Id) -> u8 {
+        self[id].burning.map_or(0, |burning| burning.blast_radius)
     }
 
     /// Air or gas.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Camera, tile::Tile};
-use crate::base::geometry::CellPos;
+use crate::base::geometry::{CellPos, CellRect};
 
 pub(super) struct Frame {
     pub camera: Camera,
@@ -37,6 +37,21 @@ impl Frame {
 
     pub fn fill(&mut self, cell: CellPos, side: usize, colour: u32) {
         self.square(cell, side).0.for_each(|(_, line)| line.fill(colour));
+    }
+
+    /// Changes each pixel that shows some of `rect`, given its cell.
+    pub fn shade(&mut self, rect: CellRect, mut change: impl FnMut(CellPos, u32) -> u32) {
+        let (camera, (width, height)) = (self.camera, self.camera.size());
+        let (first, end) = (camera.pixel_of(rect.min()), camera.pixel_of(rect.max().offset(1, 1)));
+        let clip = |from: i64, to: i64, size: u32| {
+            from.clamp(0, size.into()) as usize..to.clamp(0, size.into()) as usize
+        };
+        for y in clip(first.1, end.1, height) {
+            for x in clip(first.0, end.0, width) {
+                let pixel = &mut self.pixels[y * width as usize + x];
+                *pixel = change(camera.cell_at(x as i32, y as i32), *pixel);
+            }
+        }
     }
 
     /// Copies a square of pixels that is already at the right scale.

@@ -1,5 +1,6 @@
 //! Light, worked out on blocks of 8×8 cells: how buried each is, how deep under liquid, and what glows near.
 
+use super::haze::Gas;
 use crate::{
     base::{
         lanes::{Lanes, Line},
@@ -13,7 +14,7 @@ use crate::{
 };
 
 /// What a chunk means for the light around it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Summary {
     /// Cells of each block that are air, gas or liquid.
     clear: [[u8; 8]; 8],
@@ -22,6 +23,7 @@ pub(super) struct Summary {
     glow: Option<[[[u8; 8]; 8]; 3]>,
     /// The cells of the bottom row that are air or gas.
     pub open_floor: u64,
+    pub gas: Gas,
 }
 
 /// The set bits in each byte.
@@ -33,7 +35,8 @@ fn counts(lanes: u64) -> u64 {
 }
 
 impl Summary {
-    pub const ROCK: Self = Self { clear: [[0; 8]; 8], liquid: [[0; 8]; 8], glow: None, open_floor: 0 };
+    pub const ROCK: Self =
+        Self { clear: [[0; 8]; 8], liquid: [[0; 8]; 8], glow: None, open_floor: 0, gas: Gas::NONE };
 
     #[inline(always)]
     pub fn new<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> Self {
@@ -76,6 +79,7 @@ impl Summary {
                 shine(count, 0xff_50_10, 70);
             }
         }
+        summary.gas = Gas::new(simd, cells, tables);
         summary.glow = (glow != [[[0; 8]; 8]; 3]).then_some(glow);
         summary.open_floor = Lanes::load(simd, &cells.planes.0[63][ID]).under(tables.first_liquid).bits();
         summary

@@ -4,7 +4,9 @@ mod backdrop;
 mod blend;
 mod camera;
 mod frame;
+mod haze;
 mod light;
+mod overlay;
 mod tile;
 
 use std::time::{Duration, Instant};
@@ -29,7 +31,11 @@ use backdrop::Backdrop;
 pub use camera::{Camera, Zoom};
 use frame::{Frame, Levels};
 use light::Summary;
+use overlay::Overlay;
 use tile::{Emit, OUTSIDE, Painter, Palette, Tile};
+
+/// What stands for a chunk that has not been looked at.
+static ROCK: Summary = Summary::ROCK;
 
 /// The style of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +48,8 @@ pub enum Look {
     Flat,
     /// Temperature.
     Heat,
+    /// The air: high pressure in red, low in blue, and wind in green with streaks that point its way.
+    Air,
 }
 
 /// What is known of one chunk in or next to the picture.
@@ -90,8 +98,10 @@ pub struct Renderer {
     entries: AHashMap<ChunkPos, Entry>,
     backdrops: AHashMap<i32, Backdrop>,
     tiles: Box<[Tile; 2]>,
-    /// The chunks that had particles drawn over them, and the tick and number of those.
-    sprinkled: (Vec<ChunkPos>, u64, usize),
+    /// The chunks that the overlay has drawn over.
+    covered: Vec<ChunkPos>,
+    /// The tick, and the numbers of particles and flashes, that it was drawn for.
+    moment: (u64, usize, usize),
 }
 
 impl Default for Renderer {
@@ -112,7 +122,8 @@ impl Renderer {
             entries: AHashMap::new(),
             backdrops: AHashMap::new(),
             tiles: Box::new([[[0; 64]; 64]; 2]),
-            sprinkled: (Vec::new(), 0, 0),
+            covered: Vec::new(),
+            moment: (0, 0, 0),
         }
     }
 
@@ -144,13 +155,10 @@ impl Renderer {
             return Err(Error::Invalid("the picture is past the limit of 32768×32768 cells".into()));
         }
         let mut changed = self.prepare(world, camera);
-        let (tick, flying) = (world.tick(), world.particles());
-        let mut resprinkle = changed || (tick, flying.len()) != (self.sprinkled.1, self.sprinkled.2);
-        if resprinkle {
-            self.sprinkled
-                .0
-                .drain(..)
-                .for_each(|pos| _ = self.entries.entry(pos).and_modify(|entry| entry.shown = false));
+        let moment = (world.tick(), world.particles().len(), world.flashes().len());
+        let is_new = changed | (std::mem::replace(&mut self.moment, moment) != moment);
+        if is_new {
+            self.uncover();
         }
         self.complete = true;
         let deadline = self.budget.map(|budget| Instant::now() + budget);
@@ -167,25 +175,24 @@ impl Renderer {
                 }
             }
         }
-        resprinkle |= changed;
-        if resprinkle && let Some(setting) = &self.setting {
-            for particle in flying.iter().filter(|particle| !particle.trapped && rect.contains(particle.pos))
-            {
-                let colour =
-                    tile::plain(setting.materials.tables(), &setting.palette, self.look, particle.grain);
-                // Liquid is drawn along its way through the tick, so that a jet is one stream.
-                let is_liquid = setting.materials.tables().is_liquid(particle.grain.id);
-                for pos in particle.trail().take(if is_liquid { usize::MAX } else { 1 }) {
-                    self.frame.fill(pos, camera.zoom().pixels(), colour);
-                    if self.sprinkled.0.last() != Some(&pos.chunk()) {
-                        self.sprinkled.0.push(pos.chunk());
-                    }
-                }
-                changed = true;
-            }
-            (self.sprinkled.1, self.sprinkled.2) = (tick, flying.len());
+        if changed && !is_new {
+            // The overlay blends with what is under it, so none of the last one may be left.
+            self.uncover().into_iter().try_for_each(|pos| self.show(world, pos).map(drop))?;
+        }
+        if let Some(setting) = self.setting.as_ref().filter(|_| changed || is_new) {
+            let Self { frame, covered, look, .. } = self;
+            Overlay { frame, palette: &setting.palette, look: *look, covered }.draw(world);
+            changed |= !covered.is_empty();
         }
         Ok(changed)
+    }
+
+    /// Marks the chunks under the overlay to be shown again, and returns them.
+    fn uncover(&mut self) -> Vec<ChunkPos> {
+        self.covered
+            .iter()
+            .for_each(|&pos| _ = self.entries.entry(pos).and_modify(|entry| entry.shown = false));
+        std::mem::take(&mut self.covered)
     }
 
     /// Drops whatever no longer holds. Returns whether the picture starts afresh.
@@ -281,8 +288,7 @@ impl Renderer {
                     .backdrops
                     .entry(origin.x)
                     .or_insert_with(|| Backdrop::new(world.land(), origin.x, zoom.cells())),
-                around: around
-                    .map(|pos| self.entries.get(&pos).map_or(&Summary::ROCK, |entry| &entry.summary)),
+                around: around.map(|pos| self.entries.get(&pos).map_or(&ROCK, |entry| &entry.summary)),
                 origin,
                 faint: zoom.pixels() == 1,
             };

@@ -4,6 +4,7 @@ use super::{
     Look,
     backdrop::Backdrop,
     blend::blend,
+    haze::Haze,
     light::{Field, Light, Summary},
 };
 use crate::{
@@ -29,6 +30,8 @@ pub(super) type Tile = [[u32; 64]; 64];
 pub(super) type Emit<'a> = &'a mut dyn FnMut(usize, &[u32; 64]);
 
 pub(super) const OUTSIDE: u32 = 0x0b_0c_10;
+const SOOT: u32 = 0x14_10_0e;
+const STILL_AIR: u32 = 0x14_16_1e;
 const FLAT_GROUND: u32 = 0x70_70_70;
 
 /// The colour of every material in every state, with opacity in the top byte.
@@ -47,6 +50,12 @@ impl Palette {
                 Kind::Air => return 0,
                 _ if id == WALL => return 0xff << 24 | OUTSIDE,
                 _ if look != Look::Natural => opacity = 255,
+                Kind::Solid if traits.conduction.is_none() => {
+                    colour = blend(colour, SOOT, 80 * u32::from(state.soot()))
+                }
+                Kind::Gas if traits.ageing.is_some() && traits.glow > 0 => {
+                    opacity = opacity * (40 - u32::from(shade)) / 40
+                }
                 Kind::Gas if traits.ageing.is_some() => opacity = opacity * (20 - u32::from(shade)) / 20,
                 Kind::Liquid if traits.opacity < 200 => {
                     colour = blend(colour, 0xff_ff_ff, motion * u32::from(shade + 8) / 2)
@@ -125,11 +134,13 @@ impl Painter<'_> {
             Some([red, green, blue]) => Some([Field::new(red), Field::new(green), Field::new(blue)]),
             None => None,
         };
+        let haze = Haze::new(self.around.map(|summary| &summary.gas));
         let luminous = cells.present & self.tables.sets.glowing;
         let mut open_above = Mask::of(simd, self.around[1].open_floor);
         let pixels = &mut [0; 64];
         for (y, row) in cells.planes.0.iter().enumerate() {
             self.backdrop.row(self.origin.offset(0, y as i32), pixels);
+            haze.iter().for_each(|haze| haze.cover(y, pixels));
             let ids = Lanes::load(simd, &row[ID]);
             let (open, wet, wall) = (ids.under(liquids), ids.under(powders), ids.is(WALL));
             let uncovered = std::mem::replace(&mut open_above, open);
@@ -156,6 +167,9 @@ impl Painter<'_> {
                 for (added, glow) in added.iter_mut().zip(glow) {
                     *added = added.plus_capped(glow.row(simd, y).only(!(wall | alight)));
                 }
+                // Against a bright sky, light that is only added would be white.
+                let red = glow[0].row(simd, y);
+                bright = bright.minus(red.plus_capped(red).plus_capped(red.halved()).only(ids.is(air)));
             }
             // One that something lies on is drawn whole, or that would seem to hover.
             let partial = if self.faint { wet & surface } else { Mask::none(simd) };
@@ -195,6 +209,8 @@ pub(super) fn plain(tables: &Tables, palette: &Palette, look: Look, grain: Grain
     match (look, grain.id == tables.air) {
         (Look::Heat, true) => 0,
         (Look::Heat, false) if grain.id != WALL => heat_colour(grain.temperature(tables)),
+        (Look::Air, true) => STILL_AIR,
+        (Look::Air, false) => blend(palette.colour(grain.id, grain.state) & 0xff_ff_ff, STILL_AIR, 90),
         (_, true) => FLAT_GROUND,
         (_, false) => palette.colour(grain.id, grain.state) & 0xff_ff_ff,
     }

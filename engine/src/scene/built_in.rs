@@ -1,6 +1,6 @@
 //! The built-in scenes, defined once for the window, the tests and the benchmarks.
 
-const FILES: [(&str, &str); 15] = [
+const FILES: [(&str, &str); 18] = [
     ("endless", ""),
     ("u-tube", include_str!("u-tube.toml")),
     ("hourglass", include_str!("hourglass.toml")),
@@ -16,6 +16,9 @@ const FILES: [(&str, &str); 15] = [
     ("demolition", include_str!("demolition.toml")),
     ("harbour", include_str!("harbour.toml")),
     ("watermill", include_str!("watermill.toml")),
+    ("cannon", include_str!("cannon.toml")),
+    ("boiler", include_str!("boiler.toml")),
+    ("storm", include_str!("storm.toml")),
 ];
 
 const SIZED: [&str; 4] = ["sandfall", "mix", "dam", "settled"];

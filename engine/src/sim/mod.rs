@@ -1,9 +1,11 @@
 //! What decides the future, and the stages of a tick.
 
+pub(crate) mod air;
 mod blast;
 pub(crate) mod bodies;
 mod currents;
 pub(crate) mod event;
+mod jolt;
 mod liquid;
 pub(crate) mod part;
 pub(crate) mod particles;
@@ -11,19 +13,25 @@ mod rules;
 mod schedule;
 mod tick;
 pub(crate) mod tuning;
+mod wind;
 pub(crate) mod workers;
 
 use std::time::{Duration, Instant};
 
-use blast::Jolt;
-pub(crate) use blast::{Blasts, MAX_BLAST_RADIUS};
+use air::Air;
+use blast::Charges;
+pub(crate) use blast::{Blasts, Flash};
 use bodies::{Bodies, Scene};
 use event::Event;
+use jolt::Jolt;
 use liquid::Liquid;
 use particles::Particles;
 pub(crate) use rules::motion::fall::MAX_FALL;
 use schedule::Schedule;
 use tick::Tick;
+use tuning::blast::FLASH_TICKS;
+pub(crate) use tuning::blast::MAX_BLAST_RADIUS;
+use wind::Wind;
 use workers::Workers;
 
 use crate::{
@@ -44,6 +52,7 @@ pub(crate) struct Profile {
     pub liquid: Duration,
     pub particles: Duration,
     pub bodies: Duration,
+    pub air: Duration,
 }
 
 /// The simulated chunks and all that moves among them. It knows nothing of terrain, files or undo.
@@ -56,6 +65,8 @@ pub(crate) struct Simulation {
     pub particles: Particles,
     pub liquid: Liquid,
     pub bodies: Bodies,
+    pub air: Air,
+    pub charges: Charges,
 
     // Nothing from here on changes a result.
     pub level: Level,
@@ -63,6 +74,7 @@ pub(crate) struct Simulation {
     pub wants_events: bool,
     pub events: Vec<Event>,
     pub profile: Profile,
+    pub flashes: Vec<Flash>,
     schedule: Schedule,
     detonations: Vec<CellPos>,
     terraces: Vec<CellPos>,
@@ -94,6 +106,9 @@ impl Simulation {
             schedule: Schedule::default(),
             liquid: Liquid::default(),
             bodies: Bodies::default(),
+            air: Air::default(),
+            charges: Charges::default(),
+            flashes: Vec::new(),
             jolts: Vec::new(),
             terraces: Vec::new(),
             detonations: Vec::new(),
@@ -101,13 +116,15 @@ impl Simulation {
     }
 
     // What is saved, hashed and undone besides the cells.
-    part::parts![particles, liquid, bodies];
+    part::parts![particles, liquid, bodies, air, charges];
 
     pub fn step(&mut self) {
         let materials = self.materials.clone();
         let tick = self.tick_with(&materials);
         self.events.clear();
         self.profile = Profile::default();
+        self.flashes.retain(|flash| flash.tick + FLASH_TICKS > tick.number);
+        self.move_air(tick);
         self.move_liquids(tick);
         self.grid.begin_tick();
         self.liquid.look_again(tick, &mut self.grid);
@@ -126,9 +143,20 @@ impl Simulation {
         Tick { tables: materials.tables(), level, seed, number: self.tick, max_fall, wants_events }
     }
 
+    fn move_air(&mut self, tick: Tick) {
+        let start = Instant::now();
+        let Self { air, grid, workers, bodies, particles, .. } = self;
+        air.step(tick, grid, workers);
+        if !air.is_absent() {
+            Wind { air, tick, bodies }.blow(grid, workers, &mut particles.list);
+            bodies.feel(air);
+        }
+        self.profile.air = start.elapsed();
+    }
+
     fn move_liquids(&mut self, tick: Tick) {
         let start = Instant::now();
-        self.liquid.step(tick, &mut self.grid, &mut self.particles.list);
+        self.liquid.step(tick, &mut self.grid, &self.air, &mut self.particles.list);
         self.profile.liquid = start.elapsed();
     }
 
@@ -155,16 +183,18 @@ impl Simulation {
     fn fly_and_detonate(&mut self, tick: Tick) {
         let start = Instant::now();
         self.particles.step(&mut self.grid, &self.liquid.currents, tick.tables, tick.number);
-        let mut detonations = std::mem::take(&mut self.detonations);
-        self.blasts(tick).detonate(&detonations);
-        detonations.clear();
-        self.detonations = detonations;
+        if !(self.detonations.is_empty() && self.charges.is_empty()) {
+            let (lit, mut charges) =
+                (std::mem::take(&mut self.detonations), std::mem::take(&mut self.charges));
+            self.blasts(tick).detonate(&mut charges, &lit);
+            self.charges = charges;
+        }
         self.profile.particles = start.elapsed();
     }
 
     fn blasts<'a>(&'a mut self, tick: Tick<'a>) -> Blasts<'a> {
-        let Self { grid, particles, events, jolts, .. } = self;
-        Blasts { tick, grid, particles: &mut particles.list, events, jolts }
+        let Self { grid, air, bodies, particles, events, jolts, flashes, .. } = self;
+        Blasts { tick, grid, air, bodies, particles: &mut particles.list, events, jolts, flashes }
     }
 
     fn move_bodies(&mut self) {
@@ -211,10 +241,12 @@ impl Simulation {
         self.grid.woken.is_empty()
             && !self.liquid.is_awake(&self.grid)
             && !self.bodies.is_awake()
+            && !self.air.is_awake(&self.grid)
+            && self.charges.is_empty()
             && self.particles.awake(&self.grid).next().is_none()
     }
 
     pub fn bytes(&self) -> usize {
-        self.grid.bytes() + self.liquid.bytes()
+        self.grid.bytes() + self.liquid.bytes() + self.air.bytes()
     }
 }

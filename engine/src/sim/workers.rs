@@ -153,6 +153,12 @@ impl Workers {
             self.shared_time += start.elapsed();
         }
     }
+
+    /// Calls `job` with each item and its index.
+    pub fn for_each<T: Send>(&mut self, items: &mut [T], rows: usize, job: &(dyn Fn(usize, &mut T) + Sync)) {
+        let items: Vec<_> = items.iter_mut().map(Mutex::new).collect();
+        self.run_plain(items.len(), rows, &|index| job(index, &mut items[index].lock()));
+    }
 }
 
 type StageJob<'a> = dyn Fn(&mut Worker, usize, usize) + Sync + 'a;

@@ -18,7 +18,7 @@ use crate::{
         MaterialId,
         tables::{DEGREE, Id, WALL, heat_of, warmer},
     },
-    sim::{Blasts, part::PartRecords, tuning::BLAST_CELSIUS},
+    sim::{Blasts, part::PartRecords},
 };
 
 /// The largest whole number in TOML. No world lives to see it.
@@ -126,13 +126,20 @@ impl World {
                     |world| world.cover(shape, |_, _| Grain::air(tables)),
                 )?;
                 self.sim.particles.list.retain(|particle| !rect.contains(particle.pos));
+                self.sim.air.clear(rect);
                 Ok(())
             }
             Action::Heat { at, radius, degrees } => self.cover(Shape::disc(at, radius), |_, old| {
                 old.with_heat(tables, warmer(old.temperature(tables), (degrees * f64::from(DEGREE)) as i32))
             }),
-            Action::Blast { at, radius } => {
-                self.shake(at, radius, |blasts| blasts.blast(at, radius, heat_of(BLAST_CELSIUS)))
+            Action::Blast { at, radius, strength, celsius } => {
+                self.shake(at, radius, |blasts| blasts.blast(at, radius, strength as f32, heat_of(celsius)))
+            }
+            Action::Wind { at, radius, velocity } => {
+                if CellRect::new(at, 1, 1).grown(radius as i32).intersection(self.bounds()).is_some() {
+                    self.sim.air.add_gust(at, radius, velocity);
+                }
+                Ok(())
             }
             Action::Impulse { at, radius, velocity } => {
                 self.shake(at, radius, |blasts| blasts.impulse(at, radius, velocity))

@@ -146,6 +146,17 @@ impl World {
         self.sim.liquid.velocity(pos, bed.y).map(|speed| speed as f32).into()
     }
 
+    /// The wind at `pos`, in cells a tick to the right and downwards. It is zero in anything but air and gas.
+    pub fn wind(&self, pos: impl Into<CellPos>) -> (f32, f32) {
+        self.sim.air.probe().sample(pos.into()).unwrap_or_default().wind.into()
+    }
+
+    /// The pressure of the air at `pos`, over that of still air. A wind of 4 cells a tick makes about 1 against a wall,
+    /// and 9 bursts glass two cells thick. It is zero in anything but air and gas.
+    pub fn air_pressure(&self, pos: impl Into<CellPos>) -> f32 {
+        self.sim.air.probe().sample(pos.into()).unwrap_or_default().pressure
+    }
+
     /// Every flying particle, and where it is.
     pub fn particles(&self) -> impl Iterator<Item = (CellPos, Cell)> {
         self.sim

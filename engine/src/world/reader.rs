@@ -4,11 +4,11 @@ use super::residency::Residency;
 use crate::{
     base::{error::Result, geometry::ChunkPos, simd::Level},
     grid::cells::Cells,
-    sim::{Simulation, particles::Particle},
+    sim::{Flash, Simulation, air::Air, particles::Particle},
     terrain::Land,
 };
 
-/// Read-only access to every chunk, simulated or not, and to the particles.
+/// Read-only access to every chunk, simulated or not, and to the particles and the air.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     sim: &'a Simulation,
@@ -36,8 +36,20 @@ impl<'a> Reader<'a> {
         &self.sim.particles.list
     }
 
+    pub fn air(self) -> &'a Air {
+        &self.sim.air
+    }
+
+    pub fn flashes(self) -> &'a [Flash] {
+        &self.sim.flashes
+    }
+
     pub fn is_simulated(self, pos: ChunkPos) -> bool {
         self.sim.grid.find(pos).is_some()
+    }
+
+    pub fn simulated(self, pos: ChunkPos) -> Option<Cells> {
+        self.sim.grid.find(pos).map(|slot| self.sim.grid[slot].chunk.read().cells.clone())
     }
 
     /// The cells of any chunk. With a `stride` above 1, new terrain may be only a sketch.

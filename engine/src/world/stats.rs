@@ -23,6 +23,8 @@ pub struct Stats {
     pub particles: usize,
     /// Rigid bodies, awake or asleep, anywhere in the world.
     pub bodies: usize,
+    /// Chunks in which the air is not still.
+    pub air_chunks: usize,
     /// Workers.
     pub threads: usize,
     /// The SIMD level in use, such as `avx2`; `off` for the portable path.
@@ -43,6 +45,8 @@ pub struct Stats {
     pub particles_time: Duration,
     /// Rigid bodies.
     pub bodies_time: Duration,
+    /// Air, and what it moves.
+    pub air_time: Duration,
     /// Looking for loose pieces, there and in the edits after it.
     pub loosening_time: Duration,
     /// The part of the tick that only one thread could work on.
@@ -74,6 +78,7 @@ impl World {
             loaded_chunks: self.sim.grid.len(),
             particles: self.sim.particles.awake(&self.sim.grid).count(),
             bodies: self.sim.bodies.len(),
+            air_chunks: self.sim.air.disturbed(&self.sim.grid).count(),
             threads: self.sim.workers.threads(),
             simd: simd::name(self.sim.level),
             simulated_cells: profile.cells,
@@ -84,6 +89,7 @@ impl World {
             pressure_time: profile.liquid,
             particles_time: profile.particles,
             bodies_time: profile.bodies,
+            air_time: profile.air,
             loosening_time: self.sim.bodies.loosening_time,
             serial_time: self.serial_time,
         }

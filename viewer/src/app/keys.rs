@@ -35,7 +35,7 @@ pub const HELP: [(&str, &str); 28] = [
     ("F1, ?", "This help"),
     ("F2, F6", "Screenshot, start or stop a GIF"),
     ("F3", "Chunks and dirty rectangles"),
-    ("F4, F5", "Flat colours, heat view"),
+    ("F4, F5, F7", "Flat colours, heat view, air view"),
     ("Ctrl+S", "Save"),
     ("Ctrl+N", "New world; the old one is kept"),
     ("Ctrl+Q", "Save and quit"),
@@ -89,6 +89,7 @@ impl App {
             Key::Function(4) => self.look = toggled(Look::Flat),
             Key::Function(5) => self.look = toggled(Look::Heat),
             Key::Function(6) => self.toggle_animation(),
+            Key::Function(7) => self.look = toggled(Look::Air),
             // A tap that is over within one frame still moves the view.
             _ => self.scroll(&[key], TAP_SECONDS),
         }

@@ -101,6 +101,23 @@ fn shapes_fill_replace_and_pick() {
 }
 
 #[test]
+fn wind_blows_from_the_start_of_a_drag_while_it_is_held_and_is_one_step_of_undo() {
+    let mut app = boxed();
+    app.type_in("e");
+    app.stroke(Button::Left, &[(200, 200)]);
+    assert!(app.world.is_asleep() && app.message.is_some());
+    app.paused = false;
+    app.handle(Input::Button(Button::Left, true));
+    app.handle(Input::Pointer(80, 200));
+    app.frames(60);
+    let (across, down) = app.world.wind((190, 200));
+    assert!((-4.5..-3.0).contains(&across) && down.abs() < 0.5, "{across} {down}");
+    app.handle(Input::Button(Button::Left, false));
+    app.ctrl('z');
+    assert_eq!((app.world.wind((190, 200)), app.world.stats().air_chunks), ((0.0, 0.0), 0));
+}
+
+#[test]
 fn heat_cool_hand_and_blast_act_under_the_pointer() {
     let mut app = boxed();
     app.type_in("1r");

@@ -9,7 +9,7 @@ const FIRST_RADIUS: u32 = 8;
 const MAX_RADIUS: u32 = 200;
 /// A notch of the wheel changes the radius by one cell, and one more for each this many.
 const RADIUS_PER_STEP: i32 = 8;
-/// A blast is this many times as wide as the brush, within the limits that follow.
+/// A blast or a gust is this many times as wide as the brush, within the limits that follow.
 const BLAST_SCALE: u32 = 3;
 const MIN_BLAST: u32 = 8;
 const MAX_BLAST: u32 = 256;
@@ -17,6 +17,11 @@ const MAX_BLAST: u32 = 256;
 const HEATING: f32 = 25.0;
 /// The share of a brush that loose matter covers at once, so that it pours and does not drop as a lump.
 const AERATION: f64 = 0.3;
+
+/// The wind gains a cell a tick for this many pixels of drag, and a new gust starts once in `GUST_TICKS`.
+const PIXELS_PER_SPEED: f64 = 30.0;
+const FASTEST_WIND: f64 = 12.0;
+const GUST_TICKS: u64 = 6;
 
 /// A drag of no more cells than this is a click.
 const CLICK: u32 = 2;
@@ -33,6 +38,7 @@ pub enum Tool {
     Heat,
     Cool,
     Blast,
+    Wind,
     Hand,
     Loosen,
     Hinge,
@@ -54,7 +60,7 @@ impl ToolButton {
     }
 }
 
-pub const TOOLS: [ToolButton; 13] = [
+pub const TOOLS: [ToolButton; 14] = [
     ToolButton::new(Tool::Brush, 'b', "brush", "Paint with the left button, erase with the right."),
     ToolButton::new(Tool::Line, 'l', "line", "Drag out a line as thick as the brush."),
     ToolButton::new(Tool::Rect, 'r', "rect", "Drag out a filled rectangle."),
@@ -63,6 +69,12 @@ pub const TOOLS: [ToolButton; 13] = [
     ToolButton::new(Tool::Heat, 'h', "heat", "Warm what is under the brush."),
     ToolButton::new(Tool::Cool, 'c', "cool", "Cool what is under the brush."),
     ToolButton::new(Tool::Blast, 'x', "blast", "Set off an explosion."),
+    ToolButton::new(
+        Tool::Wind,
+        'e',
+        "wind",
+        "Drag the way that it is to blow: further is harder. F7 shows the air.",
+    ),
     ToolButton::new(
         Tool::Hand,
         'g',
@@ -200,7 +212,7 @@ impl App {
                 }
                 self.tools.path.clear();
                 self.tools.stroke = Some(Stroke { button, tool, material, only, grip, start: at, last: at });
-                if [Tool::Brush, Tool::Heat, Tool::Cool, Tool::Hand].contains(&tool) {
+                if [Tool::Brush, Tool::Heat, Tool::Cool, Tool::Hand, Tool::Wind].contains(&tool) {
                     self.edit(&Edit::mark());
                     self.work(true);
                 }
@@ -217,6 +229,7 @@ impl App {
         let works = match stroke.tool {
             Tool::Brush => moved || held && pours,
             Tool::Heat | Tool::Cool => held || moved && self.paused,
+            Tool::Wind => held && self.world.tick().is_multiple_of(GUST_TICKS),
             Tool::Hand if stroke.grip.is_some() => held,
             Tool::Hand => moved && (held || self.paused),
             _ => false,
@@ -234,6 +247,7 @@ impl App {
             Tool::Heat => Edit::heat(at, radius, HEATING),
             Tool::Cool => Edit::heat(at, radius, -HEATING),
             Tool::Hand if first => return,
+            Tool::Wind => return self.gust(stroke.start).iter().for_each(|gust| self.edit(gust)),
             Tool::Hand if let Some((body, grip)) = stroke.grip => match self.world.body(body) {
                 Some(_) => Edit::drag(body, grip, (at.x.into(), at.y.into())),
                 None => return,
@@ -262,6 +276,12 @@ impl App {
             Tool::Line => Edit::line(stroke.start, self.cell(), self.tools.radius, stroke.material),
             Tool::Rect => Edit::rect(rect, stroke.material),
             Tool::Brush => return self.paint_path(stroke),
+            Tool::Wind => {
+                return match self.gust(stroke.start) {
+                    Some(gust) => self.edit(&gust),
+                    None => self.say("Drag the way that the wind is to blow."),
+                };
+            }
             Tool::Hinge | Tool::Motor => return self.place_hinge(stroke),
             Tool::Select => {
                 self.tools.selection = Some(rect).filter(|rect| rect.area() > 1);
@@ -271,6 +291,18 @@ impl App {
         };
         let shape = if self.paints_loose(stroke.material) { shape.loose() } else { shape };
         self.edit_once(&stroke.only.into_iter().fold(shape, Edit::replacing));
+    }
+
+    /// A gust from `start` towards the pointer, unless that is still there.
+    fn gust(&self, start: CellPos) -> Option<Edit> {
+        let (to, scale) = (self.cell(), self.view.zoom.scale() / PIXELS_PER_SPEED);
+        let (x, y) = (f64::from(to.x - start.x) * scale, f64::from(to.y - start.y) * scale);
+        let (is_drag, share) = (
+            to.x.abs_diff(start.x).max(to.y.abs_diff(start.y)) > CLICK,
+            (FASTEST_WIND / x.hypot(y)).min(1.0),
+        );
+        is_drag
+            .then(|| Edit::wind(start, self.tools.blast_radius(), ((x * share) as f32, (y * share) as f32)))
     }
 
     /// The first dab is a body, and the rest of the stroke is painted on to that.

@@ -69,6 +69,10 @@ fn preview(picture: &mut Picture, app: &App, camera: &Camera) {
             picture.outline(area(camera, CellRect::between(start, cell)), PREVIEW)
         }
         Tool::Blast => ring(picture, cell, tools.blast_radius()),
+        Tool::Wind => {
+            picture.line(middle(start), middle(cell), PREVIEW);
+            ring(picture, start, tools.blast_radius());
+        }
         Tool::Hinge | Tool::Motor => {
             picture.line(middle(start), middle(cell), PREVIEW);
             ring(picture, start, 1);

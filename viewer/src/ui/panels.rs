@@ -1,6 +1,6 @@
 //! The palette, the status bar, the minimap and the help.
 
-use grainfall::{Camera, Kind};
+use grainfall::{Camera, Kind, Look};
 
 use super::{Picture, marks};
 use crate::{
@@ -35,7 +35,14 @@ pub(super) fn status(app: &App, (ticks, frames): (f64, f64)) -> Vec<(String, u32
     let under = app.world.get(at).map_or("wall".into(), |cell| {
         let partly = cell.kind == Kind::Liquid && cell.amount.cells() < 1.0;
         let fill = if partly { format!(" {:.0}%", cell.amount.cells() * 100.0) } else { String::new() };
-        format!("{}{fill} {:.0}°C", materials[cell.material].name(), cell.temperature)
+        let ((across, down), pressure) = (app.world.wind(at), app.world.air_pressure(at));
+        let is_shown = app.look == Look::Air && matches!(cell.kind, Kind::Air | Kind::Gas);
+        let air = if is_shown {
+            format!(", pressure {pressure:.1}, wind {:.1}", across.hypot(down))
+        } else {
+            String::new()
+        };
+        format!("{}{fill} {:.0}°C{air}", materials[cell.material].name(), cell.temperature)
     });
     let pace = match app.speed {
         _ if app.paused => "PAUSED".into(),

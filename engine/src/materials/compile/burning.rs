@@ -8,7 +8,7 @@ use crate::{
     base::error::Result,
     materials::{
         Kind,
-        tables::{Burning, Traits, heat_of},
+        tables::{BLAST_STRENGTHS, Burning, Traits, heat_of},
     },
 };
 
@@ -23,6 +23,7 @@ pub(super) const VERB: Verb = Verb {
         "residue",
         "residue_chance",
         "blast_radius",
+        "blast_strength",
         "igniting",
         "feeds_fire",
     ],
@@ -55,6 +56,7 @@ fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
         smoke: reader.product("smoke")?,
         residue: reader.product_by_chance("residue", "residue_chance")?,
         blast_radius: fields.whole("blast_radius", 0..=MAX_BLAST_RADIUS)?.unwrap_or(0) as u8,
+        blast_strength: fields.number("blast_strength", BLAST_STRENGTHS)?.unwrap_or(1.0) as f32,
     };
     traits.burning = ignition.map(|_| burning);
     traits.igniting = fields.flag("igniting", false)?;

@@ -4,6 +4,7 @@
 //! write its file and list it in `VERBS`.
 
 mod ageing;
+mod air;
 mod blast;
 mod body;
 mod burning;
@@ -35,13 +36,14 @@ use crate::base::{
 };
 
 /// In the order in which they are read. A verb's checks see the traits of those before it.
-const VERBS: [Verb; 10] = [
+const VERBS: [Verb; 11] = [
     looks::VERB,
     motion::VERB,
     blast::VERB,
     body::VERB,
     heat::VERB,
     phase::VERB,
+    air::VERB,
     burning::VERB,
     ageing::VERB,
     sparks::VERB,

@@ -1,23 +1,19 @@
 //! What blows do to bodies: a blast throws them, and a hard landing shatters the brittle ones.
 
-use super::{
-    Bodies, Scene,
-    body::{Body, BodyId},
-    debris::scatter,
-    shape::Shape,
-    vector::Vector,
-};
+use std::collections::BTreeMap;
+
+use super::{Bodies, Scene, body::BodyId, debris::scatter, shape::Shape, vector::Vector};
 use crate::{
     base::{
         chance::Purpose,
-        geometry::{CellPos, CellRect, side_steps},
+        geometry::{CellPos, CellRect},
     },
     sim::{
-        blast::Jolt,
         event::Event,
+        jolt::{Jolt, Push},
         tuning::{
-            BLAST_PUSH, BLAST_THROW, CELL, FASTEST_THROW, MOST_SHARDS, SHARD_SPEED, SMALLEST_BODY,
-            STURDY_RADIUS,
+            CELL, MOST_SHARDS, SHARD_SPEED, SMALLEST_BODY, STURDY_RADIUS,
+            blast::{BLAST_PUSH, LOFT, THROW},
         },
     },
 };
@@ -30,6 +26,8 @@ pub(super) struct Blow {
     pub at: Vector,
     /// In cells a tick, at that point.
     pub speed: f64,
+    /// The velocity that the body had.
+    pub before: Vector,
 }
 
 impl Bodies {
@@ -77,41 +75,54 @@ impl Bodies {
     }
 
     /// Pushes the bodies that a blast or an impulse reaches.
-    pub(super) fn throw(&mut self, jolt: &Jolt, scene: &mut Scene) {
-        let reach = f64::from(jolt.radius) * if jolt.velocity.is_some() { 1.0 } else { BLAST_THROW };
-        for id in self.index.within(CellRect::new(jolt.at, 1, 1).grown(reach as i32)) {
-            let body = &self.list[&id];
-            let nearest = body.placed().min_by_key(|pos| pos.distance_squared(jolt.at));
-            let Some(nearest) = nearest.filter(|_| !body.kinematic) else { continue };
-            let share = 1.0 - (Vector::from(nearest) - jolt.at.into()).length() / reach.max(1.0);
-            if share < 0.0 || jolt.velocity.is_none() && self.is_shielded(jolt.at, nearest, scene) {
-                continue;
-            }
-            let body = self.list.get_mut(&id).expect("it is listed");
-            match jolt.velocity {
-                Some([x, y]) => body.velocity = Vector::new(x.into(), y.into()) * (1.0 / f64::from(CELL)),
-                None => blast(body, jolt, nearest, share),
-            }
-            self.rouse(id, true);
+    pub(super) fn throw(&mut self, jolt: &Jolt) {
+        match *jolt {
+            Jolt::Impulse { at, radius, velocity } => self.fling(at, radius, velocity),
+            Jolt::Blast { ref pushes, is_confined, .. } => self.shove(pushes, is_confined),
         }
     }
 
-    fn is_shielded(&self, from: CellPos, to: CellPos, scene: &mut Scene) -> bool {
-        let tables = scene.tick.tables;
-        side_steps(from, to).any(|pos| {
-            let id = scene.grid.peek(pos).0;
-            tables.is_solid(id) && !tables.sets.weak.contains(id) && !self.index.is_taken(pos)
-        })
+    fn fling(&mut self, at: CellPos, radius: u32, [x, y]: [i32; 2]) {
+        for id in self.index.within(CellRect::new(at, 1, 1).grown(radius as i32)) {
+            let body = self.list.get_mut(&id).expect("it is listed");
+            if !body.kinematic
+                && body.placed().any(|pos| pos.distance_squared(at) <= i64::from(radius.max(1).pow(2)))
+            {
+                body.velocity = Vector::new(x.into(), y.into()) * (1.0 / f64::from(CELL));
+                self.rouse(id, true);
+            }
+        }
+    }
+
+    fn shove(&mut self, pushes: &[Push], is_confined: bool) {
+        let mut shoves = BTreeMap::<BodyId, Shove>::new();
+        for push in pushes.iter().filter(|push| self.has_cell(push.at)) {
+            let Some(id) = self.at(push.at) else { continue };
+            let (shove, force) = (shoves.entry(id).or_default(), f64::from(push.force * push.facing));
+            shove.impulse += Vector::new(push.side.0.into(), push.side.1.into()) * force;
+            shove.moment += (Vector::from(push.at) - self.list[&id].centre()) * force;
+            shove.sum += force;
+            shove.peak = shove.peak.max(push.force.into());
+        }
+        for (id, Shove { mut impulse, moment, sum, peak }) in shoves.into_iter().filter(|it| it.1.sum > 0.0) {
+            let body = self.list.get_mut(&id).expect("it is listed");
+            // Like debris, it is thrown up and not into the ground.
+            if !is_confined {
+                impulse.y = impulse.y.min(0.3 * impulse.length()) - LOFT * impulse.length();
+            }
+            let impulse = (impulse * BLAST_PUSH).limited(THROW * peak.sqrt() * body.mass.total);
+            body.push(impulse, body.centre() + moment * (0.4 / sum));
+            self.rouse(id, true);
+        }
     }
 }
 
-/// `share` falls from 1 at the blast to 0 at the end of its reach.
-fn blast(body: &mut Body, jolt: &Jolt, nearest: CellPos, share: f64) {
-    let (centre, radius) = (body.centre(), f64::from(jolt.radius));
-    // Like debris, it is thrown up and not into the ground.
-    let away = (centre - jolt.at.into()).limited(1.0);
-    let away = (Vector::new(away.x, away.y.min(0.3) - 0.5) * 2.0).limited(1.0);
-    let impulse = BLAST_PUSH * share * radius * body.mass.radius.min(radius);
-    let speed = (impulse / body.mass.total).min(FASTEST_THROW * share.sqrt());
-    body.push(away * (speed * body.mass.total), centre + (Vector::from(nearest) - centre) * 0.4);
+/// The pushes of one blast on one body.
+#[derive(Default)]
+struct Shove {
+    impulse: Vector,
+    /// Their forces times their places from its centre, the sum of those forces, and the greatest.
+    moment: Vector,
+    sum: f64,
+    peak: f64,
 }

@@ -18,7 +18,7 @@ use crate::{
     },
     grid::{Grid, grain::Grain},
     sim::{
-        blast::Jolt,
+        jolt::Jolt,
         tick::Tick,
         tuning::{BODY_GRAVITY, GRIP, GRIP_DAMPING, LARGEST_BODY, MOST_HINGES, PIN_REACH},
     },
@@ -327,11 +327,9 @@ impl Bodies {
     /// After blasts and impulses between ticks.
     pub fn jolt(&mut self, jolts: &[Jolt], scene: &mut Scene) {
         if self.is_on() {
-            jolts.iter().for_each(|jolt| {
-                self.review_within(CellRect::new(jolt.at, 1, 1).grown(jolt.radius as i32), scene)
-            });
+            jolts.iter().for_each(|jolt| self.review_within(jolt.area(), scene));
             self.loosen_pieces(scene);
-            jolts.iter().for_each(|jolt| self.throw(jolt, scene));
+            jolts.iter().for_each(|jolt| self.throw(jolt));
         }
     }
 

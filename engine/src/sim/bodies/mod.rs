@@ -8,6 +8,7 @@ mod body;
 mod breaking;
 mod commands;
 mod debris;
+mod graze;
 mod groups;
 mod index;
 mod load;
@@ -23,6 +24,7 @@ mod shape;
 mod shift;
 mod swell;
 mod vector;
+mod wind;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -45,12 +47,12 @@ use shift::{Shift, Site};
 pub(crate) use vector::Vector;
 
 use super::{
-    blast::Jolt,
     currents::Currents,
     event::Event,
+    jolt::Jolt,
     particles::Particle,
     tick::Tick,
-    tuning::{LAG, LAG_AFLOAT, LARGEST_BODY, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
+    tuning::{LAG, LAG_AFLOAT, LARGEST_BODY, LEAST_BLOW, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
 };
 use crate::{
     base::geometry::{CellPos, CellRect},
@@ -116,6 +118,15 @@ impl Bodies {
         self.loosening.is_edited = true;
     }
 
+    pub fn are_near(&self, rect: CellRect) -> bool {
+        !self.index.is_empty() && self.index.near(rect).next().is_some()
+    }
+
+    /// Whether some body has the cell at `pos`.
+    pub fn has_cell(&self, pos: CellPos) -> bool {
+        self.index.is_taken(pos)
+    }
+
     /// The body that has the cell at `pos`.
     pub fn at(&self, pos: CellPos) -> Option<BodyId> {
         let near = self.index.near(CellRect::new(pos, 1, 1)).filter(|_| self.index.is_taken(pos));
@@ -144,7 +155,7 @@ impl Bodies {
         if !jolts.is_empty() || self.loosening.is_due(scene.tick.number, scene.grid) {
             self.loosen_pieces(scene);
         }
-        jolts.iter().for_each(|jolt| self.throw(jolt, scene));
+        jolts.iter().for_each(|jolt| self.throw(jolt));
         self.form_groups(scene);
         if self.awake.is_empty() {
             self.physics = None;
@@ -152,7 +163,11 @@ impl Bodies {
         }
         self.bear_loads(scene);
         let physics = self.physics.get_or_insert_with(Physics::default);
-        let blows = physics.step(&mut self.list, &self.awake, &self.hinges, &self.index, scene);
+        let mut blows = physics.step(&mut self.list, &self.awake, &self.hinges, &self.index, scene);
+        blows.retain_mut(|blow| {
+            self.graze(blow, scene);
+            blow.speed >= LEAST_BLOW
+        });
         self.follow_poses(scene);
         self.take_blows(&blows, scene);
         self.put_to_sleep(scene);

@@ -43,6 +43,8 @@ pub(super) struct Vessel {
     pub spill: bool,
     /// As in `Stack`.
     pub blow: f64,
+    /// The pressure of the air on it.
+    pub air: f64,
 }
 
 /// A layer.
@@ -190,6 +192,7 @@ impl Body {
             rigid: sealed,
             spill: false,
             blow: f64::from(stack.blow),
+            air: 0.0,
         });
     }
 
@@ -250,7 +253,7 @@ impl Body {
                 pool.level = height;
             }
             vessel.surface = height;
-            let mut weight = 0.0;
+            let mut weight = vessel.air;
             for pool in pools.iter_mut().rev() {
                 pool.limit = pool.level + vessel.roof - height;
                 if !vessel.sealed {
@@ -280,7 +283,7 @@ impl Body {
         let lighter = &self.pools[index + 1..vessel.pools.end];
         let weight: f64 =
             lighter.iter().map(|it| it.density * most(it.level - most(it.base, sill), 0.0)).sum();
-        (weight + pool.density * sill, false)
+        (vessel.air + weight + pool.density * sill, false)
     }
 
     /// The column and the rows of a link.

@@ -29,6 +29,7 @@ mod survey;
 pub(super) mod terraces;
 mod throw;
 mod warmth;
+mod weather;
 
 use blows::Blows;
 use body::Body;
@@ -43,6 +44,7 @@ use survey::{Columns, Surveys, is_churned};
 use warmth::Warmth;
 
 use super::{
+    air::Air,
     currents::{Current, Currents},
     particles::Particle,
     tick::Tick,
@@ -74,7 +76,7 @@ pub(crate) struct Liquid {
     carry: Carry,
     warmth: Warmth,
     next: Vec<Current>,
-    /// Cells of the bodies that have lost all their currents in this tick, and may not be at rest.
+    /// Cells of the bodies that have no current to wake them in the next tick, and may not be at rest.
     stalled: Vec<CellPos>,
 }
 
@@ -94,7 +96,7 @@ impl Liquid {
     }
 
     /// Runs before the cell rules, on the chunks that they are about to look at.
-    pub fn step(&mut self, tick: Tick, grid: &mut Grid, particles: &mut Vec<Particle>) {
+    pub fn step(&mut self, tick: Tick, grid: &mut Grid, air: &Air, particles: &mut Vec<Particle>) {
         self.freeze_and_thaw(grid);
         if grid.woken.is_empty() && self.currents.0.is_empty() {
             return;
@@ -107,7 +109,7 @@ impl Liquid {
         if !self.currents.0.is_empty() {
             self.carry.run(&sightings.loads, &self.currents, tick, grid);
         }
-        self.move_bodies(tick, grid, particles);
+        self.move_bodies(tick, grid, air, particles);
         self.patience.check(tick, grid);
         self.warmth.run(&self.network.stacks, &self.currents, tick, grid);
     }
@@ -154,7 +156,7 @@ impl Liquid {
         self.spread.finish(&mut self.network.stacks);
     }
 
-    fn move_bodies(&mut self, tick: Tick, grid: &mut Grid, particles: &mut Vec<Particle>) {
+    fn move_bodies(&mut self, tick: Tick, grid: &mut Grid, air: &Air, particles: &mut Vec<Particle>) {
         let Network { stacks, members, passages, .. } = &mut self.network;
         let site = &mut Site { tick, grid, particles, stacks };
         let mut bodies = members.chunk_by(|a, b| a.body == b.body);
@@ -162,6 +164,10 @@ impl Liquid {
             let members = bodies.find(|members| members[0].body == passages[0].body).expect("it has a stack");
             if !self.body.build(site.stacks, members, passages, site.grid, tick.tables) {
                 continue;
+            }
+            if !air.is_absent() && weather::press(&mut self.body, site.stacks, air, tick.number) {
+                // It may be at rest only until the air lets go.
+                self.stalled.extend(self.body.feet().take(1));
             }
             self.body.recall(&self.currents);
             self.blows.strike(&mut self.body);

@@ -45,7 +45,8 @@ pub(crate) fn find(tick: Tick, grid: &Grid, id: SlotId, hood: &mut Neighbourhood
     }
 }
 
-/// The lanes where `light` and `heavy` are fluids whose boundary this rule lays flat.
+/// The lanes where `light` and `heavy` are fluids whose boundary this rule lays flat. Gas that fades or hovers
+/// keeps its shape.
 #[inline(always)]
 fn parts<S: Simd>(light: Lanes<S>, heavy: Lanes<S>, tables: &Tables, fading: IdSet) -> Mask<S> {
     let liquid = heavy.within(tables.first_liquid, tables.first_powder) & !light.is(tables.air);
@@ -55,7 +56,7 @@ fn parts<S: Simd>(light: Lanes<S>, heavy: Lanes<S>, tables: &Tables, fading: IdS
 
 #[inline(always)]
 fn scan<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, found: &mut Vec<CellPos>) {
-    let fading = hood.present & tables.sets.ageing & tables.sets.gases;
+    let fading = hood.present & (tables.sets.ageing | tables.sets.hovering) & tables.sets.gases;
     for y in 0..64 {
         let at = At::new(0, y);
         let (here, below) = (hood.row(simd, ID, at), hood.row(simd, ID, at.offset(0, 1)));

@@ -10,7 +10,10 @@ use crate::{
     materials::tables::{Id, Tables},
     sim::{
         currents::Currents,
-        tuning::{BOUNCE, CELL, FAN, GRAVITY, LONG_TUMBLE, STREAM_EDGE, THICK, TOP_SPEED, TUMBLE, WADING},
+        tuning::{
+            BOUNCE, CELL, FAN, GRAVITY, LONG_TUMBLE, SKID_SLANT, SKID_SPEED, STREAM_EDGE, THICK, TOP_SPEED,
+            TUMBLE, WADING,
+        },
     },
 };
 
@@ -45,16 +48,21 @@ impl Particle {
         let steps = travel.map(|distance| distance.div_euclid(CELL));
         self.within = travel.map(|distance| distance.rem_euclid(CELL) as u8);
         let mut taken = [0, 0];
+        let is_shot = !tables.is_liquid(own) && self.velocity[0].abs() > SKID_SPEED;
         while taken != steps.map(i32::abs) {
-            let across = (2 * taken[0] + 1) * steps[1].abs() < (2 * taken[1] + 1) * steps[0].abs();
-            let axis = usize::from(!across);
-            taken[axis] += 1;
-            let next = if across {
-                self.pos.offset(steps[0].signum(), 0)
-            } else {
-                self.pos.offset(0, steps[1].signum())
+            let step = |axis: usize| {
+                self.pos.offset(steps[0].signum() * (1 - axis as i32), steps[1].signum() * axis as i32)
             };
-            let there = grid.get(next);
+            let mut axis =
+                usize::from((2 * taken[0] + 1) * steps[1].abs() >= (2 * taken[1] + 1) * steps[0].abs());
+            let mut there = grid.get(step(axis));
+            // Shot goes round the steps of a slanted barrel.
+            if tables.is_solid(there.id) && is_shot && taken[1 - axis] < steps[1 - axis].abs() {
+                axis = 1 - axis;
+                there = grid.get(step(axis));
+            }
+            taken[axis] += 1;
+            let (next, across) = (step(axis), axis == 0);
             let wades = wades_in(there.id);
             let gives_way =
                 tables.is_loose(there.id) && (there.is_falling() || is_sinking(next, sinks_in, grid, tables));
@@ -63,6 +71,12 @@ impl Particle {
                     self.fan_out();
                 }
                 self.pos = next;
+            } else if !across
+                && tables.is_solid(there.id)
+                && is_shot
+                && self.velocity[0].abs() > SKID_SLANT * self.velocity[1].abs()
+            {
+                self.velocity = [self.velocity[0] - self.velocity[0] / 8, self.velocity[1] / -BOUNCE];
             } else if next.y <= self.pos.y && tables.is_solid(there.id) {
                 if tables.is_liquid(own) && across {
                     // Liquid runs down what it hits.

@@ -22,6 +22,7 @@ pub struct Measurement {
     pub pressure_ms: f64,
     pub particles_ms: f64,
     pub bodies_ms: f64,
+    pub air_ms: f64,
     /// The part of the time that only one thread could use.
     pub serial_share: f64,
     pub hash: String,
@@ -61,6 +62,7 @@ pub fn measure(scene: &Path, options: &Options, threads: usize, ticks: u32) -> R
         pressure_ms: mean(|it| it.pressure_time),
         particles_ms: mean(|it| it.particles_time),
         bodies_ms: mean(|it| it.bodies_time),
+        air_ms: mean(|it| it.air_time),
         serial_share: mean(|it| it.serial_time) / mean(|it| it.tick_time),
         hash: world.hash()?.to_string(),
     })

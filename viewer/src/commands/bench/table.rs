@@ -29,14 +29,14 @@ pub(super) fn table(report: &Report) -> String {
         }));
     }
     lines.push(
-        "\nMilliseconds per stage\nscene        threads     fall    rules pressure particles   bodies serial share"
+        "\nMilliseconds per stage\nscene        threads     fall    rules pressure particles   bodies      air serial share"
             .into(),
     );
     for series in &report.strong {
         lines.extend(series.runs.iter().map(|run| &run.measured).map(|it| {
             let stages = format!(
-                "{:8.3} {:8.3} {:8.3} {:9.3} {:8.3}",
-                it.fall_ms, it.rules_ms, it.pressure_ms, it.particles_ms, it.bodies_ms
+                "{:8.3} {:8.3} {:8.3} {:9.3} {:8.3} {:8.3}",
+                it.fall_ms, it.rules_ms, it.pressure_ms, it.particles_ms, it.bodies_ms, it.air_ms
             );
             format!("{:12} {:7} {stages} {:11.1}%", series.scene, it.threads, it.serial_share * 100.0)
         }));

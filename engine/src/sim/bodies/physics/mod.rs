@@ -24,8 +24,8 @@ use super::{
 use crate::{
     base::seal,
     sim::tuning::{
-        BODY_GRAVITY, FASTEST_BODY,
-        contact::{BOUNCE_SPEED, HINGE_DRAG, LEAST_BLOW, MOTOR_STRENGTH, SPIN_DRAG},
+        BODY_GRAVITY, FASTEST_BODY, LEAST_BLOW,
+        contact::{BOUNCE_SPEED, HINGE_DRAG, MOTOR_STRENGTH, SPIN_DRAG},
     },
 };
 
@@ -231,6 +231,6 @@ impl Physics {
             .flatten()
             .find(|&it| it != twin.body && it != self.earth);
         let other = other.map(|other| BodyId(self.world.bodies[other].user_data as u64));
-        (speed >= LEAST_BLOW).then_some(Blow { body: id, other, at, speed })
+        (speed >= LEAST_BLOW).then_some(Blow { body: id, before: old_velocity, other, at, speed })
     }
 }

@@ -80,13 +80,15 @@ pub(super) fn trace(samples: &Samples) -> Vec<Vec<Vector>> {
 fn straighten(points: &[Vector], chain: &mut Vec<Vector>) {
     let (first, last) = (points[0], points[points.len() - 1]);
     let line = last - first;
+    // The steps of a slope are deepest at 45°.
+    let stairs = if line == Vector::ZERO { 1.0 } else { (line.x.abs() + line.y.abs()) / line.length() };
     let off = |index: &usize| {
         let along = if line == Vector::ZERO {
             0.0
         } else {
             ((points[*index] - first).dot(line) / line.dot(line)).clamp(0.0, 1.0)
         };
-        let slack = if line.cross(points[*index] - first) > 0.0 { OUTSIDE } else { INSIDE };
+        let slack = if line.cross(points[*index] - first) > 0.0 { OUTSIDE } else { INSIDE * stairs };
         (points[*index] - first - line * along).length() / slack
     };
 

@@ -1,7 +1,7 @@
 //! Burning. A cell burns while it is past its ignition point and, if it needs air, has that or flame at a side or a
 //! corner. With none, it chars if it is much hotter still: slowly, and making no heat.
 //!
-//! There is no "alight" flag, so whatever cools or covers a cell puts it out. Its amount is its fuel. As that runs
+//! There is no "alight" flag, so whatever cools or covers a cell puts it out, and cold liquid soon cools what it wets. Its amount is its fuel. As that runs
 //! out it lights all around it, so fire follows any line that can be drawn. Reach: one cell.
 
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
         neighbourhood::At,
         planes::{FILL, HEAT, ID},
     },
-    materials::tables::{Burning, Id, IdSet, warmer},
+    materials::tables::{AMBIENT, Burning, Id, IdSet, warmer},
     sim::{
         rules::job::Job,
         tuning::{CHARS_ABOVE, FLAMES_PER_SMOKE, SPREADING},
@@ -115,9 +115,16 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
     let left =
         fill.minus(used.only(alight | charring & turn.under(2))).minus(used.plus_capped(used).only(fed));
     left.store(job.hood.line_mut(FILL, at));
-    // It closes a quarter of the gap each tick, which water beside it can outrun.
+    // It closes a quarter of the gap each tick.
     let gap = heat.all((burning.heat >> 8) as u8).minus(heat);
     heat.plus(gap.halved().halved().only(alight)).store(job.hood.line_mut(HEAT + 1, at));
+
+    if burning.needs_air && !job.tables.is_liquid(id) && job.has(sets.dousing) {
+        let doused = hot & Mask::of(simd, job.touching(simd, y, sets.dousing)) & turn.at_least(6);
+        let (heat, cooled) = (job.hood.row(simd, HEAT + 1, at), (AMBIENT.midpoint(burning.at) >> 8) as u8);
+        heat.put(doused, heat.least(heat.all(cooled))).store(job.hood.line_mut(HEAT + 1, at));
+        job.hood.touch(0, y, doused.bits());
+    }
 
     // Quick fuel also spreads its fire quickly.
     let spreads = alight & Lanes::by_chance(simd, Odds(SPREADING * burning.rate), roll >> 40, y);
@@ -160,11 +167,15 @@ impl Fate {
             let emitted = burning.smoke.filter(|_| roll.is_multiple_of(FLAMES_PER_SMOKE)).or(burning.flame);
             job.hood.set(outlet, Grain::new(tables, emitted.unwrap_or(tables.air), roll >> 8).moved(tables));
         }
-        for at in bits(self.spent).map(|x| row.offset(x as i32, 0)) {
+        for x in bits(self.spent) {
+            let (at, gas) = (
+                row.offset(x as i32, 0),
+                if self.alight >> x & 1 == 1 { burning.flame } else { burning.smoke },
+            );
             let roll = dice.roll(job.hood.position(at));
             let residue = burning.residue.filter(|residue| residue.1.hit(roll)).map(|residue| residue.0);
-            let left = Grain::new(tables, residue.or(burning.flame).unwrap_or(tables.air), roll >> 40);
-            job.hood.set(at, left.moved(tables));
+            job.hood
+                .set(at, Grain::new(tables, residue.or(gas).unwrap_or(tables.air), roll >> 40).moved(tables));
         }
     }
 }

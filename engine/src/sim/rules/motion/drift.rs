@@ -9,7 +9,7 @@ use crate::{
         bits::upwards,
         chance::{Dice, Purpose, mix},
         geometry::CellPos,
-        lanes::{EVEN, Mask, partners},
+        lanes::{EVEN, Lanes, Mask, partners},
         simd::Simd,
     },
     grid::{
@@ -18,7 +18,7 @@ use crate::{
     },
     sim::{
         rules::job::Job,
-        tuning::{EDDY_TICKS, SINK_ODDS},
+        tuning::{EDDY_TICKS, HOVER_ODDS, SINK_ODDS},
     },
 };
 
@@ -40,6 +40,9 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
             let free = ids.under(tables.first_liquid) & !state.has_moved();
             let facing_partner = state.heads_right() ^ Mask::of(simd, !EVEN);
             let goes = free & state.is_restless() & facing_partner & !ids.equals(ids.partners());
+            let hovering = job.hood.present & tables.sets.hovering;
+            let goes =
+                goes & !(ids.among(hovering) & Lanes::noise(simd, odd_first >> 7, y).at_least(HOVER_ODDS));
             let reserved = if y == 0 { rising >> dx } else { 0 };
             let mut goes = goes.bits() & !reserved & partners(free.bits() & !reserved);
             if goes & LAST_PAIR != 0 && dx == 1 && about_to_leave(job, y) {
@@ -98,7 +101,8 @@ fn steer<S: Simd>(simd: S, job: &mut Job) {
         // Only a cell with somewhere to go up or down is stirred, so a flat layer cannot keep itself going.
         let (above, below) =
             (job.hood.row(simd, ID, at.offset(0, -1)), job.hood.row(simd, ID, at.offset(0, 1)));
-        let buoyant = ids.less_than(above) & above.under(tables.first_solid) | below.less_than(ids);
+        let hovers = ids.among(job.hood.present & tables.sets.hovering) & above.is(tables.air);
+        let buoyant = ids.less_than(above) & above.under(tables.first_solid) & !hovers | below.less_than(ids);
         let stirred = gas & (buoyant | ids.among(job.hood.present & tables.sets.ageing));
         let restless = gas & state.is_restless();
         if !(stirred | restless).any() {

@@ -1,4 +1,4 @@
-//! Heavier matter swaps with a lighter fluid directly below it. This is also how gas rises.
+//! Heavier matter swaps with a lighter fluid directly below it. This is also how gas rises, unless it hovers.
 //!
 //! Both cells must be unmoved, so displaced fluid climbs one cell a tick. The swap happens by chance, or a
 //! sinking block would turn into stripes. Reach: one cell down.
@@ -24,13 +24,15 @@ pub fn lucky<S: Simd>(simd: S, roll: u64, y: i32) -> Mask<S> {
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) -> bool {
     let ([air, liquids, _, solids], roll) = (job.tables.kinds(), job.roll(Purpose::Sink));
+    let hovering = job.hood.present & job.tables.sets.hovering;
     let (hood, quirks) = (&mut *job.hood, job.quirks);
     let mut churn = Mask::none(simd);
     for y in upwards(job.rows) {
         let (upper, lower) = (At::new(0, y), At::new(0, y + 1));
         let (here, below) = (hood.row(simd, ID, upper), hood.row(simd, ID, lower));
         let free_fall = here.at_least(liquids) & below.is(air);
-        let wants = here.under(solids) & quirks.displaces(here, below) & !free_fall;
+        let hovers = here.is(air) & below.among(hovering);
+        let wants = here.under(solids) & quirks.displaces(here, below) & !(free_fall | hovers);
         let waiting = wants.bits();
         if waiting == 0 {
             continue;

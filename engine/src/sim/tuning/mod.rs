@@ -1,5 +1,8 @@
 //! The numbers that set how matter behaves, with their units. Changing one changes results.
 
+pub(crate) mod air;
+pub(crate) mod blast;
+
 use crate::materials::tables::{AMBIENT, DEGREE, Heat};
 
 /// One cell, in the units of particle positions and velocities.
@@ -26,6 +29,8 @@ pub(crate) const SLUMP_STRIDE: i32 = 2;
 
 /// How many ticks an eddy of gas lasts.
 pub(crate) const EDDY_TICKS: u64 = 16;
+/// A gas that hovers wanders only in this many ticks of 256, so that a cloud keeps its shape.
+pub(crate) const HOVER_ODDS: u8 = 6;
 
 // Splashes.
 
@@ -164,7 +169,7 @@ pub(crate) const SPREADING: u32 = 16;
 /// Fuel with no air chars from this far past its ignition point. It is more than lighting it adds.
 pub(crate) const CHARS_ABOVE: i32 = 250 * DEGREE;
 /// One flame in this many is smoke instead.
-pub(crate) const FLAMES_PER_SMOKE: u64 = 16;
+pub(crate) const FLAMES_PER_SMOKE: u64 = 8;
 
 // Particles.
 
@@ -173,29 +178,14 @@ pub(crate) const GRAVITY: i32 = CELL / 4;
 pub(crate) const TOP_SPEED: i32 = 24 * CELL;
 /// A particle that hits a wall comes back this many times slower.
 pub(crate) const BOUNCE: i16 = 4;
+/// Powder or rubble skids along a floor if it goes this fast across, and so many times as fast as down.
+pub(crate) const SKID_SPEED: i16 = 4 * CELL as i16;
+pub(crate) const SKID_SLANT: i16 = 3;
 /// In a lighter liquid, a particle makes up one part in this many of its difference from the current in a tick.
 pub(crate) const WADING: i32 = 8;
 /// How many cells a particle rolls when it lands: in air; and under a liquid, where cells slide slowly, or out of one.
 pub(crate) const TUMBLE: usize = 12;
 pub(crate) const LONG_TUMBLE: usize = 128;
-
-// Blasts.
-
-/// The cells that the detonations of one tick may cover. The rest stay hot and go off in the next.
-pub(crate) const BLAST_AREA_PER_TICK: u32 = 8_000;
-/// Explosive within this many cells goes off as one charge.
-pub(crate) const CHARGE_REACH: i32 = 5;
-/// The cells in a disc of that radius.
-pub(crate) const FULL_CHARGE: u32 = 81;
-/// Beyond this many cells and a fifth of the radius, rubble is left lying. That bounds the cost of a tick.
-pub(crate) const THROWN: i32 = 40;
-/// The least that a blast warms what it reaches.
-pub(crate) const LEAST_SCORCH: i32 = 20 * DEGREE;
-/// Debris gains a cell a tick for this many sixteenths of a cell of strength, up to `FASTEST_DEBRIS`.
-pub(crate) const STRENGTH_PER_SPEED: i32 = 24;
-pub(crate) const FASTEST_DEBRIS: i32 = 7 * CELL;
-/// The temperature of a blast that an edit sets off, in °C.
-pub(crate) const BLAST_CELSIUS: f64 = 1000.0;
 
 // Bodies. Lengths are in cells, and speeds in cells a tick.
 
@@ -256,11 +246,13 @@ pub(crate) const BODY_SPLASH: f64 = 0.8;
 pub(crate) const PLOUGH_SPEED: f64 = 1.5;
 pub(crate) const PLOUGH_DRAG: f64 = 6.0;
 
-/// A blast throws bodies up to this many times its radius away, and no faster than `FASTEST_THROW`. Its push is
-/// `BLAST_PUSH` times its radius and the body's.
-pub(crate) const BLAST_THROW: f64 = 2.0;
-pub(crate) const FASTEST_THROW: f64 = 7.0;
-pub(crate) const BLAST_PUSH: f64 = 2.5;
+/// The least change of speed that counts as a collision.
+pub(crate) const LEAST_BLOW: f64 = 0.5;
+/// A body grazes the ground if it is this fast, and no more than this share of that is into the ground as it lies
+/// within so many cells.
+pub(crate) const GRAZE_SPEED: f64 = 2.0;
+pub(crate) const GRAZE_SLANT: f64 = 0.4;
+pub(crate) const GRAZE_REACH: i32 = 4;
 /// A body with a larger radius shatters sooner, by the root of how much larger.
 pub(crate) const STURDY_RADIUS: f64 = 30.0;
 /// The most pieces that one blow makes, and the share of its speed with which they part.
@@ -280,8 +272,7 @@ pub(crate) mod contact {
     pub const BOUNCE_SPEED: f64 = 1.0;
     /// The share of its spin that a body loses in a tick, so that what rolls comes to rest.
     pub const SPIN_DRAG: f64 = 0.01;
-    /// The least change of speed that counts as a collision.
-    pub const LEAST_BLOW: f64 = 0.5;
+
     /// The friction of a hinge and the strength of a motor, over the torque that would lift its bodies at the rim.
     pub const HINGE_DRAG: f64 = 0.004;
     pub const MOTOR_STRENGTH: f64 = 4.0;

@@ -1,0 +1,131 @@
+//! What is drawn over the chunks anew in each tick: the air, particles and flashes.
+
+use super::{
+    Look,
+    blend::blend,
+    frame::Frame,
+    tile::{self, Palette},
+};
+use crate::{
+    base::geometry::{CellPos, CellRect, ChunkPos},
+    grid::planes::ID,
+    sim::{
+        Flash,
+        air::{Probe, Sample},
+        tuning::blast::FLASH_TICKS,
+    },
+    world::Reader,
+};
+
+const HIGH_PRESSURE: u32 = 0xff_50_30;
+const LOW_PRESSURE: u32 = 0x30_80_ff;
+const WIND: u32 = 0x40_d8_90;
+const FLASH: u32 = 0xff_f6_dc;
+/// Each square of this many cells has a streak, as long as the way that the wind goes in `STREAK_TICKS`.
+const STREAK_SPACING: i32 = 8;
+const STREAK_TICKS: i32 = 5;
+/// A flash lights this many times the reach of its blast.
+const FLASH_REACH: f32 = 1.6;
+
+pub(super) struct Overlay<'a> {
+    pub frame: &'a mut Frame,
+    pub palette: &'a Palette,
+    pub look: Look,
+    /// The chunks that it has drawn over, some more than once.
+    pub covered: &'a mut Vec<ChunkPos>,
+}
+
+impl Overlay<'_> {
+    pub fn draw(&mut self, world: Reader) {
+        let rect = self.frame.camera.rect();
+        if self.look == Look::Air {
+            let chunks: Vec<_> =
+                world.air().stronger_than(0.0).filter(|it| it.rect().intersection(rect).is_some()).collect();
+            chunks.iter().for_each(|&chunk| self.tint(chunk, &mut world.air().probe()));
+            chunks.iter().for_each(|&chunk| self.streaks(chunk, &mut world.air().probe()));
+        }
+        let tables = world.land().materials.tables();
+        // Debris comes out of a fireball, and does not hide it.
+        let (flames, mut last) = (tables.sets.glowing & tables.sets.gases, None);
+        for particle in world.particles().iter().filter(|it| !it.trapped && rect.contains(it.pos)) {
+            last.take_if(|(chunk, _)| *chunk != particle.pos.chunk());
+            let (_, cells) =
+                last.get_or_insert_with(|| (particle.pos.chunk(), world.simulated(particle.pos.chunk())));
+            let (x, y) = particle.pos.local();
+            if cells.as_ref().is_some_and(|cells| flames.contains(cells.planes.0[y][ID][x])) {
+                continue;
+            }
+            let colour = tile::plain(tables, self.palette, self.look, particle.grain);
+            // Liquid is drawn along its way through the tick, so that a jet is one stream.
+            for pos in particle.trail().take(if tables.is_liquid(particle.grain.id) { usize::MAX } else { 1 })
+            {
+                self.put(pos, colour);
+            }
+        }
+        if self.look == Look::Natural {
+            self.flashes(world);
+        }
+    }
+
+    fn put(&mut self, pos: CellPos, colour: u32) {
+        self.frame.fill(pos, self.frame.camera.zoom().pixels(), colour);
+        if self.covered.last() != Some(&pos.chunk()) {
+            self.covered.push(pos.chunk());
+        }
+    }
+
+    fn tint(&mut self, chunk: ChunkPos, probe: &mut Probe) {
+        // It rises quickly at first and never quite ends, so that a breath and a blast both show.
+        let share = |value: f32, half: f32| (220.0 * value / (value + half)) as u32;
+        self.covered.push(chunk);
+        self.frame.shade(chunk.rect(), |pos, pixel| {
+            probe.sample(pos).map_or(pixel, |air| {
+                let pressure = if air.pressure > 0.0 { HIGH_PRESSURE } else { LOW_PRESSURE };
+                blend(blend(pixel, WIND, share(air.speed(), 5.0)), pressure, share(air.pressure.abs(), 1.5))
+            })
+        });
+    }
+
+    fn streaks(&mut self, chunk: ChunkPos, probe: &mut Probe) {
+        let zoom = self.frame.camera.zoom().cells() as i32;
+        let is_start =
+            |pos: &CellPos| [pos.x, pos.y].iter().all(|at| at.rem_euclid(STREAK_SPACING * zoom) == 2);
+        for start in chunk.rect().cells().filter(is_start) {
+            let Some(air @ Sample { wind, .. }) = probe.sample(start).filter(|air| air.speed() > 0.1) else {
+                continue;
+            };
+            let length = (air.speed().sqrt() * (STREAK_TICKS * zoom) as f32) as i32;
+            for step in 0..=length {
+                let [dx, dy] = wind.map(|part| (part / air.speed() * step as f32).round() as i32);
+                if probe.sample(start.offset(dx, dy)).is_none() {
+                    break;
+                }
+                self.put(
+                    start.offset(dx, dy),
+                    blend(WIND, 0xff_ff_ff, (256 * step / length.max(1)) as u32) & 0xff_ff_ff,
+                );
+            }
+        }
+    }
+
+    /// Only the largest are drawn, since each may cover the whole picture.
+    fn flashes(&mut self, world: Reader) {
+        const MOST: usize = 16;
+        let area = |flash: &Flash| {
+            let square = CellRect::new(flash.at, 1, 1).grown((flash.radius as f32 * FLASH_REACH) as i32);
+            square.intersection(self.frame.camera.rect())?.intersection(world.land().bounds)
+        };
+        let mut shown: Vec<_> =
+            world.flashes().iter().filter_map(|flash| Some((flash, area(flash)?))).collect();
+        shown.sort_by_key(|it| std::cmp::Reverse(it.0.radius));
+        for (flash, area) in shown.into_iter().take(MOST) {
+            let fading = 1.0 - (world.tick() - flash.tick).saturating_sub(1) as f32 / FLASH_TICKS as f32;
+            let reach = (flash.radius as f32 * FLASH_REACH).max(1.0);
+            self.covered.extend(area.chunks());
+            self.frame.shade(area, |pos, pixel| {
+                let near = (1.0 - pos.distance_squared(flash.at) as f32 / (reach * reach)).max(0.0);
+                blend(pixel, FLASH, (240.0 * fading * fading * near * near * near) as u32)
+            });
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What air does to liquid: pressure weighs on its surface, and wind presses on that in ripples which run with it.
+
+use super::{
+    body::{Body, floor},
+    stack::Stack,
+    survey::cell,
+};
+use crate::sim::{
+    air::{Air, Sample},
+    tuning::air::{
+        AIR_WEIGHT, FELT_PRESSURE, MOST_AIR_HEAD, MOST_WAVE_PUSH, WAVE_LENGTH, WAVE_PUSH, WAVE_SPEED,
+        WAVE_WIND,
+    },
+};
+
+/// Gives each vessel the air over it. Returns whether any feels some.
+pub(super) fn press(body: &mut Body, stacks: &[Stack], air: &Air, tick: u64) -> bool {
+    let (mut probe, mut is_felt) = (air.probe(), false);
+    for vessel in &mut body.vessels {
+        let top = if vessel.spill { body.datum + floor(vessel.floor) } else { stacks[vessel.stack].top() };
+        let Some(air) = probe.off_surface(cell(vessel.x, top - 1), (0, -1)) else { continue };
+        vessel.air = weight(air, vessel.x, tick);
+        // Gas cannot be squeezed, so a vessel under it is full. But gas under pressure can follow the liquid down.
+        if vessel.air > 0.0 {
+            (vessel.sealed, vessel.rigid) = (false, false);
+        }
+        is_felt |= vessel.air != 0.0;
+    }
+    if is_felt {
+        body.stack_up();
+    }
+    is_felt
+}
+
+fn weight(air: Sample, x: i32, tick: u64) -> f64 {
+    let beyond = |value: f32, least: f32| f64::from(value - value.clamp(-least, least));
+    let wind = beyond(air.wind[0], WAVE_WIND);
+    // Waves of two lengths make crests of many heights.
+    let ripple = |length: f64| {
+        let run = (tick % (1 << 24)) as f64 * WAVE_SPEED.copysign(wind);
+        let phase = (f64::from(x) - run) / length;
+        let slope = 4.0 * (phase - f64::from(floor(phase)) - 0.5).abs() - 1.0;
+        slope * (1.5 - 0.5 * slope * slope)
+    };
+    let waves = (WAVE_PUSH * wind.abs()).min(MOST_WAVE_PUSH)
+        * (ripple(WAVE_LENGTH) + 0.6 * ripple(1.7 * WAVE_LENGTH));
+    (AIR_WEIGHT * beyond(air.pressure, FELT_PRESSURE) + waves).clamp(-MOST_AIR_HEAD, MOST_AIR_HEAD)
+}

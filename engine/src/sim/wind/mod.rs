@@ -1,0 +1,190 @@
+//! What the air does to cells and particles.
+//!
+//! Chunks are searched in parallel, and each writes only its own cells. What reaches further is noted, and carried out
+//! chunk by chunk in a fixed order.
+
+mod burst;
+mod carry;
+mod sail;
+mod surfaces;
+
+use burst::Face;
+use carry::Move;
+use surfaces::Effect;
+
+use crate::{
+    base::{
+        bits::bits,
+        geometry::AROUND,
+        lanes::Lanes,
+        simd::{Simd, dispatch},
+    },
+    grid::{
+        Entry, Grid,
+        cells::Cells,
+        dirty::DirtyRect,
+        planes::{HEAT, ID, STATE},
+        state::State,
+    },
+    materials::tables::Tables,
+    sim::{
+        air::{Air, BLOCK, ROWS_PER_TILE, SIDE, Tile},
+        bodies::Bodies,
+        particles::Particle,
+        tick::Tick,
+        tuning::air::{BREEZE, FELT_PRESSURE, LEAST_BURST, WAVE_WIND},
+        workers::Workers,
+    },
+};
+
+/// What the search of one chunk has found.
+#[derive(Default)]
+struct Notes {
+    woken: Vec<Entry>,
+    leaving: Vec<Move>,
+    effects: Vec<Effect>,
+    faces: Vec<Face>,
+}
+
+/// For each row of a chunk, the cells of each kind.
+struct Kinds {
+    gas: [u64; 64],
+    liquid: [u64; 64],
+    /// What wind may lift or fan.
+    frail: [u64; 64],
+}
+
+impl Kinds {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> Self {
+        let mut kinds = Self { gas: [0; 64], liquid: [0; 64], frail: [0; 64] };
+        let ([air, liquids, powders, solids], sets) = (tables.kinds(), &tables.sets);
+        for (y, row) in cells.planes.0.iter().enumerate() {
+            let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
+            let (liquid, warm) =
+                (ids.within(liquids, powders), !Lanes::load(simd, cells.optional.line(HEAT + 1, y)).is(0));
+            let light =
+                ids.within(powders, solids) | ids.among(cells.present & sets.weak) | state.is_rubble();
+            let frail =
+                light | liquid & state.is_falling() | warm & ids.among(cells.present & sets.flammable);
+            kinds.gas[y] = (ids.under(liquids) & !ids.is(air)).bits();
+            (kinds.liquid[y], kinds.frail[y]) = (liquid.bits(), frail.bits());
+        }
+        kinds
+    }
+}
+
+pub(super) struct Wind<'a> {
+    pub air: &'a Air,
+    pub tick: Tick<'a>,
+    pub bodies: &'a Bodies,
+}
+
+impl Wind<'_> {
+    /// For each row of a tile, the cells that have an open one at each side, as `AROUND` has them.
+    fn open_beside(&self, tile: &Tile) -> impl Fn(usize) -> [u64; 4] {
+        let [above, left, right, below] = std::array::from_fn(|side| {
+            self.air
+                .tile(tile.pos.offset(AROUND[side].0, AROUND[side].1))
+                .map_or(&[0; 64], |it| &it.walls.open)
+        });
+        let own = &tile.walls.open;
+        move |y| {
+            [
+                if y == 0 { above[63] } else { own[y - 1] },
+                own[y] << 1 | left[y] >> 63,
+                own[y] >> 1 | right[y] << 63,
+                if y == 63 { below[0] } else { own[y + 1] },
+            ]
+        }
+    }
+
+    pub fn blow(&self, grid: &mut Grid, workers: &mut Workers, particles: &mut Vec<Particle>) {
+        let mut probe = self.air.probe();
+        for particle in particles.iter_mut().filter(|particle| !particle.trapped) {
+            probe
+                .sample(particle.pos)
+                .into_iter()
+                .for_each(|air| sail::push(particle, air, self.tick.tables));
+        }
+        let mut all: Vec<_> = self.air.tiles().map(|tile| (tile, Notes::default())).collect();
+        let rows = all.len() * ROWS_PER_TILE;
+        workers.for_each(&mut all, rows, &|_, (tile, notes)| self.search(tile, grid, notes));
+        all.iter_mut().for_each(|it| grid.woken.append(&mut it.1.woken));
+        let mut faces = Vec::new();
+        for (_, mut notes) in all {
+            notes.leaving.into_iter().for_each(|step| carry::across_border(step, grid, self.tick.tables));
+            notes.effects.into_iter().for_each(|effect| effect.carry_out(grid, particles, self.tick.tables));
+            faces.append(&mut notes.faces);
+        }
+        self.burst(&faces, grid, particles);
+    }
+
+    fn search(&self, tile: &Tile, grid: &Grid, notes: &mut Notes) {
+        let Some(slot) = grid.find(tile.pos) else { return };
+        let (tick, chunk) = (self.tick, &mut *grid[slot].chunk.write());
+        let mut kinds = dispatch!(tick.level, simd => Kinds::of(simd, &chunk.cells, tick.tables));
+        if kinds.frail != [0; 64] {
+            self.search_surfaces(tile, &kinds.frail, &chunk.cells, &mut notes.effects);
+        }
+        if kinds.liquid != [0; 64] {
+            let rows = self.troubled_rows(tile, &kinds.liquid);
+            grid.wake_shared(slot, DirtyRect { rows, columns: u64::MAX }, &mut notes.woken);
+        }
+        self.search_walls(tile, &mut notes.faces);
+        if kinds.gas != [0; 64] {
+            let windy = tile.windy(0.0);
+            kinds.gas.iter_mut().enumerate().for_each(|(y, gas)| *gas &= windy[y / BLOCK]);
+            let changes =
+                carry::inside(tick, tile, &kinds.gas, chunk, &mut self.air.probe(), &mut notes.leaving);
+            grid.wake_around_shared(slot, &changes, &mut notes.woken);
+        }
+    }
+
+    fn search_surfaces(&self, tile: &Tile, frail: &[u64; 64], cells: &Cells, effects: &mut Vec<Effect>) {
+        let (probe, beside) = (&mut self.air.probe(), self.open_beside(tile));
+        let windy = self.near(tile, |tile| tile.windy(BREEZE / 2.0));
+        for y in 0..64 {
+            let exposed = beside(y).into_iter().fold(0, |all, side| all | side) & !tile.walls.open[y];
+            for x in bits(frail[y] & exposed & windy[y / BLOCK]) {
+                let at = tile.pos.origin().offset(x as i32, y as i32);
+                effects.extend(surfaces::effect(self.tick, at, cells.get(x, y), probe));
+            }
+        }
+    }
+
+    /// Those in which the surface of a liquid may feel the air.
+    fn troubled_rows(&self, tile: &Tile, liquid: &[u64; 64]) -> u64 {
+        let felt = self.near(tile, |tile| {
+            let (pressed, windy) = (tile.pressed(FELT_PRESSURE), tile.windy(WAVE_WIND));
+            std::array::from_fn(|y| pressed[y] | windy[y])
+        });
+        let beside = self.open_beside(tile);
+        (0..64).map(|y| u64::from(liquid[y] & beside(y)[0] & felt[y / BLOCK] != 0) << y).sum()
+    }
+
+    fn search_walls(&self, tile: &Tile, faces: &mut Vec<Face>) {
+        let pressed = tile.pressed(LEAST_BURST);
+        if pressed == [0; SIDE] {
+            return;
+        }
+        let (probe, beside) = (&mut self.air.probe(), self.open_beside(tile));
+        for y in 0..64 {
+            for (side, open) in AROUND.into_iter().zip(beside(y)) {
+                for x in bits(tile.walls.open[y] & pressed[y / BLOCK] & !open) {
+                    let pos = tile.pos.origin().offset(x as i32, y as i32);
+                    faces.extend(probe.sample(pos).map(|air| Face { pos, side, pressure: air.pressure }));
+                }
+            }
+        }
+    }
+
+    /// The blocks that `find` gives for a tile, with those that are beside them or under them.
+    fn near(&self, tile: &Tile, find: impl Fn(&Tile) -> [u64; SIDE]) -> [u64; SIDE] {
+        let (rows, above) =
+            (find(tile), self.air.tile(tile.pos.offset(0, -1)).map_or(0, |it| find(it)[SIDE - 1]));
+        std::array::from_fn(|y| {
+            rows[y] | rows[y] << BLOCK | rows[y] >> BLOCK | if y == 0 { above } else { rows[y - 1] }
+        })
+    }
+}
