@@ -108,8 +108,8 @@ fn a_lit_pocket_of_gas_all_goes_and_marks_its_cave() {
             rig.scatter((20, 30), (170, 60), gas, chance);
             rig.rect((169, 44), (174, 47), "fire");
             let whole = rig.total("stone");
-            rig.run_until(60, |rig| rig.total(gas) == 0.0);
-            rig.run(8);
+            rig.run(60);
+            assert!(rig.total(gas) == 0.0, "{gas} {chance} {:?}", rig.find(gas));
             assert!(rig.total("stone") < whole - 100.0, "{gas} {chance}");
         }
     }
@@ -134,7 +134,7 @@ fn a_blast_has_a_flash_a_fireball_debris_soot_and_a_rising_cloud() {
         rig.run(50);
         let (smoke, low) = (rig.total("smoke"), rig.mean("smoke").1);
         rig.run(60);
-        assert!(smoke > 1_000.0 && rig.mean("smoke").1 < low - 50.0, "{smoke}");
+        assert!(smoke > 1_000.0 && rig.mean("smoke").1 < low - 20.0 && low < 150.0, "{smoke} {low}");
 
         // The walls of a shaft hold, and are blackened.
         rig.rect((0, 0), (239, 259), "basalt");

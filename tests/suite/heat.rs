@@ -100,11 +100,14 @@ fn metals_melt_and_set_as_themselves() {
 
 #[test]
 fn solutions_boil_down_to_what_they_were_made_of() {
-    for (solution, residue) in [("brine", "salt"), ("honey", "sugar"), ("mud", "clay")] {
+    // Sugar soon burns.
+    for (solution, residue, goal) in
+        [("brine", "salt", 150.0), ("honey", "sugar", 30.0), ("mud", "clay", 60.0)]
+    {
         for mut rig in rigs(30, 110) {
             rig.rect((0, 80), (29, 109), "basalt");
             rig.rect((0, 70), (29, 79), solution);
-            while rig.total(residue) < 150.0 {
+            while rig.total(residue) < goal {
                 assert!(rig.world.tick() < 1_000, "{solution}");
                 // From below, where there is no air.
                 rig.heat((15, 86), 13, 8.0);

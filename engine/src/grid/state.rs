@@ -203,6 +203,11 @@ impl State {
         self.motion().clamp(1, 3) - 1
     }
 
+    /// A gas that the wind has moved: restless, with a new heading.
+    pub fn tossed(self, heads_right: bool) -> Self {
+        Self(self.shade() | UNREST | if heads_right { HEADS_RIGHT } else { 0 })
+    }
+
     /// A solid that was thrown where it is.
     pub fn rubble(self) -> Self {
         Self(self.shade() | STEP)

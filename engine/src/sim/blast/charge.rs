@@ -100,7 +100,9 @@ impl Charges {
             };
             let cone =
                 f64::from(u32::from(tables.blast_radius(grain.id)).pow(3)) * std::f64::consts::FRAC_PI_3;
-            let share = YIELD[usize::from(packing)] * f64::from(grain.amount(tables)) / (255.0 * FULL_CHARGE);
+            // Gas is no weaker for being mixed with air.
+            let packed = if tables.is_open(grain.id) { 1.0 } else { YIELD[usize::from(packing)] };
+            let share = packed * f64::from(grain.amount(tables)) / (255.0 * FULL_CHARGE);
             charges[index].add(grain.id, cone * share, tables);
             charges[index].cells.push(pos);
             let flame = tables[grain.id].burning.and_then(|it| it.flame).unwrap_or(tables.air);

@@ -8,8 +8,8 @@ use super::{
 use crate::sim::{
     air::{Air, Sample},
     tuning::air::{
-        AIR_WEIGHT, FELT_PRESSURE, MOST_AIR_HEAD, MOST_WAVE_PUSH, WAVE_LENGTH, WAVE_PUSH, WAVE_SPEED,
-        WAVE_WIND,
+        AIR_WEIGHT, DOUBLING_PRESSURE, FELT_PRESSURE, HEADSPACE, MOST_AIR_HEAD, MOST_WAVE_PUSH, WAVE_LENGTH,
+        WAVE_PUSH, WAVE_SPEED, WAVE_WIND,
     },
 };
 
@@ -18,7 +18,13 @@ pub(super) fn press(body: &mut Body, stacks: &[Stack], air: &Air, tick: u64) -> 
     let (mut probe, mut is_felt) = (air.probe(), false);
     for vessel in &mut body.vessels {
         let top = if vessel.spill { body.datum + floor(vessel.floor) } else { stacks[vessel.stack].top() };
-        let Some(air) = probe.off_surface(cell(vessel.x, top - 1), (0, -1)) else { continue };
+        let Some(mut air) = probe.off_surface(cell(vessel.x, top - 1), (0, -1)) else { continue };
+        // In a boiler, what lies on a stack may only be a bubble, which the steam under the roof presses on.
+        let ceiling = stacks[vessel.stack].ceiling;
+        if !vessel.spill && ceiling.saturating_sub(top) < HEADSPACE {
+            let over = probe.off_surface(cell(vessel.x, ceiling), (0, 1));
+            air.pressure = over.map_or(air.pressure, |over| over.pressure.max(air.pressure));
+        }
         vessel.air = weight(air, vessel.x, tick);
         // Gas cannot be squeezed, so a vessel under it is full. But gas under pressure can follow the liquid down.
         if vessel.air > 0.0 {
@@ -44,5 +50,7 @@ fn weight(air: Sample, x: i32, tick: u64) -> f64 {
     };
     let waves = (WAVE_PUSH * wind.abs()).min(MOST_WAVE_PUSH)
         * (ripple(WAVE_LENGTH) + 0.6 * ripple(1.7 * WAVE_LENGTH));
-    (AIR_WEIGHT * beyond(air.pressure, FELT_PRESSURE) + waves).clamp(-MOST_AIR_HEAD, MOST_AIR_HEAD)
+    let pressure = beyond(air.pressure, FELT_PRESSURE);
+    (AIR_WEIGHT * pressure * (1.0 + pressure.abs() / DOUBLING_PRESSURE) + waves)
+        .clamp(-MOST_AIR_HEAD, MOST_AIR_HEAD)
 }

@@ -29,7 +29,7 @@ pub(crate) const MILD: RangeInclusive<u8> = 16..=20;
 /// tick. Hotter gas gives up to `MOST_SWELLING` times that.
 pub(crate) const FULL_WARMTH: f32 = 3.0;
 pub(crate) const SWELLING: f32 = 0.15;
-pub(crate) const AIR_WARMING: f32 = 0.04;
+pub(crate) const AIR_WARMING: f32 = 0.08;
 pub(crate) const MOST_SWELLING: f32 = 6.0;
 
 /// A gust lasts this long, travels at this share of its wind, and makes up this share of the wind that it lacks in each tick.
@@ -44,8 +44,10 @@ pub(crate) const HOVERING: f32 = 0.15;
 /// hardness. One that is falling needs only a share of that.
 pub(crate) const BREEZE: f32 = 0.3;
 pub(crate) const GRIP_OF_WEIGHT: f32 = 2.5;
-pub(crate) const GRIP_OF_HARDNESS: f32 = 150.0;
+pub(crate) const GRIP_OF_HARDNESS: f32 = 140.0;
 pub(crate) const LOOSE_GRIP: f32 = 0.4;
+/// To one that is attached, pressure in a wind counts as this much more wind.
+pub(crate) const SNAPPING: f32 = 2.0;
 /// The odds that a cell is lifted, and that a burning one is fanned, for each cell a tick of wind beyond what it takes.
 pub(crate) const LIFTING: f32 = 0.15;
 pub(crate) const FANNING: f32 = 0.12;
@@ -57,6 +59,8 @@ pub(crate) const LEAST_BURST: f32 = 3.0;
 pub(crate) const WALL_STRENGTH: f32 = 70.0;
 pub(crate) const PLUG_STRENGTH: f32 = 1.5;
 pub(crate) const THICKEST_BURST: i32 = 32;
+/// Air with liquid within this many cells over it is a bubble, which swells and bursts nothing.
+pub(crate) const TALLEST_BUBBLE: i32 = 32;
 /// Within about this many cells of a burst, a wall fails at this share of its strength.
 pub(crate) const TEAR_REACH: i32 = 24;
 pub(crate) const TEARING: f32 = 0.3;
@@ -68,6 +72,10 @@ pub(crate) const FELT_PRESSURE: f32 = 0.3;
 pub(crate) const WAVE_WIND: f32 = 0.6;
 /// A pressure of 1 weighs on a cell as much as a column of matter with this sum of densities.
 pub(crate) const AIR_WEIGHT: f64 = 1.8;
+/// Liquid feels twice that at this pressure, so that a boiler drives a fountain and a gust does not empty a lake.
+pub(crate) const DOUBLING_PRESSURE: f64 = 3.0;
+/// It feels the pressure under a roof that is this near.
+pub(crate) const HEADSPACE: i32 = 64;
 /// The most that liquid feels, in those units.
 pub(crate) const MOST_AIR_HEAD: f64 = 90.0;
 /// Wind presses on liquid in ripples of this length and speed, as hard as `WAVE_PUSH` times its own speed, up to a limit.

@@ -165,7 +165,7 @@ pub(crate) const THAWING: Heat = AMBIENT + 40 * DEGREE as Heat;
 /// A conductor of the `hot` kind works from here up.
 pub(crate) const TRIPS_AT: Heat = AMBIENT + 40 * DEGREE as Heat;
 /// About how many times a cell tries to light a neighbour while it burns away.
-pub(crate) const SPREADING: u32 = 16;
+pub(crate) const SPREADING: u32 = 24;
 /// Fuel with no air chars from this far past its ignition point. It is more than lighting it adds.
 pub(crate) const CHARS_ABOVE: i32 = 250 * DEGREE;
 /// One flame in this many is smoke instead.

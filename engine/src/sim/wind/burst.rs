@@ -14,7 +14,8 @@ use crate::{
         tuning::{
             CELL,
             air::{
-                BURST_SPEED, LEAST_BURST, PLUG_STRENGTH, TEAR_REACH, TEARING, THICKEST_BURST, WALL_STRENGTH,
+                BURST_SPEED, LEAST_BURST, PLUG_STRENGTH, TALLEST_BUBBLE, TEAR_REACH, TEARING, THICKEST_BURST,
+                WALL_STRENGTH,
             },
             blast::BODY_TOUGHNESS,
         },
@@ -52,7 +53,9 @@ impl Wind<'_> {
             let traits = &tables[grain.id];
             if tables.is_open(grain.id) || tables.is_liquid(grain.id) && has_solid {
                 let load = face.pressure - self.air.probe().sample(pos).unwrap_or_default().pressure;
-                return (load > TEARING * strength).then_some(Wall {
+                let mut above = (1..TALLEST_BUBBLE).map(|up| grid.peek(face.pos.offset(0, -up)).0);
+                let is_bubble = above.find(|&id| !tables.is_open(id)).is_some_and(|id| tables.is_liquid(id));
+                return (load > TEARING * strength && !is_bubble).then_some(Wall {
                     face,
                     thickness: depth - 1,
                     load,

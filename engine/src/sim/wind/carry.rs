@@ -1,6 +1,6 @@
 //! Wind moves gas: each cell goes to the furthest cell of air along its way through open cells.
 //!
-//! It forgets its own heading, or it would wander out of a plume.
+//! It takes a new heading by chance, or it would wander out of a plume.
 //!
 //! Those downwind go first and make room. A chunk does the moves that stay inside it, and leaves the rest for later.
 
@@ -53,23 +53,21 @@ pub(super) fn inside(
             };
             let steps = |speed: f32, roll: u16| (speed + (f32::from(roll) / 65_536.0).copysign(speed)) as i32;
             let to = from.offset(steps(wind[0], roll as u16), steps(wind[1], (roll >> 16) as u16));
-            if to.chunk() != tile.pos {
-                leaving.push([from, to]);
-            } else if to != from {
-                moves.push([from, to]);
-            }
+            moves.extend((to != from).then_some([from, to]));
         }
     }
-    if moves.is_empty() {
+    let mut ordered: Vec<_> = downwind_first(&mut moves, dice.roll(origin) >> 63 == 1).collect();
+    leaving.extend(ordered.extract_if(.., |it| it[1].chunk() != tile.pos));
+    if ordered.is_empty() {
         return changes;
     }
-    downwind_first(&mut moves);
     let mut editor = chunk.cells.edit();
-    for [from, to] in moves {
+    for [from, to] in ordered {
         let Some(to) = furthest_air([from, to], tick.tables, |pos| editor.id(pos.local())) else { continue };
-        for ((x, y), grain) in
-            [(to.local(), editor.get(from.local()).stopped()), (from.local(), Grain::air(tick.tables))]
-        {
+        for ((x, y), grain) in [
+            (to.local(), tossed(editor.get(from.local()), to, tick)),
+            (from.local(), Grain::air(tick.tables)),
+        ] {
             editor.set(x, y, grain);
             changes.add(y as i32, 1 << x);
         }
@@ -78,26 +76,23 @@ pub(super) fn inside(
     changes
 }
 
-/// Orders moves that are listed row by row, by the way that most of them go.
-fn downwind_first(moves: &mut [Move]) {
-    let lean = |moves: &[Move], axis: fn(CellPos) -> i32| {
-        moves.iter().map(|it| axis(it[1]) - axis(it[0])).sum::<i32>()
-    };
-    let downwards = lean(moves, |pos| pos.y) > 0;
-    if downwards {
-        moves.reverse();
+/// From moves that are listed row by row. Of two that want one cell the first gets it, so `mirrored` is by chance.
+fn downwind_first(moves: &mut [Move], mirrored: bool) -> impl Iterator<Item = Move> {
+    if mirrored {
+        moves.chunk_by_mut(|a, b| a[0].y == b[0].y).for_each(<[Move]>::reverse);
     }
-    for row in moves.chunk_by_mut(|a, b| a[0].y == b[0].y) {
-        if (lean(row, |pos| pos.x) > 0) != downwards {
-            row.reverse();
-        }
-    }
+    let goes_back = move |[from, to]: &&Move| to.y < from.y || to.y == from.y && (to.x < from.x) != mirrored;
+    moves.iter().filter(goes_back).chain(moves.iter().rev().filter(move |it| !goes_back(it))).copied()
 }
 
-pub(super) fn across_border(step: Move, grid: &mut Grid, tables: &Tables) {
-    let grain = grid.get(step[0]).stopped();
+fn tossed(grain: Grain, at: CellPos, tick: Tick) -> Grain {
+    Grain { state: grain.state.tossed(tick.dice(Purpose::Air).roll(at) & 1 == 1), ..grain }
+}
+
+pub(super) fn across_border(step: Move, grid: &mut Grid, tick: Tick) {
+    let (grain, tables) = (grid.get(step[0]), tick.tables);
     if let Some(to) = furthest_air(step, tables, |pos| grid.peek(pos).0) {
-        grid.set(to, grain);
+        grid.set(to, tossed(grain, to, tick));
         grid.set(step[0], Grain::air(tables));
     }
 }

@@ -113,7 +113,7 @@ impl Wind<'_> {
         all.iter_mut().for_each(|it| grid.woken.append(&mut it.1.woken));
         let mut faces = Vec::new();
         for (_, mut notes) in all {
-            notes.leaving.into_iter().for_each(|step| carry::across_border(step, grid, self.tick.tables));
+            notes.leaving.into_iter().for_each(|step| carry::across_border(step, grid, self.tick));
             notes.effects.into_iter().for_each(|effect| effect.carry_out(grid, particles, self.tick.tables));
             faces.append(&mut notes.faces);
         }

@@ -14,7 +14,9 @@ use crate::{
         tick::Tick,
         tuning::{
             CELL,
-            air::{BREEZE, FANNED_HEAT, FANNING, GRIP_OF_HARDNESS, GRIP_OF_WEIGHT, LIFTING, LOOSE_GRIP},
+            air::{
+                BREEZE, FANNED_HEAT, FANNING, GRIP_OF_HARDNESS, GRIP_OF_WEIGHT, LIFTING, LOOSE_GRIP, SNAPPING,
+            },
         },
     },
 };
@@ -69,12 +71,17 @@ pub(super) fn effect(tick: Tick, at: CellPos, grain: Grain, probe: &mut Probe) -
     }
     let sides = AROUND.into_iter().take(4).filter_map(|side| Some((side, probe.off_surface(at, side)?)));
     let (side, air) = sides.max_by(|a, b| a.1.speed().total_cmp(&b.1.speed()))?;
-    let is_hit =
-        |rate: f32, least: f32, roll: u64| Odds((rate * (air.speed() - least) * 65_536.0) as u32).hit(roll);
-    if grip.is_some_and(|grip| is_hit(LIFTING, grip, roll)) {
+    let is_hit = |rate: f32, excess: f32, roll: u64| Odds((rate * excess * 65_536.0) as u32).hit(roll);
+    // A shock has more pressure than a gust as fast.
+    let shock = if tables.sets.weak.contains(grain.id) {
+        SNAPPING * air.pressure.clamp(0.0, air.speed())
+    } else {
+        0.0
+    };
+    if grip.is_some_and(|grip| is_hit(LIFTING, air.speed() + shock - grip, roll)) {
         return Some(Effect::Lift(launch(tick, at, grain, air, roll >> 16)));
     }
-    let burning = burning.filter(|_| is_hit(FANNING, BREEZE, roll >> 48))?;
+    let burning = burning.filter(|_| is_hit(FANNING, air.speed() - BREEZE, roll >> 48))?;
     // The burning rule takes the last of it, and leaves its ash.
     let fill =
         grain.fill.saturating_sub(((2 * burning.rate + u32::from(roll as u8)) >> 8).min(255) as u8).max(1);

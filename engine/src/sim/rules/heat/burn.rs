@@ -110,7 +110,7 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
     let whole = fill.all((burning.rate >> 8) as u8);
     let used =
         whole.put(Lanes::noise(simd, roll >> 30, y).under(burning.rate as u8), whole.plus(fill.all(1)));
-    // Each cell turns to one side, and on half of its turns puts a flame there.
+    // Each cell turns to a side or a corner. It may light what is there, and at a side puts a flame in the air.
     let turn = Lanes::noise(simd, roll >> 20, y).masked(7);
     let left =
         fill.minus(used.only(alight | charring & turn.under(2))).minus(used.plus_capped(used).only(fed));
@@ -120,7 +120,7 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
     heat.plus(gap.halved().halved().only(alight)).store(job.hood.line_mut(HEAT + 1, at));
 
     if burning.needs_air && !job.tables.is_liquid(id) && job.has(sets.dousing) {
-        let doused = hot & Mask::of(simd, job.touching(simd, y, sets.dousing)) & turn.at_least(6);
+        let doused = hot & near(simd, job, y, sets.dousing) & turn.at_least(4);
         let (heat, cooled) = (job.hood.row(simd, HEAT + 1, at), (AMBIENT.midpoint(burning.at) >> 8) as u8);
         heat.put(doused, heat.least(heat.all(cooled))).store(job.hood.line_mut(HEAT + 1, at));
         job.hood.touch(0, y, doused.bits());
@@ -157,7 +157,7 @@ impl Fate {
             row.offset(x as i32 + dx, dy)
         };
         for x in bits(self.spreads) {
-            light(job, towards(x, turns[x] & 3));
+            light(job, towards(x, turns[x]));
         }
         for x in bits(self.spent & self.alight) {
             (0..8).for_each(|way| light(job, towards(x, way)));
