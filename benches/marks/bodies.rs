@@ -1,16 +1,8 @@
 //! Marks for rigid bodies.
 
-use grainfall::{CellRect, Edit, Options, World};
+use grainfall::{CellRect, Edit, World};
 
-use crate::{Mark::AtMost, baseline, ms, report, scene, ticks, typical};
-
-fn boxed(width: u32, height: u32) -> World {
-    World::boxed(width, height, &Options::new().threads(1)).unwrap()
-}
-
-fn fill(world: &mut World, rect: CellRect, name: &str) {
-    world.apply(&Edit::rect(rect, world.materials().id(name).unwrap())).unwrap();
-}
+use crate::{Mark::AtMost, baseline, boxed, fill, ms, report, scene, ticks, typical};
 
 /// 300 crates, beams and discs of 100 to 400 cells, spinning in the air over a bed of sand.
 fn tumbling() -> World {

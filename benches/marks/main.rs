@@ -1,6 +1,7 @@
 //! Measures every mark that the manual states. Name groups to run only those:
 //! `cargo bench --bench marks -- speed drawing`. `ROUNDS` sets how often each ratio is measured.
 
+mod air;
 #[path = "../../viewer/src/commands/bench/baseline.rs"]
 mod baseline;
 mod bodies;
@@ -10,7 +11,7 @@ mod travel;
 
 use std::{alloc::System, time::Instant};
 
-use grainfall::{Options, Scene, World};
+use grainfall::{CellRect, Edit, Options, Scene, World};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -51,6 +52,14 @@ fn scene(name: &str, threads: usize) -> World {
     Scene::open(name, &Options::new().threads(threads)).unwrap().world
 }
 
+fn boxed(width: u32, height: u32) -> World {
+    World::boxed(width, height, &Options::new().threads(1)).unwrap()
+}
+
+fn fill(world: &mut World, rect: CellRect, name: &str) {
+    world.apply(&Edit::rect(rect, world.materials().id(name).unwrap())).unwrap();
+}
+
 /// Milliseconds per tick.
 fn ticks(world: &mut World, count: u32) -> f64 {
     ms(|| (0..count).for_each(|_| world.step().unwrap())) / f64::from(count)
@@ -67,13 +76,14 @@ fn main() {
     {
         return travel::journey(cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 11] = [
+    let groups: [(&str, fn()); 12] = [
         ("speed", speed::busy),
         ("release-1", release_1::compare),
         ("scaling", speed::scaling),
         ("quiet", speed::quiet),
         ("chemistry", speed::chemistry),
         ("bodies", bodies::marks),
+        ("air", air::marks),
         ("drawing", speed::drawing),
         ("scrolling", travel::scrolling),
         ("spikes", travel::spikes),

@@ -68,6 +68,21 @@ impl Cells {
         }
     }
 
+    /// Sets many cells, each given with its column and row, a plane at a time.
+    pub fn set_all(&mut self, cells: &[((usize, usize), Grain)]) {
+        let planes = Arc::make_mut(&mut self.planes);
+        for &((x, y), grain) in cells {
+            planes.0[y].iter_mut().zip(grain.to_bytes()).for_each(|(line, byte)| line[x] = byte);
+            self.present.insert(grain.id);
+        }
+        for plane in OPTIONAL {
+            if self.optional.has_plane(plane) || cells.iter().any(|it| it.1.to_bytes()[plane] != 0) {
+                let lines = &mut self.optional.plane_mut(plane).0;
+                cells.iter().for_each(|&((x, y), grain)| lines[y][0][x] = grain.to_bytes()[plane]);
+            }
+        }
+    }
+
     /// Clears the marks that the next free fall would have cleared.
     pub fn forget_moves(&mut self) {
         Arc::make_mut(&mut self.planes)
@@ -91,16 +106,6 @@ pub(crate) struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    #[inline]
-    pub fn id(&self, (x, y): (usize, usize)) -> Id {
-        self.planes.0[y][ID][x]
-    }
-
-    #[inline]
-    pub fn get(&self, (x, y): (usize, usize)) -> Grain {
-        grain_at(self.planes, self.optional, x, y)
-    }
-
     #[inline]
     pub fn set(&mut self, x: usize, y: usize, grain: Grain) {
         let bytes = grain.to_bytes();

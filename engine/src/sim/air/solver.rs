@@ -180,7 +180,10 @@ impl Patch {
             for x in 0..SIDE {
                 let at = BLOCKS.start + (y + HALO) * ROW + HALO + x;
                 let leak = most(COLD_LEAK * (1.0 - 2.0 * self.warmth[at].abs()), WARM_LEAK)
-                    + WIND_LEAK * (self.across[at].abs() + self.down[at].abs());
+                    + least(
+                        WIND_LEAK * (self.across[at] * self.across[at] + self.down[at] * self.down[at]),
+                        0.5,
+                    );
                 next.pressure[y][x] = faded(self.pressure[at], leak, HIGHEST_PRESSURE);
                 next.across[y][x] = faded(self.across[at], AIR_DRAG, FASTEST_WIND);
                 next.down[y][x] = faded(self.down[at], AIR_DRAG, FASTEST_WIND);

@@ -36,12 +36,16 @@ impl Default for Walls {
 
 impl Walls {
     pub fn with_rooms(rooms: [[Room; SIDE]; SIDE]) -> Self {
-        let row = |y: usize| {
-            (0..SIDE)
-                .map(|x| u64::from(rooms[y / BLOCK][x] >> (y % BLOCK * BLOCK) & TOP) << (x * BLOCK))
-                .sum()
-        };
-        Self { rooms, open: std::array::from_fn(row), fresh: [0; SIDE], version: None }
+        let mut walls = Self { rooms, open: [0; 64], fresh: [0; SIDE], version: None };
+        walls.open = std::array::from_fn(|y| walls.room_cells(y));
+        walls
+    }
+
+    /// Those of row `y`.
+    pub fn room_cells(&self, y: usize) -> u64 {
+        (0..SIDE)
+            .map(|x| u64::from(self.rooms[y / BLOCK][x] >> (y % BLOCK * BLOCK) & TOP) << (x * BLOCK))
+            .sum()
     }
 
     /// Reads the cells again. Air whose room has gone goes too, or it could end up on the other side of a wall.

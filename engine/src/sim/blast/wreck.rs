@@ -20,8 +20,8 @@ use crate::{
             CELL,
             air::WARMEST_AIR,
             blast::{
-                DEBRIS_SPEED, FASTEST_DEBRIS, FIREBALL, FLAME_CELSIUS, LUMPS, SCORCH_DEPTH, SHOCK, SYMPATHY,
-                THROWN,
+                DEBRIS_SPEED, FASTEST_DEBRIS, FIREBALL, FLAME_CELSIUS, HEATED, LUMPS, SCORCH_DEPTH, SHOCK,
+                SYMPATHY, THROWN,
             },
         },
     },
@@ -182,7 +182,9 @@ impl Wreck<'_> {
     }
 
     fn heated(&self, grain: Grain, force: f32) -> Grain {
-        let share = force / self.wave.level * f32::from(self.tables[grain.id].warming) / 512.0;
+        let share = (1.0 - (1.0 - force / self.wave.level) / HEATED)
+            * f32::from(self.tables[grain.id].warming)
+            / 512.0;
         let heat = warmer(AMBIENT, ((f32::from(self.blast.heat) - f32::from(AMBIENT)) * share) as i32);
         if heat > grain.temperature(self.tables).max(AMBIENT) {
             grain.with_heat(self.tables, heat)

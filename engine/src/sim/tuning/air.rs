@@ -10,8 +10,8 @@ pub(crate) const AIR_DRAG: f32 = 0.008;
 pub(crate) const AIR_COOLING: f32 = 0.01;
 pub(crate) const COLD_LEAK: f32 = 0.025;
 pub(crate) const WARM_LEAK: f32 = 0.002;
-/// Pressure loses this share more for each cell a tick of wind, or a jet would draw on it for ever.
-pub(crate) const WIND_LEAK: f32 = 0.004;
+/// Pressure loses this share more times the square of the wind, or a jet would draw on it for ever.
+pub(crate) const WIND_LEAK: f32 = 0.0005;
 /// What each of them loses besides.
 pub(crate) const FAINTEST: f32 = 0.001;
 pub(crate) const FASTEST_WIND: f32 = 12.0;

@@ -29,6 +29,8 @@ pub(crate) const FLAME_CELSIUS: f64 = 400.0;
 /// The share of its reach that the fireball fills, and how far the lumps of that stand out.
 pub(crate) const FIREBALL: f32 = 0.5;
 pub(crate) const LUMPS: f32 = 0.2;
+/// The share of its reach in which it warms matter.
+pub(crate) const HEATED: f32 = 0.7;
 /// How many cells deep it blackens a wall.
 pub(crate) const SCORCH_DEPTH: i32 = 4;
 /// How many ticks its flash shows.

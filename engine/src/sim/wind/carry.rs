@@ -1,98 +1,239 @@
-//! Wind moves gas: each cell goes to the furthest cell of air along its way through open cells.
+//! Wind moves gas: first across, then up or down. Each cell goes to the furthest cell of air that it reaches through
+//! open ones, and takes a new heading by chance, or it would wander out of a plume.
 //!
-//! It takes a new heading by chance, or it would wander out of a plume.
-//!
-//! Those downwind go first and make room. A chunk does the moves that stay inside it, and leaves the rest for later.
+//! One job takes a whole row or column of tiles, and in each line those downwind go first and make room. So thick gas
+//! moves as one, and no chunk border shows in it.
 
+use super::Wind;
 use crate::{
     base::{
-        bits::bits,
-        chance::Purpose,
-        geometry::{CellPos, side_steps},
+        bits::{bits, transpose},
+        chance::{Dice, Purpose},
+        geometry::CellPos,
+        lanes::Lanes,
+        simd::{Simd, dispatch},
     },
-    grid::{Chunk, Grid, dirty::Changes, grain::Grain, planes::ID},
-    materials::tables::{Id, Tables},
+    grid::{Entry, Grid, SlotId, cells::Cells, dirty::Changes, grain::Grain, planes::ID},
+    materials::tables::Tables,
     sim::{
-        air::{Probe, Tile},
-        tick::Tick,
+        air::{BLOCK, ROWS_PER_TILE, SIDE, Tile},
         tuning::air::HOVERING,
+        workers::Workers,
     },
 };
 
-/// A cell of gas, and where the wind would take it.
-pub(super) type Move = [CellPos; 2];
-
-#[inline(always)]
-fn furthest_air([from, to]: Move, tables: &Tables, mut id_at: impl FnMut(CellPos) -> Id) -> Option<CellPos> {
-    let way = side_steps(from, to).skip(1).map(|pos| (pos, id_at(pos)));
-    way.take_while(|step| tables.is_open(step.1))
-        .filter(|step| step.1 == tables.air)
-        .last()
-        .map(|step| step.0)
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Axis {
+    Across,
+    Down,
 }
 
-/// `gas` has the cells of each row that may move. Returns what has changed.
-pub(super) fn inside(
-    tick: Tick,
-    tile: &Tile,
-    gas: &[u64; 64],
-    chunk: &mut Chunk,
-    probe: &mut Probe,
-    leaving: &mut Vec<Move>,
-) -> Changes {
-    let (dice, origin, mut changes) =
-        (tick.dice(Purpose::Air).fork(1), tile.pos.origin(), Changes::default());
-    let mut moves = Vec::new();
-    for (y, &lanes) in gas.iter().enumerate() {
-        for from in bits(lanes).map(|x| origin.offset(x as i32, y as i32)) {
-            let (wind, roll) = (probe.sample(from).unwrap_or_default().wind, dice.roll(from));
-            let wind = if tick.tables[chunk.cells.planes.0[y][ID][from.local().0]].hovers {
-                [wind[0], wind[1] * HOVERING]
-            } else {
-                wind
+impl Axis {
+    /// Turns a place along a line and the number of that line into a column and a row, and back.
+    #[inline(always)]
+    fn turn<T>(self, a: T, b: T) -> (T, T) {
+        if self == Self::Across { (a, b) } else { (b, a) }
+    }
+}
+
+/// For each line of a chunk, the cells of each kind.
+struct Lines {
+    air: [u64; 64],
+    open: [u64; 64],
+    /// The gas that has yet to move.
+    gas: [u64; 64],
+    hovering: [u64; 64],
+}
+
+impl Lines {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, cells: &Cells, tile: &Tile, axis: Axis, tables: &Tables) -> Self {
+        let mut lines = Self { air: [0; 64], open: [0; 64], gas: [0; 64], hovering: [0; 64] };
+        for (y, row) in cells.planes.0.iter().enumerate() {
+            let ids = Lanes::load(simd, &row[ID]);
+            (lines.air[y], lines.open[y]) =
+                (ids.is(tables.air).bits(), ids.under(tables.first_liquid).bits());
+            if axis == Axis::Down {
+                lines.hovering[y] = ids.among(cells.present & tables.sets.hovering).bits();
+            }
+        }
+        lines.finish(tile, axis);
+        lines
+    }
+
+    fn finish(&mut self, tile: &Tile, axis: Axis) {
+        if self.open != self.air {
+            self.gas = std::array::from_fn(|y| self.open[y] & !self.air[y] & tile.walls.room_cells(y));
+        }
+        let all = [&mut self.air, &mut self.open, &mut self.gas, &mut self.hovering];
+        all.into_iter()
+            .filter(|it| axis == Axis::Down && **it != [0; 64] && **it != [u64::MAX; 64])
+            .for_each(transpose);
+    }
+}
+
+/// Tiles that follow each other along an axis.
+struct Strip<'a> {
+    axis: Axis,
+    tiles: &'a [(&'a Tile, SlotId)],
+    woken: Vec<Entry>,
+}
+
+/// Places along a line of a strip.
+struct Move {
+    line: usize,
+    from: usize,
+    to: usize,
+}
+
+impl Wind<'_> {
+    pub(super) fn carry_gas(&self, grid: &mut Grid, workers: &mut Workers) {
+        let gases = self.tick.tables.sets.gases;
+        let has_gas = |slot: SlotId| (grid[slot].chunk.read().cells.present & gases).any();
+        let is_needed = |slot: &SlotId| grid[*slot].around.into_iter().flatten().any(has_gas);
+        let mut tiles: Vec<_> =
+            self.air.tiles().filter_map(|it| Some((it, grid.find(it.pos).filter(is_needed)?))).collect();
+        for axis in [Axis::Across, Axis::Down] {
+            let place = |it: &(&Tile, SlotId)| axis.turn(it.0.pos.x, it.0.pos.y);
+            tiles.sort_unstable_by_key(|it| (place(it).1, place(it).0));
+            let runs = tiles.chunk_by(|a, b| (place(a).0 + 1, place(a).1) == place(b));
+            let mut strips: Vec<_> = runs.map(|tiles| Strip { axis, tiles, woken: Vec::new() }).collect();
+            workers.for_each(&mut strips, tiles.len() * ROWS_PER_TILE, &|_, strip| {
+                self.carry_along(strip, grid)
+            });
+            strips.iter_mut().for_each(|strip| grid.woken.append(&mut strip.woken));
+        }
+    }
+
+    fn carry_along(&self, strip: &mut Strip, grid: &Grid) {
+        let (tick, dice) = (self.tick, self.tick.dice(Purpose::Air).fork(4 + strip.axis as u64));
+        let read = |&(tile, slot): &(&Tile, SlotId)| {
+            let cells = &grid[slot].chunk.read().cells;
+            dispatch!(tick.level, simd => Lines::of(simd, cells, tile, strip.axis, tick.tables))
+        };
+        let (mut lines, mut moves): (Vec<_>, _) = (strip.tiles.iter().map(read).collect(), Vec::new());
+        // Where two want one cell the first gets it.
+        let first = dice.roll(CellPos::default()) & 1 == 1;
+        for forwards in [first, !first] {
+            for step in 0..lines.len() {
+                let index = if forwards { lines.len() - 1 - step } else { step };
+                if lines[index].gas != [0; 64] {
+                    let faces = self.faces(strip.tiles[index].0, strip.axis);
+                    Sweep { index, forwards, faces, dice, strip }.run(&mut lines, &mut moves);
+                }
+            }
+        }
+        strip.carry_out(&moves, grid, dice, tick.tables);
+    }
+
+    /// For each line of blocks, the wind at their faces along it.
+    fn faces(&self, tile: &Tile, axis: Axis) -> [[f32; SIDE + 1]; SIDE] {
+        let (dx, dy) = axis.turn(1, 0);
+        let next = self.air.tile(tile.pos.offset(dx, dy));
+        let face = |tile: &Tile, place: usize, line: usize| match axis {
+            Axis::Across => tile.field.across[line][place],
+            Axis::Down => tile.field.down[place][line],
+        };
+        std::array::from_fn(|line| {
+            std::array::from_fn(|place| {
+                if place < SIDE { face(tile, place, line) } else { next.map_or(0.0, |it| face(it, 0, line)) }
+            })
+        })
+    }
+}
+
+/// The gas of one tile that goes one way.
+struct Sweep<'a> {
+    index: usize,
+    forwards: bool,
+    faces: [[f32; SIDE + 1]; SIDE],
+    dice: Dice,
+    strip: &'a Strip<'a>,
+}
+
+impl Sweep<'_> {
+    /// Lines are seen from downwind, so that gas always moves to lower bits, and the chunk there is the lower half.
+    fn run(&self, lines: &mut [Lines], moves: &mut Vec<Move>) {
+        let (own, origin) = (self.index, self.strip.tiles[self.index].0.pos.origin());
+        let ahead =
+            Some(if self.forwards { own + 1 } else { own.wrapping_sub(1) }).filter(|&it| it < lines.len());
+        let (sign, flip) = if self.forwards { (1.0, 63) } else { (-1.0, 0) };
+        let seen = |word: u64| if self.forwards { word.reverse_bits() } else { word };
+        let blown = self.faces.map(|faces| {
+            (0..SIDE)
+                .map(|at| {
+                    u64::from(sign * faces[at] > 0.0 || sign * faces[at + 1] > 0.0) * (0xf << (BLOCK * at))
+                })
+                .sum::<u64>()
+        });
+        for line in 0..64 {
+            let pair = |of: fn(&Lines) -> &[u64; 64]| {
+                u128::from(seen(of(&lines[own])[line])) << 64
+                    | u128::from(seen(ahead.map_or(0, |it| of(&lines[it])[line])))
             };
-            let steps = |speed: f32, roll: u16| (speed + (f32::from(roll) / 65_536.0).copysign(speed)) as i32;
-            let to = from.offset(steps(wind[0], roll as u16), steps(wind[1], (roll >> 16) as u16));
-            moves.extend((to != from).then_some([from, to]));
+            let (gas, mut air) = (seen(lines[own].gas[line] & blown[line / BLOCK]), pair(|it| &it.air));
+            if gas == 0 || air == 0 {
+                continue;
+            }
+            let (open, faces, mut gone) = (pair(|it| &it.open), &self.faces[line / BLOCK], 0);
+            for bit in bits(gas) {
+                let (place, share) = (bit ^ flip, (((bit ^ flip) % BLOCK) as f32 + 0.5) / BLOCK as f32);
+                let mut speed =
+                    sign * (faces[place / BLOCK] * (1.0 - share) + faces[place / BLOCK + 1] * share);
+                if lines[own].hovering[line] >> place & 1 == 1 {
+                    speed *= HOVERING;
+                }
+                let (x, y) = self.strip.axis.turn(place as i32, line as i32);
+                let steps = (speed + f32::from(self.dice.roll(origin.offset(x, y)) as u16) / 65_536.0) as u32;
+                // The cells before it, the nearest in the highest bit.
+                let reach = steps.min(((open >> bit) as u64).leading_ones());
+                let free = (air >> bit) as u64 & !(u64::MAX >> reach);
+                if free != 0 {
+                    let distance = 64 - free.trailing_zeros() as usize;
+                    air ^= (1 << 64 | 1 << (64 - distance)) << bit;
+                    gone |= 1 << place;
+                    let from = 64 * own + place;
+                    moves.push(Move {
+                        line,
+                        from,
+                        to: if self.forwards { from + distance } else { from - distance },
+                    });
+                }
+            }
+            lines[own].gas[line] &= !gone;
+            lines[own].air[line] = seen((air >> 64) as u64);
+            ahead.into_iter().for_each(|it| lines[it].air[line] = seen(air as u64));
         }
     }
-    let mut ordered: Vec<_> = downwind_first(&mut moves, dice.roll(origin) >> 63 == 1).collect();
-    leaving.extend(ordered.extract_if(.., |it| it[1].chunk() != tile.pos));
-    if ordered.is_empty() {
-        return changes;
-    }
-    let mut editor = chunk.cells.edit();
-    for [from, to] in ordered {
-        let Some(to) = furthest_air([from, to], tick.tables, |pos| editor.id(pos.local())) else { continue };
-        for ((x, y), grain) in [
-            (to.local(), tossed(editor.get(from.local()), to, tick)),
-            (from.local(), Grain::air(tick.tables)),
-        ] {
-            editor.set(x, y, grain);
-            changes.add(y as i32, 1 << x);
+}
+
+impl Strip<'_> {
+    /// No cell moves twice, so all can be lifted before any is put down.
+    fn carry_out(&mut self, moves: &[Move], grid: &Grid, dice: Dice, tables: &Tables) {
+        let local = |place: usize, line: usize| self.axis.turn(place % 64, line);
+        let mut writes = vec![[Vec::new(), Vec::new()]; self.tiles.len()];
+        for moves in moves.chunk_by(|a, b| a.from / 64 == b.from / 64) {
+            let (tile, slot) = self.tiles[moves[0].from / 64];
+            let (cells, mut coins) = (&grid[slot].chunk.read().cells, dice.fork(1).roll(tile.pos.origin()));
+            for &Move { line, from, to } in moves {
+                let (x, y) = local(from, line);
+                let grain = cells.get(x, y);
+                coins = coins.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+                writes[from / 64][0].push(((x, y), Grain::air(tables)));
+                writes[to / 64][1]
+                    .push((local(to, line), Grain { state: grain.state.tossed(coins >> 63 == 1), ..grain }));
+            }
         }
-    }
-    chunk.version += u64::from(changes.any());
-    changes
-}
-
-/// From moves that are listed row by row. Of two that want one cell the first gets it, so `mirrored` is by chance.
-fn downwind_first(moves: &mut [Move], mirrored: bool) -> impl Iterator<Item = Move> {
-    if mirrored {
-        moves.chunk_by_mut(|a, b| a[0].y == b[0].y).for_each(<[Move]>::reverse);
-    }
-    let goes_back = move |[from, to]: &&Move| to.y < from.y || to.y == from.y && (to.x < from.x) != mirrored;
-    moves.iter().filter(goes_back).chain(moves.iter().rev().filter(move |it| !goes_back(it))).copied()
-}
-
-fn tossed(grain: Grain, at: CellPos, tick: Tick) -> Grain {
-    Grain { state: grain.state.tossed(tick.dice(Purpose::Air).roll(at) & 1 == 1), ..grain }
-}
-
-pub(super) fn across_border(step: Move, grid: &mut Grid, tick: Tick) {
-    let (grain, tables) = (grid.get(step[0]), tick.tables);
-    if let Some(to) = furthest_air(step, tables, |pos| grid.peek(pos).0) {
-        grid.set(to, tossed(grain, to, tick));
-        grid.set(step[0], Grain::air(tables));
+        for (&(_, slot), writes) in
+            self.tiles.iter().zip(writes).filter(|it| it.1.iter().any(|it| !it.is_empty()))
+        {
+            let (chunk, mut changed) = (&mut *grid[slot].chunk.write(), [0u64; 64]);
+            writes.iter().for_each(|writes| chunk.cells.set_all(writes));
+            writes.iter().flatten().for_each(|&((x, y), _)| changed[y] |= 1 << x);
+            let mut changes = Changes::default();
+            changed.into_iter().zip(0..).for_each(|(lanes, y)| changes.add(y, lanes));
+            chunk.version += 1;
+            grid.wake_around_shared(slot, &changes, &mut self.woken);
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! What the air does to cells and particles.
 //!
-//! Chunks are searched in parallel, and each writes only its own cells. What reaches further is noted, and carried out
-//! chunk by chunk in a fixed order.
+//! Chunks are searched in parallel, and what is found is then carried out chunk by chunk, in a fixed order.
 
 mod burst;
 mod carry;
@@ -9,7 +8,7 @@ mod sail;
 mod surfaces;
 
 use burst::Face;
-use carry::Move;
+
 use surfaces::Effect;
 
 use crate::{
@@ -41,14 +40,13 @@ use crate::{
 #[derive(Default)]
 struct Notes {
     woken: Vec<Entry>,
-    leaving: Vec<Move>,
+
     effects: Vec<Effect>,
     faces: Vec<Face>,
 }
 
 /// For each row of a chunk, the cells of each kind.
 struct Kinds {
-    gas: [u64; 64],
     liquid: [u64; 64],
     /// What wind may lift or fan.
     frail: [u64; 64],
@@ -57,8 +55,8 @@ struct Kinds {
 impl Kinds {
     #[inline(always)]
     fn of<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> Self {
-        let mut kinds = Self { gas: [0; 64], liquid: [0; 64], frail: [0; 64] };
-        let ([air, liquids, powders, solids], sets) = (tables.kinds(), &tables.sets);
+        let mut kinds = Self { liquid: [0; 64], frail: [0; 64] };
+        let ([_, liquids, powders, solids], sets) = (tables.kinds(), &tables.sets);
         for (y, row) in cells.planes.0.iter().enumerate() {
             let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
             let (liquid, warm) =
@@ -67,7 +65,7 @@ impl Kinds {
                 ids.within(powders, solids) | ids.among(cells.present & sets.weak) | state.is_rubble();
             let frail =
                 light | liquid & state.is_falling() | warm & ids.among(cells.present & sets.flammable);
-            kinds.gas[y] = (ids.under(liquids) & !ids.is(air)).bits();
+
             (kinds.liquid[y], kinds.frail[y]) = (liquid.bits(), frail.bits());
         }
         kinds
@@ -113,17 +111,17 @@ impl Wind<'_> {
         all.iter_mut().for_each(|it| grid.woken.append(&mut it.1.woken));
         let mut faces = Vec::new();
         for (_, mut notes) in all {
-            notes.leaving.into_iter().for_each(|step| carry::across_border(step, grid, self.tick));
             notes.effects.into_iter().for_each(|effect| effect.carry_out(grid, particles, self.tick.tables));
             faces.append(&mut notes.faces);
         }
         self.burst(&faces, grid, particles);
+        self.carry_gas(grid, workers);
     }
 
     fn search(&self, tile: &Tile, grid: &Grid, notes: &mut Notes) {
         let Some(slot) = grid.find(tile.pos) else { return };
-        let (tick, chunk) = (self.tick, &mut *grid[slot].chunk.write());
-        let mut kinds = dispatch!(tick.level, simd => Kinds::of(simd, &chunk.cells, tick.tables));
+        let (tick, chunk) = (self.tick, grid[slot].chunk.read());
+        let kinds = dispatch!(tick.level, simd => Kinds::of(simd, &chunk.cells, tick.tables));
         if kinds.frail != [0; 64] {
             self.search_surfaces(tile, &kinds.frail, &chunk.cells, &mut notes.effects);
         }
@@ -132,13 +130,6 @@ impl Wind<'_> {
             grid.wake_shared(slot, DirtyRect { rows, columns: u64::MAX }, &mut notes.woken);
         }
         self.search_walls(tile, &mut notes.faces);
-        if kinds.gas != [0; 64] {
-            let windy = tile.windy(0.0);
-            kinds.gas.iter_mut().enumerate().for_each(|(y, gas)| *gas &= windy[y / BLOCK]);
-            let changes =
-                carry::inside(tick, tile, &kinds.gas, chunk, &mut self.air.probe(), &mut notes.leaving);
-            grid.wake_around_shared(slot, &changes, &mut notes.woken);
-        }
     }
 
     fn search_surfaces(&self, tile: &Tile, frail: &[u64; 64], cells: &Cells, effects: &mut Vec<Effect>) {
