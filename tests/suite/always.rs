@@ -49,7 +49,7 @@ fn painted(strokes: &[Stroke], options: &Options) -> World {
     world
 }
 
-/// A blast, or an impulse with its velocity.
+/// A blast, or an impulse or a gust with its velocity.
 #[derive(Clone, Debug)]
 struct Jolt {
     tick: u64,
@@ -69,7 +69,11 @@ fn jolts() -> impl Strategy<Value = Vec<Jolt>> {
 
 fn jolted(mut world: World, jolts: &[Jolt]) -> World {
     for &Jolt { tick, at, radius, velocity } in jolts {
-        let edit = velocity.map_or(Edit::blast(at, radius), |velocity| Edit::impulse(at, radius, velocity));
+        let edit = match velocity {
+            None => Edit::blast(at, radius),
+            Some(velocity) if tick % 2 == 0 => Edit::impulse(at, radius, velocity),
+            Some(velocity) => Edit::wind(at, radius, velocity),
+        };
         world.schedule(tick + 1, edit).unwrap();
     }
     world
@@ -149,7 +153,7 @@ proptest! {
     }
 
     #[test]
-    fn blasts_and_impulses_lose_nothing_leak_nothing_and_all_lands(
+fn blasts_gusts_and_impulses_lose_nothing_leak_nothing_and_all_lands(
         strokes in strokes(&FIREPROOF), jolts in jolts(), seed: u64,
     ) {
         let mut world = painted(&strokes, &Options::new().threads(1).seed(seed).materials(fireproof()));
@@ -177,6 +181,7 @@ fn busy(options: &Options) -> World {
         paint(name, CellRect::new((450, 100), 250, 200), 0.02);
     }
     world.schedule(10, Edit::blast((280, 500), 40)).unwrap();
+    world.apply(&Edit::wind((600, 500), 120, (-5.0, 1.0))).unwrap();
     world.set_events(true);
     world
 }

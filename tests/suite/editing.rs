@@ -158,7 +158,7 @@ fn a_recording_replays_to_the_same_hash() {
         Edit::redo(),
         Edit::paste((-300, -200), &world.copy(CellRect::new((0, 0), 90, 120)).unwrap()),
         Edit::heat((0, 50), 40, 333.3),
-        Edit::impulse((0, 45), 30, (3.3, -7.1)),
+        Edit::impulse((0, 45), 30, (3.3, -7.1)), Edit::wind((10, 20), 25, (-2.7, 0.3)), Edit::blast((30, 50), 4).strength(7.3).temperature(21.5),
         Edit::view(CellRect::new((-701, -333), 1001, 777)),
         Edit::rect(CellRect::new((0, 0), 90, 90), water).replacing(stone),
         Edit::clear(CellRect::new((5, 5), 40, 90)),

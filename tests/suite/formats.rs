@@ -271,6 +271,23 @@ fn bodies_in_format_2_open_whole_with_any_snapshot_of_the_physics_or_none() {
 }
 
 #[test]
+fn air_and_charges_in_format_2_open_whole_and_are_checked() {
+    let (_folder, path) = copy_of("format-2-air.grainfall");
+    let mut world = open(&path);
+    assert_eq!(world.hash().unwrap().to_string(), "9396e527128a32984a59e84d0de81625");
+    assert!(world.wind((35, 20)).0 > 1.0);
+    steps(&mut world, 6);
+    assert_eq!(world.totals(world.bounds()).unwrap().of(world.materials().id("tnt").unwrap()).fill(), 0);
+    drop(world);
+    for tag in ["air", "charges"] {
+        let (_folder, path) = copy_of("format-2-air.grainfall");
+        let bytes = record(&path, tag);
+        put_record(&path, tag, &bytes[..bytes.len() - 3]);
+        assert!(refusal(&path).contains(&format!("its {tag} cannot be read")), "{tag}");
+    }
+}
+
+#[test]
 fn a_lost_record_is_noticed() {
     for tag in ["contents", "state", "materials", "awake", "note", "edits", "particles"] {
         let (_folder, path) = copy_of(FORMAT_2);

@@ -4,7 +4,7 @@ use grainfall::{Options, Scene};
 
 /// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
 /// tick 600.
-const PINNED: [(&str, Option<u64>, &str); 19] = [
+const PINNED: [(&str, Option<u64>, &str); 22] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
     ("u-tube", Some(1394), "04506af8762f5aa6cb6dde73eb3501f1"),
     ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
@@ -13,13 +13,16 @@ const PINNED: [(&str, Option<u64>, &str); 19] = [
     ("siphon", Some(1248), "4a954b139457aed5419520b7a417d663"),
     ("river", None, "20db0963c05cb8e02b0857342a59ee6d"),
     ("layers", Some(556), "70bf9117726d2c9924b0c9f6f3f7210e"),
-    ("volcano", None, "ba64b6286a0c1426fc91a8638407f29e"),
-    ("forest-fire", Some(5914), "ad954d9ba9b7911b0a9a337b4593031a"),
-    ("circuit", None, "1cd450718e7a6d671ce5719d1d9d3299"),
-    ("timber", Some(5882), "757a12101573c10eb040324258198ad2"),
-    ("demolition", Some(7514), "5ac7f5c53c576f41b80fa17bd074f170"),
-    ("harbour", Some(2442), "f1c3cd5adffa99cd2cc2a82a7f08d7d5"),
+    ("volcano", None, "64fbd1314665f61cffb773bd4e4daf5c"),
+    ("forest-fire", Some(4834), "500fd4c2561935f0f35af6b063758809"),
+    ("circuit", None, "68d4679ccdb4136ba275adac5fe134f4"),
+    ("timber", Some(4018), "9b0a7a43a20029788d13824e1a08cab3"),
+    ("demolition", Some(7058), "77f4baf5c0b2d15b70f8ea95f6953efa"),
+    ("harbour", Some(2730), "e18f42a4b9c5641cd34f1a2d09081efc"),
     ("watermill", None, "6124291aee6a3bdcdf754a834e868270"),
+    ("cannon", None, "659f3e278958d649c31669b991cc126a"),
+    ("boiler", None, "6452c1ffcb9bd4b01d7680f205dc01b2"),
+    ("storm", Some(3658), "00530b0ccdc0e3375629acd76afd2c32"),
     ("sandfall-300", Some(51), "bdcbfc92141e08a33f6bffc2899bb710"),
     ("mix-300", Some(1040), "95540f5e71ca8d4b7adfe0515e6b4b34"),
     ("dam-300", Some(887), "1a5758a71db7737f007a78967d82004c"),
