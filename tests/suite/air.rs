@@ -2,7 +2,7 @@
 
 use grainfall::{CellRect, Edit, Options, World};
 
-use crate::rig::{Rig, rigs, spread, steps};
+use crate::rig::{Rig, largest_step, rigs, spread, steps};
 
 impl Rig {
     pub fn wind(&mut self, at: (i32, i32), radius: u32, velocity: (f32, f32)) {
@@ -194,6 +194,19 @@ fn wind_raises_waves_on_a_sleeping_lake_which_then_lies_flat() {
         assert!(spread(&rig.heights("water")[60..200]) > 4.0);
         rig.settle(2_500);
         assert!(spread(&rig.heights("water")) < 0.5 && rig.total("water") == 260.0 * 25.0);
+    }
+}
+
+#[test]
+fn wind_from_above_makes_one_smooth_hollow() {
+    for mut rig in rigs(160, 130) {
+        rig.rect((0, 80), (159, 129), "water");
+        for _ in 0..8 {
+            rig.wind((80, 50), 25, (0.0, 5.0));
+            rig.run(8);
+        }
+        let depths = rig.heights("water");
+        assert!(spread(&depths) > 5.0 && largest_step(&depths) <= 5.0, "{depths:?}");
     }
 }
 

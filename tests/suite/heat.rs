@@ -2,7 +2,7 @@
 
 use grainfall::{CellRect, Edit, Kind, Materials, Options};
 
-use crate::rig::{Rig, rigs, rigs_with};
+use crate::rig::{Rig, rigs, rigs_with, spread};
 
 fn small(seed: u64) -> Rig {
     Rig::new(CellRect::new((-70, 55), 24, 24), Options::new().seed(seed))
@@ -157,4 +157,29 @@ fn what_comes_out_of_a_sponge_is_what_went_in() {
     rig.heat((12, 22), 8, 170.0);
     rig.run(2);
     assert_eq!(["sponge", "steam"].map(|name| rig.total(name)), [24.0; 2]);
+}
+
+#[test]
+fn a_fire_under_a_pot_boils_its_water() {
+    for mut rig in rigs(60, 80) {
+        rig.rect((15, 30), (45, 60), "steel");
+        rig.rect((17, 30), (43, 58), "air");
+        rig.rect((17, 48), (43, 58), "water");
+        rig.rect((12, 72), (48, 79), "coal");
+        rig.heat((30, 75), 22, 900.0);
+        rig.run_until(1_500, |rig| rig.world.tick() % 20 == 0 && rig.total("steam") > 15.0);
+    }
+}
+
+#[test]
+fn a_sponge_under_water_lowers_it_quietly() {
+    for mut rig in rigs(100, 80) {
+        rig.rect((0, 30), (99, 79), "water");
+        rig.rect((40, 55), (59, 70), "sponge");
+        for _ in 0..30 {
+            rig.run(10);
+            assert!(rig.world.particles().count() == 0 && spread(&rig.heights("water")) < 3.0);
+        }
+        assert!(rig.total("wet sponge") > 100.0);
+    }
 }

@@ -11,7 +11,8 @@ fn debris_under_ground_lands_and_blasts_go_on_working() {
     for blast in 0..24 {
         let at = (-900 + blast % 8 * 250, 200 + blast / 8 * 210);
         let before = world.particles().count();
-        world.apply(&Edit::blast(at, 100)).unwrap();
+        // Cold, or burning coal would go on dropping rubble.
+        world.apply(&Edit::blast(at, 100).temperature(20.0)).unwrap();
         assert!(world.particles().count() > before + 500, "blast {blast} threw nothing");
         steps(&mut world, 10);
     }

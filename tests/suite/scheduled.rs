@@ -33,7 +33,9 @@ fn awkward_edits(world: &World) -> Vec<Edit> {
         Edit::fill((5, 5), grit),
         Edit::view(CellRect::between((i32::MIN, 0), (i32::MAX, 9))),
         Edit::heat((5, 5), 9, f32::NAN),
-        Edit::impulse((5, 5), 9, (f32::NAN, f32::INFINITY)), Edit::wind((5, 5), 9, (f32::NAN, f32::INFINITY)), Edit::blast((5, 5), 3).strength(f32::NAN).temperature(f32::INFINITY),
+        Edit::impulse((5, 5), 9, (f32::NAN, f32::INFINITY)),
+        Edit::wind((5, 5), 9, (f32::NAN, f32::INFINITY)),
+        Edit::blast((5, 5), 3).strength(f32::NAN).temperature(f32::INFINITY),
     ];
     for at in [(-WORLD_LIMIT - 5, 0), (0, WORLD_LIMIT + 5), (i32::MIN, i32::MIN), (i32::MAX, i32::MAX)] {
         edits.extend([
@@ -44,7 +46,8 @@ fn awkward_edits(world: &World) -> Vec<Edit> {
             Edit::paste(at, &stamp),
             Edit::heat(at, 9, 200.0),
             Edit::blast(at, 8),
-            Edit::impulse(at, 9, (1.0, 1.0)), Edit::wind(at, 9, (1.0, 1.0)),
+            Edit::impulse(at, 9, (1.0, 1.0)),
+            Edit::wind(at, 9, (1.0, 1.0)),
             Edit::clear(CellRect::centred(at, 3, 3)),
             Edit::undo(),
             Edit::redo(),
@@ -79,7 +82,8 @@ fn what_can_never_be_made_does_not_spoil_a_world() {
     let mut world = World::endless(&options()).unwrap();
     for edit in [
         Edit::blast((0, 0), 300),
-        Edit::impulse((0, 0), 300, (1.0, 1.0)), Edit::wind((0, 0), 300, (1.0, 1.0)),
+        Edit::impulse((0, 0), 300, (1.0, 1.0)),
+        Edit::wind((0, 0), 300, (1.0, 1.0)),
         Edit::heat((0, 0), 5_000, 1.0),
         Edit::clear(CellRect::new((0, 0), 20_000, 1)),
     ] {

@@ -38,7 +38,7 @@ pub(super) fn status(app: &App, (ticks, frames): (f64, f64)) -> Vec<(String, u32
         let ((across, down), pressure) = (app.world.wind(at), app.world.air_pressure(at));
         let is_shown = app.look == Look::Air && matches!(cell.kind, Kind::Air | Kind::Gas);
         let air = if is_shown {
-            format!(", pressure {pressure:.1}, wind {:.1}", across.hypot(down))
+            format!(", p {:.1}, wind {:.1}", (pressure * 10.0).round() / 10.0 + 0.0, across.hypot(down))
         } else {
             String::new()
         };

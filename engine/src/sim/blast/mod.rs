@@ -54,9 +54,21 @@ impl Blast {
     }
 }
 
-/// The flame of an explosive, if there can be more of that than there was of the explosive: a gas that fades.
-fn fireball(explosive: Id, tables: &Tables) -> Option<Id> {
-    tables[explosive].burning?.flame.filter(|&id| tables.is_open(id) && tables[id].ageing.is_some())
+/// The flame of an explosive, if there can be more of that than there was of the explosive: a gas that leaves nothing.
+fn own_fireball(explosive: Id, tables: &Tables) -> Option<Id> {
+    let fades = |id: Id| tables.is_open(id) && tables[id].ageing.is_some();
+    let leaves_nothing = |id: Id| tables[id].ageing.and_then(|it| it.into).is_none_or(|into| fades(into.0));
+    tables[explosive].burning?.flame.filter(|&id| fades(id) && leaves_nothing(id))
+}
+
+/// That of the most powerful explosive which has one.
+fn usual_fireball(tables: &Tables) -> Option<Id> {
+    let flames = tables
+        .sets
+        .explosive
+        .iter()
+        .filter_map(|id| Some((tables.blast_radius(id), own_fireball(id, tables)?)));
+    flames.max().map(|it| it.1)
 }
 
 pub(crate) struct Blasts<'a> {
@@ -81,7 +93,9 @@ impl Blasts<'_> {
                 power: Power::Energy(charge.energy),
                 strength: burning.blast_strength,
                 heat: burning.heat,
-                flame: fireball(charge.explosive, tables),
+                flame: burning
+                    .flame
+                    .and_then(|_| own_fireball(charge.explosive, tables).or_else(|| usual_fireball(tables))),
             })
         };
         let blasts: Vec<_> =
@@ -89,15 +103,9 @@ impl Blasts<'_> {
         self.set_off(&blasts);
     }
 
-    /// One that has no explosive. It takes its flame from the most powerful that there is.
+    /// One that has no explosive.
     pub fn blast(&mut self, at: CellPos, radius: u32, strength: f32, heat: Heat) {
-        let tables = self.tick.tables;
-        let flames = tables
-            .sets
-            .explosive
-            .iter()
-            .filter_map(|id| Some((tables.blast_radius(id), fireball(id, tables)?)));
-        let flame = flames.max().map(|it| it.1);
+        let flame = usual_fireball(self.tick.tables);
         self.set_off(&[Blast { cells: vec![at], power: Power::Reach(radius), strength, heat, flame }]);
     }
 

@@ -92,7 +92,11 @@ impl Blasts<'_> {
             self.events.push(Event::Explosion { at, radius });
         }
         if *is_hot {
-            self.flashes.push(Flash { at, radius, tick: self.tick.number });
+            self.flashes.push(Flash {
+                at,
+                radius: radius.max((blast.cells.len() / 3).isqrt() as u32 + wave.level as u32 / 2),
+                tick: self.tick.number,
+            });
         }
     }
 

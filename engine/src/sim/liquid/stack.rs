@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::geometry::CellPos,
     materials::tables::{Id, Tables, WALL},
-    sim::tuning::{BUBBLE, DEEPEST_COVER, PLUNGE_DEPTH, RUN_OUT},
+    sim::tuning::{BUBBLE, DEEPEST_COVER, LARGE_BUBBLE, PLUNGE_DEPTH, RUN_OUT},
 };
 
 /// How much of a hanging run is searched for the neck that holds it.
@@ -151,6 +151,20 @@ impl Stack {
     }
 }
 
+/// Whether `run` is a pocket of air or gas under much more liquid. If it ended the stack, the column would seem empty,
+/// and all around would rush in.
+#[inline(always)]
+fn is_bubble(run: Run, x: i32, mut above: Cursor, columns: &mut Columns) -> bool {
+    let (tables, thickness) = (columns.tick.tables, run.top - run.bottom);
+    if !tables.is_open(run.id) || thickness > if run.id == tables.air { BUBBLE } else { LARGE_BUBBLE } {
+        return false;
+    }
+    let over = columns.rise(&mut above);
+    tables.is_liquid(over.id)
+        && over.top - over.bottom > thickness + BUBBLE
+        && !columns.grid.get(cell(x, over.bottom)).is_falling()
+}
+
 /// Adds the stacks from `cursor` up to the next wall, and returns that wall. The first stack is the
 /// one on the floor, which may be dry. Any others lie on rafts or hang in necks.
 pub(super) fn read(
@@ -187,6 +201,14 @@ pub(super) fn read(
         {
             stack.blow +=
                 plunge::thud(cell(x, run.top - 1), run.top - run.bottom, liquid, columns.tick, columns.grid);
+        }
+        if filling && is_bubble(run, x, cursor, columns) {
+            if !stack.is_wet() {
+                stack.floor = run.top;
+            } else if let Some(last) = stack.layers.last_mut() {
+                last.top = run.top;
+            }
+            continue;
         }
         // Drops in a raft would make all of it count as depth, and so drive a flow that lifts more drops.
         filling &= !(tables.is_liquid(run.id) && run.bottom - stack.top() > BUBBLE.max(run.top - run.bottom));

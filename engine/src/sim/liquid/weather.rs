@@ -8,8 +8,8 @@ use super::{
 use crate::sim::{
     air::{Air, Sample},
     tuning::air::{
-        AIR_WEIGHT, DOUBLING_PRESSURE, FELT_PRESSURE, HEADSPACE, MOST_AIR_HEAD, MOST_WAVE_PUSH, WAVE_LENGTH,
-        WAVE_PUSH, WAVE_SPEED, WAVE_WIND,
+        AIR_WEIGHT, DOUBLING_PRESSURE, FELT_PRESSURE, HEADSPACE, MOST_AIR_HEAD, MOST_WAVE_PUSH, SMOOTHING,
+        WAVE_LENGTH, WAVE_PUSH, WAVE_SPEED, WAVE_WIND,
     },
 };
 
@@ -33,9 +33,25 @@ pub(super) fn press(body: &mut Body, stacks: &[Stack], air: &Air, tick: u64) -> 
         is_felt |= vessel.air != 0.0;
     }
     if is_felt {
+        smooth(body);
         body.stack_up();
     }
     is_felt
+}
+
+/// Spreads the pressure along the surface. A narrow hollow would otherwise catch the wind, and be dug into a shaft.
+fn smooth(body: &mut Body) {
+    let Body { vessels, pools, links, .. } = body;
+    for pass in 0..SMOOTHING {
+        for index in 0..links.len() {
+            let link = &links[if pass % 2 == 0 { index } else { links.len() - 1 - index }];
+            let [a, b] = link.pools.map(|pool| pools[pool].vessel);
+            if link.neck.is_none() && [a, b].iter().all(|&it| !vessels[it].sealed && !vessels[it].spill) {
+                let mean = vessels[a].air.midpoint(vessels[b].air);
+                (vessels[a].air, vessels[b].air) = (mean, mean);
+            }
+        }
+    }
 }
 
 fn weight(air: Sample, x: i32, tick: u64) -> f64 {

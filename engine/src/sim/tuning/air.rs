@@ -77,7 +77,10 @@ pub(crate) const DOUBLING_PRESSURE: f64 = 3.0;
 /// It feels the pressure under a roof that is this near.
 pub(crate) const HEADSPACE: i32 = 64;
 /// The most that liquid feels, in those units.
+/// The most that it feels, as such a sum.
 pub(crate) const MOST_AIR_HEAD: f64 = 90.0;
+/// How many times that is evened out along its surface, each way in turn. It then varies over about six columns.
+pub(crate) const SMOOTHING: usize = 12;
 /// Wind presses on liquid in ripples of this length and speed, as hard as `WAVE_PUSH` times its own speed, up to a limit.
 pub(crate) const WAVE_LENGTH: f64 = 72.0;
 pub(crate) const WAVE_SPEED: f64 = 1.75;

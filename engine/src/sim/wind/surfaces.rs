@@ -65,7 +65,9 @@ fn grip(grain: Grain, tables: &Tables) -> Option<f32> {
 pub(super) fn effect(tick: Tick, at: CellPos, grain: Grain, probe: &mut Probe) -> Option<Effect> {
     let (tables, roll) = (tick.tables, tick.dice(Purpose::Air).fork(2).roll(at));
     let burning = tables[grain.id].burning.filter(|it| it.blast_radius == 0 && grain.heat >= it.at);
-    let grip = grip(grain, tables);
+    // The surface of a pool falls a little as it sinks, but is no drop.
+    let is_pooled = tables.is_liquid(grain.id) && probe.sample(at.offset(0, 1)).is_none();
+    let grip = grip(grain, tables).filter(|_| !is_pooled);
     if burning.is_none() && grip.is_none() {
         return None;
     }

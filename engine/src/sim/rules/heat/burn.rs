@@ -135,9 +135,16 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
             | (ids.is(job.tables.air) | ids.among(job.hood.present & sets.feeding)) & turn.is(index as u8);
     }
     let spent = ((alight | charring) & left.is(0)).bits();
+    let blackens = ((alight | charring) & turn.is(0) & job.hood.states(simd, at).is_still()).bits();
     let mut turns = [0; 64];
     turn.store(&mut turns);
-    let fate = Fate { spreads: spreads.bits(), emits: (alight & emits).bits(), spent, alight: alight.bits() };
+    let fate = Fate {
+        spreads: spreads.bits(),
+        emits: (alight & emits).bits(),
+        spent,
+        alight: alight.bits(),
+        blackens,
+    };
     fate.carry_out(job, burning, at, &turns);
 }
 
@@ -147,6 +154,7 @@ struct Fate {
     spreads: u64,
     emits: u64,
     spent: u64,
+    blackens: u64,
 }
 
 impl Fate {
@@ -156,6 +164,12 @@ impl Fate {
             let (dx, dy) = AROUND[usize::from(way)];
             row.offset(x as i32 + dx, dy)
         };
+        for at in bits(self.blackens).map(|x| row.offset(x as i32, 0)) {
+            let grain = job.hood.get(at);
+            if tables.is_solid(grain.id) && tables[grain.id].conduction.is_none() {
+                job.hood.set(at, Grain { state: grain.state.scorched(true), ..grain });
+            }
+        }
         for x in bits(self.spreads) {
             light(job, towards(x, turns[x]));
         }
