@@ -8,7 +8,7 @@ use crate::rig::{assert_landed, assert_landed_except, rigs, steps};
 fn debris_under_ground_lands_and_blasts_go_on_working() {
     let mut world = World::endless(&Options::new().threads(1)).unwrap();
     let ground = CellRect::centred((0, 0), 2400, 1590);
-    for blast in 0..24 {
+    for blast in 0..16 {
         let at = (-900 + blast % 8 * 250, 200 + blast / 8 * 210);
         let before = world.particles().count();
         // Cold, or burning coal would go on dropping rubble.

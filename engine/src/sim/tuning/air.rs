@@ -48,9 +48,12 @@ pub(crate) const GRIP_OF_HARDNESS: f32 = 140.0;
 pub(crate) const LOOSE_GRIP: f32 = 0.4;
 /// To one that is attached, pressure in a wind counts as this much more wind.
 pub(crate) const SNAPPING: f32 = 2.0;
-/// The odds that a cell is lifted, and that a burning one is fanned, for each cell a tick of wind beyond what it takes.
-pub(crate) const LIFTING: f32 = 0.15;
-pub(crate) const FANNING: f32 = 0.12;
+/// The odds that a cell which is looked at is lifted, and that a burning one is fanned, for each cell a tick of wind beyond what it takes.
+pub(crate) const LIFTING: f32 = 0.7;
+pub(crate) const FANNING: f32 = 0.7;
+/// The wind that it takes to fan a fire, and to carry gas.
+pub(crate) const FANNING_WIND: f32 = 0.8;
+pub(crate) const DRAUGHT: f32 = 0.04;
 /// How much hotter than usual a fanned cell burns, in sixteenths of a degree.
 pub(crate) const FANNED_HEAT: i32 = 150 * 16;
 

@@ -17,7 +17,7 @@ use crate::{
     materials::tables::Tables,
     sim::{
         air::{BLOCK, ROWS_PER_TILE, SIDE, Tile},
-        tuning::air::HOVERING,
+        tuning::air::{DRAUGHT, HOVERING},
         workers::Workers,
     },
 };
@@ -162,7 +162,8 @@ impl Sweep<'_> {
         let blown = self.faces.map(|faces| {
             (0..SIDE)
                 .map(|at| {
-                    u64::from(sign * faces[at] > 0.0 || sign * faces[at + 1] > 0.0) * (0xf << (BLOCK * at))
+                    u64::from(sign * faces[at] > DRAUGHT || sign * faces[at + 1] > DRAUGHT)
+                        * (0xf << (BLOCK * at))
                 })
                 .sum::<u64>()
         });

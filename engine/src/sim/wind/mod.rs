@@ -14,6 +14,7 @@ use surfaces::Effect;
 use crate::{
     base::{
         bits::bits,
+        chance::{Purpose, mix},
         geometry::AROUND,
         lanes::Lanes,
         simd::{Simd, dispatch},
@@ -31,7 +32,7 @@ use crate::{
         bodies::Bodies,
         particles::Particle,
         tick::Tick,
-        tuning::air::{BREEZE, FELT_PRESSURE, LEAST_BURST, WAVE_WIND},
+        tuning::air::{BREEZE, FANNING_WIND, FELT_PRESSURE, LEAST_BURST, WAVE_WIND},
         workers::Workers,
     },
 };
@@ -48,14 +49,15 @@ struct Notes {
 /// For each row of a chunk, the cells of each kind.
 struct Kinds {
     liquid: [u64; 64],
-    /// What wind may lift or fan.
-    frail: [u64; 64],
+    /// What wind may lift, and what it may fan.
+    light: [u64; 64],
+    burning: [u64; 64],
 }
 
 impl Kinds {
     #[inline(always)]
     fn of<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> Self {
-        let mut kinds = Self { liquid: [0; 64], frail: [0; 64] };
+        let mut kinds = Self { liquid: [0; 64], light: [0; 64], burning: [0; 64] };
         let ([_, liquids, powders, solids], sets) = (tables.kinds(), &tables.sets);
         for (y, row) in cells.planes.0.iter().enumerate() {
             let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
@@ -63,10 +65,8 @@ impl Kinds {
                 (ids.within(liquids, powders), !Lanes::load(simd, cells.optional.line(HEAT + 1, y)).is(0));
             let light =
                 ids.within(powders, solids) | ids.among(cells.present & sets.weak) | state.is_rubble();
-            let frail =
-                light | liquid & state.is_falling() | warm & ids.among(cells.present & sets.flammable);
-
-            (kinds.liquid[y], kinds.frail[y]) = (liquid.bits(), frail.bits());
+            (kinds.liquid[y], kinds.light[y]) = (liquid.bits(), (light | liquid & state.is_falling()).bits());
+            kinds.burning[y] = (warm & ids.among(cells.present & sets.flammable)).bits();
         }
         kinds
     }
@@ -122,8 +122,8 @@ impl Wind<'_> {
         let Some(slot) = grid.find(tile.pos) else { return };
         let (tick, chunk) = (self.tick, grid[slot].chunk.read());
         let kinds = dispatch!(tick.level, simd => Kinds::of(simd, &chunk.cells, tick.tables));
-        if kinds.frail != [0; 64] {
-            self.search_surfaces(tile, &kinds.frail, &chunk.cells, &mut notes.effects);
+        if [kinds.light, kinds.burning] != [[0; 64]; 2] {
+            self.search_surfaces(tile, &kinds, &chunk.cells, &mut notes.effects);
         }
         if kinds.liquid != [0; 64] {
             let rows = self.troubled_rows(tile, &kinds.liquid);
@@ -132,12 +132,22 @@ impl Wind<'_> {
         self.search_walls(tile, &mut notes.faces);
     }
 
-    fn search_surfaces(&self, tile: &Tile, frail: &[u64; 64], cells: &Cells, effects: &mut Vec<Effect>) {
+    fn search_surfaces(&self, tile: &Tile, kinds: &Kinds, cells: &Cells, effects: &mut Vec<Effect>) {
         let (probe, beside) = (&mut self.air.probe(), self.open_beside(tile));
-        let windy = self.near(tile, |tile| tile.windy(BREEZE / 2.0));
+        // Wind at a slant is faster than its parts.
+        let [breezy, windy] =
+            [BREEZE, FANNING_WIND].map(|least| self.near(tile, |tile| tile.windy(least * 0.7)));
+        let dice = self.tick.dice(Purpose::Air).fork(6);
         for y in 0..64 {
             let exposed = beside(y).into_iter().fold(0, |all, side| all | side) & !tile.walls.open[y];
-            for x in bits(frail[y] & exposed & windy[y / BLOCK]) {
+            let roll = dice.roll(tile.pos.origin().offset(0, y as i32));
+            // Reading the air costs more than all the rest, so one cell in four is looked at.
+            for x in bits(
+                (kinds.light[y] & breezy[y / BLOCK] | kinds.burning[y] & windy[y / BLOCK])
+                    & exposed
+                    & roll
+                    & mix(roll),
+            ) {
                 let at = tile.pos.origin().offset(x as i32, y as i32);
                 effects.extend(surfaces::effect(self.tick, at, cells.get(x, y), probe));
             }

@@ -15,7 +15,8 @@ use crate::{
         tuning::{
             CELL,
             air::{
-                BREEZE, FANNED_HEAT, FANNING, GRIP_OF_HARDNESS, GRIP_OF_WEIGHT, LIFTING, LOOSE_GRIP, SNAPPING,
+                BREEZE, FANNED_HEAT, FANNING, FANNING_WIND, GRIP_OF_HARDNESS, GRIP_OF_WEIGHT, LIFTING,
+                LOOSE_GRIP, SNAPPING,
             },
         },
     },
@@ -83,7 +84,7 @@ pub(super) fn effect(tick: Tick, at: CellPos, grain: Grain, probe: &mut Probe) -
     if grip.is_some_and(|grip| is_hit(LIFTING, air.speed() + shock - grip, roll)) {
         return Some(Effect::Lift(launch(tick, at, grain, air, roll >> 16)));
     }
-    let burning = burning.filter(|_| is_hit(FANNING, air.speed() - BREEZE, roll >> 48))?;
+    let burning = burning.filter(|_| is_hit(FANNING, air.speed() - FANNING_WIND, roll >> 48))?;
     // The burning rule takes the last of it, and leaves its ash.
     let fill =
         grain.fill.saturating_sub(((2 * burning.rate + u32::from(roll as u8)) >> 8).min(255) as u8).max(1);

@@ -50,7 +50,38 @@ fn scaled(value: u16, share: u16) -> u16 {
     ((u32::from(value) * u32::from(share)) >> 16) as u16
 }
 
+/// What one neighbour means for a cell.
+#[derive(Clone, Copy)]
+struct Side {
+    /// The heat that it gives, which wraps if it takes.
+    gain: Heat,
+    /// Its temperature, unless it is dormant.
+    thawing: Heat,
+    /// How far down and up it lets the cell drift.
+    floor: Heat,
+    ceiling: Heat,
+}
+
 impl Row {
+    /// Its cell `x`, as the neighbour of cell `own` in `row`.
+    #[inline(always)]
+    fn side(&self, x: usize, row: &Self, own: usize) -> Side {
+        let (heat, other) = (row.temperature[own], self.temperature[x]);
+        let least = row.conductivity[own].min(self.conductivity[x]);
+        let insulated = when(least == INSULATING.into());
+        // At most a fifth of each difference flows, so no cell overshoots its neighbours.
+        let share = scaled((least & !insulated).wrapping_mul(row.warming[own]), u16::MAX / 5);
+        // A dormant cell or a box's wall is as good as air.
+        let outlet = other & when(least != 0) | AMBIENT & when(least == 0);
+        Side {
+            gain: scaled(other.saturating_sub(heat), share)
+                .wrapping_sub(scaled(heat.saturating_sub(other), share)),
+            thawing: other & when(self.conductivity[x] != 0),
+            floor: outlet | insulated,
+            ceiling: outlet & !insulated,
+        }
+    }
+
     const EMPTY: Self =
         Self { conductivity: [0; 80], temperature: [0; 80], rest: [0; 80], warming: [0; 80], leaks: [0; 80] };
 
@@ -120,21 +151,17 @@ fn exchange(tick: u64, above: &Row, here: &Row, below: &Row) -> [Line; 3] {
     for x in 1..65 {
         let (own, conductivity, rest, warming) =
             (here.temperature[x], here.conductivity[x], here.rest[x], here.warming[x]);
-        let (mut new, mut hottest) = (own, 0);
-        let (mut floor, mut ceiling) = (!here.leaks[x], here.leaks[x]);
-        for (row, x) in [(above, x), (here, x - 1), (here, x + 1), (below, x)] {
-            // At most a fifth of each difference flows, so no cell overshoots its neighbours.
-            let (other, least) = (row.temperature[x], conductivity.min(row.conductivity[x]));
-            let insulated = when(least == INSULATING.into());
-            let share = scaled((least & !insulated).wrapping_mul(warming), u16::MAX / 5);
-            // A dormant cell or a box's wall is as good as air.
-            let outlet = other & when(least != 0) | AMBIENT & when(least == 0);
-            (floor, ceiling) = (floor.min(outlet | insulated), ceiling.max(outlet & !insulated));
-            new = new
-                .wrapping_add(scaled(other.saturating_sub(own), share))
-                .wrapping_sub(scaled(own.saturating_sub(other), share));
-            hottest = hottest.max(other & when(row.conductivity[x] != 0));
-        }
+        // Written out, since a loop here would be left rolled in a build for tests, and keep all of this scalar.
+        let [a, b, c, d] = [
+            above.side(x, here, x),
+            here.side(x - 1, here, x),
+            here.side(x + 1, here, x),
+            below.side(x, here, x),
+        ];
+        let new = own.wrapping_add(a.gain).wrapping_add(b.gain).wrapping_add(c.gain).wrapping_add(d.gain);
+        let hottest = a.thawing.max(b.thawing).max(c.thawing).max(d.thawing);
+        let floor = a.floor.min(b.floor).min(c.floor).min(d.floor) & !here.leaks[x];
+        let ceiling = a.ceiling.max(b.ceiling).max(c.ceiling).max(d.ceiling) | here.leaks[x];
         // Now and then a cell loses 1/128 of its difference from ambient, and at least one unit. What is
         // hot by nature, such as lava, keeps its heat in step with its capacity.
         let leak = (warming | 255 & when(rest <= AMBIENT)) << 1;
