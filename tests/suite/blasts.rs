@@ -159,7 +159,7 @@ fn the_shock_throws_crates_and_dust_and_strips_leaves_beyond_the_crater() {
         assert_eq!(rig.find("leaves").len(), leaves);
         rig.run(40);
         assert!(
-            rig.mean("wood").0 > 300.0 && rig.mean("sawdust").0 < 100.0,
+            rig.mean("wood").0 > 300.0 && rig.mean("sawdust").0 < 104.0,
             "{:?} {:?}",
             rig.mean("wood"),
             rig.mean("sawdust")

@@ -20,8 +20,8 @@ use crate::{
             CELL,
             air::WARMEST_AIR,
             blast::{
-                DEBRIS_SPEED, FASTEST_DEBRIS, FIREBALL, FLAME_CELSIUS, HEATED, LUMPS, SCORCH_DEPTH, SHOCK,
-                SYMPATHY, THROWN,
+                DEBRIS_SPEED, FASTEST_DEBRIS, FIREBALL, FLAME_CELSIUS, HEATED, LUMPS, POP, SCORCH_DEPTH,
+                SHOCK, SYMPATHY, THROWN,
             },
         },
     },
@@ -71,7 +71,10 @@ impl Blasts<'_> {
             };
             (
                 hit.pos,
-                [SHOCK * wreck.force(hit).sqrt() * squeeze, if warmth > 0.0 { warmth } else { -WARMEST_AIR }],
+                [
+                    SHOCK * (wreck.force(hit).sqrt() - POP).max(0.0) * squeeze,
+                    if warmth > 0.0 { warmth } else { -WARMEST_AIR },
+                ],
             )
         };
         self.air.inflate(wave.hits.iter().map(air), self.tick, self.grid);

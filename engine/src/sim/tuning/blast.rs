@@ -44,8 +44,10 @@ pub(crate) const FASTEST_DEBRIS: f32 = 6.0 * CELL as f32;
 /// Under liquid it throws the surface from up to this many times its reach, at this speed over the root of its force.
 pub(crate) const DEEPEST_PLUME: f32 = 4.0;
 pub(crate) const PLUME_SPEED: f32 = 1.1;
-/// The pressure that it leaves in open air, over the root of its force.
-pub(crate) const SHOCK: f32 = 0.6;
+/// The pressure that it leaves in open air, over the root of its force less `POP`. So a trail does not blow itself
+/// away.
+pub(crate) const SHOCK: f32 = 0.8;
+pub(crate) const POP: f32 = 1.8;
 /// The impulse on a cell of a body for each unit of force. A body is thrown no faster than `THROW` times the root of
 /// the force, and with at least this share of it upwards, unless it is confined.
 pub(crate) const BLAST_PUSH: f64 = 1.5;
