@@ -43,7 +43,6 @@ pub(super) const ROWS_PER_TILE: usize = 24;
 #[derive(Default)]
 pub(crate) struct Air {
     /// In order of position, once a tick has begun. Some are still, and only there for what may reach them.
-    #[expect(clippy::vec_box, reason = "tiles are large, and are sorted")]
     tiles: Vec<Box<Tile>>,
     places: AHashMap<ChunkPos, usize>,
     gusts: Vec<Gust>,
