@@ -222,7 +222,9 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
         }
         chunks.push(entry);
         let gassy = over.clone().any(|slot| (present(slot) & sets.gases).any());
-        if rafts::may_float(all, tick.tables) || gassy && over.any(|slot| columns.gassy(slot)) {
+        if rafts::floats_in(near.clone().chain([entry.1]), tick, grid)
+            || gassy && over.any(|slot| columns.gassy(slot))
+        {
             chunks.extend(near.map(|slot| (columns.grid[slot].pos, slot)));
         }
     }

@@ -7,8 +7,8 @@ use super::{
     survey::{Surveys, cell},
 };
 use crate::{
-    base::{chance::Purpose, geometry::CellPos},
-    grid::{Grid, dirty::DirtyRect, grain::Grain},
+    base::{chance::Purpose, geometry::CellPos, simd::dispatch},
+    grid::{Grid, SlotId, dirty::DirtyRect, grain::Grain, present::occurring},
     materials::tables::{IdSet, Tables},
     sim::{
         tick::Tick,
@@ -29,17 +29,27 @@ pub(super) fn may_float(present: IdSet, tables: &Tables) -> bool {
     })
 }
 
+/// The same for what is truly in these chunks, where more than time depends on the answer.
+pub(super) fn floats_in(slots: impl Iterator<Item = SlotId> + Clone, tick: Tick, grid: &mut Grid) -> bool {
+    let (tables, mut listed, mut found) = (tick.tables, IdSet::default(), IdSet::default());
+    slots.clone().for_each(|slot| listed = listed | grid[slot].chunk.get_mut().cells.present);
+    may_float(listed, tables)
+        && slots.into_iter().any(|slot| {
+            let cells = &grid[slot].chunk.get_mut().cells;
+            let wanted = (cells.present & (tables.sets.liquids | tables.sets.floaters)) - found;
+            found = found | dispatch!(tick.level, simd => occurring(simd, &cells.planes.0, wanted));
+            may_float(found, tables)
+        })
+}
+
 /// Keeps awake the chunks by a raft that the flow has just changed, since a heap may now have somewhere to go.
 pub(super) fn look_again(surveys: &Surveys, tick: Tick, grid: &mut Grid) {
     for index in 0..grid.awake.len() {
         let slot = grid.awake[index].1;
-        if surveys.is_outdated(slot, tick, grid) {
-            let around = grid[slot].around.into_iter().flatten();
-            let near =
-                around.fold(IdSet::default(), |all, slot| all | grid[slot].chunk.get_mut().cells.present);
-            if may_float(near, tick.tables) {
-                grid.wake(slot, DirtyRect { rows: 1, columns: 1 });
-            }
+        if surveys.is_outdated(slot, tick, grid)
+            && floats_in(grid[slot].around.into_iter().flatten(), tick, grid)
+        {
+            grid.wake(slot, DirtyRect { rows: 1, columns: 1 });
         }
     }
 }
