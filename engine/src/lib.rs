@@ -28,8 +28,8 @@ pub use base::{
     geometry::{CHUNK_SIZE, CellPos, CellRect, ChunkPos, WORLD_LIMIT},
 };
 pub use edit::{Edit, Stamp};
-pub use materials::{Kind, Material, MaterialId, Materials, Rgb};
-pub use render::{Camera, Look, Renderer, Zoom};
+pub use materials::{Fact, Kind, Material, MaterialId, Materials, Rgb};
+pub use render::{Camera, Look, Renderer, Snapshot, Zoom};
 pub use scene::{Recording, Scene};
 pub use sim::event::{BodyId, Event};
 pub use terrain::{Generator, NewChunk};

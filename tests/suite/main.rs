@@ -17,6 +17,7 @@ mod gas;
 mod heat;
 mod layers;
 mod liquid;
+mod looks;
 mod maps;
 mod particles;
 mod powder;

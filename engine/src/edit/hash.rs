@@ -17,17 +17,30 @@ use crate::{
 pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials) {
     let name = |digest: &mut Digest, paint: &Paint| digest.text(paint.name(materials).unwrap_or_default());
     match *action {
-        Action::Paint { shape, ref paint, chance, ref replacing, loose } => {
+        Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose } => {
             match shape {
                 Shape::Rect(rect) => placed(digest, "rect", &[rect.min(), rect.max()]),
-                Shape::Line { from, to, radius } => {
-                    placed(digest, "line", &[from, to]);
+                Shape::Line { from, to, radius } | Shape::Band { from, to, radius } => {
+                    placed(
+                        digest,
+                        if matches!(shape, Shape::Band { .. }) { "band" } else { "line" },
+                        &[from, to],
+                    );
                     digest.number(radius);
+                }
+                Shape::Frame { rect, wall } => {
+                    placed(digest, "frame", &[rect.min(), rect.max()]);
+                    digest.number(wall);
+                }
+                Shape::Ellipse { rect, wall } => {
+                    placed(digest, "ellipse", &[rect.min(), rect.max()]);
+                    digest.number(wall.unwrap_or(0));
                 }
             }
             name(digest, paint);
             digest.number(chance.0);
             replacing.iter().for_each(|paint| name(digest, paint));
+            open_only.then(|| digest.text("open only"));
             loose.then(|| digest.text("loose"));
         }
         Action::Fill { at, ref paint } => {

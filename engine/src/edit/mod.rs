@@ -63,7 +63,7 @@ impl Paint {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
-    Paint { shape: Shape, paint: Paint, chance: Odds, replacing: Option<Paint>, loose: bool },
+    Paint { shape: Shape, paint: Paint, chance: Odds, replacing: Option<Paint>, open_only: bool, loose: bool },
     Fill { at: CellPos, paint: Paint },
     Paste { at: CellPos, stamp: Stamp, loose: bool },
     Clear(CellRect),
@@ -124,12 +124,13 @@ impl Action {
     pub fn pieces(self, world: CellRect) -> Vec<Self> {
         match self {
             Self::Clear(rect) => shape::tiles(rect, world).into_iter().map(Self::Clear).collect(),
-            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing, loose } => {
+            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing, open_only, loose } => {
                 let piece = |tile| Self::Paint {
                     shape: Shape::Rect(tile),
                     paint: paint.clone(),
                     chance,
                     replacing: replacing.clone(),
+                    open_only,
                     loose,
                 };
                 shape::tiles(rect, world).into_iter().map(piece).collect()
@@ -189,6 +190,7 @@ impl Edit {
             paint: Paint::Handle(material),
             chance: Odds::ALWAYS,
             replacing: None,
+            open_only: false,
             loose: false,
         }
         .into()
@@ -209,7 +211,39 @@ impl Edit {
         Self::paint(Shape::Line { from: from.into(), to: to.into(), radius }, material)
     }
 
-    /// Makes a rectangle, circle or line paint each cell only with this chance, from 0 to 1.
+    /// Paints the ellipse that just fits in a rectangle of at most 16,384 cells a side.
+    pub fn ellipse(rect: CellRect, material: MaterialId) -> Self {
+        Self::paint(Shape::Ellipse { rect, wall: None }, material)
+    }
+
+    /// Makes a rectangle, ellipse or circle paint only a wall this thick, and leave what is inside.
+    #[must_use]
+    pub fn hollow(mut self, wall: u32) -> Self {
+        if let Action::Paint { shape, .. } = &mut self.action {
+            *shape = shape.hollow(wall);
+        }
+        self
+    }
+
+    /// Makes a circle or line paint with a square brush.
+    #[must_use]
+    pub fn square(mut self) -> Self {
+        if let Action::Paint { shape, .. } = &mut self.action {
+            *shape = shape.squared();
+        }
+        self
+    }
+
+    /// Makes a shape paint only over air and gas, so that filling a cup does not cut its wall.
+    #[must_use]
+    pub fn open_only(mut self) -> Self {
+        if let Action::Paint { open_only, .. } = &mut self.action {
+            *open_only = true;
+        }
+        self
+    }
+
+    /// Makes a shape paint each cell only with this chance, from 0 to 1.
     #[must_use]
     pub fn chance(mut self, probability: f64) -> Self {
         if let Action::Paint { chance, .. } = &mut self.action {
@@ -218,7 +252,7 @@ impl Edit {
         self
     }
 
-    /// Makes a rectangle, circle or line paint only over this material.
+    /// Makes a shape paint only over this material.
     #[must_use]
     pub fn replacing(mut self, material: MaterialId) -> Self {
         if let Action::Paint { replacing, .. } = &mut self.action {

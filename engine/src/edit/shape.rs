@@ -1,4 +1,4 @@
-//! The cells that a rectangle, disc or line covers, a chunk at a time.
+//! The cells that a rectangle, ellipse, disc or line covers, a chunk at a time.
 
 use crate::base::{
     bits::span,
@@ -12,7 +12,26 @@ const MAX_LENGTH: u32 = 1_000_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Shape {
     Rect(CellRect),
-    Line { from: CellPos, to: CellPos, radius: u32 },
+    Line {
+        from: CellPos,
+        to: CellPos,
+        radius: u32,
+    },
+    /// The path of a square, which reaches `radius` cells each way from its middle.
+    Band {
+        from: CellPos,
+        to: CellPos,
+        radius: u32,
+    },
+    /// A rectangle or the ellipse in it, of which only a wall this thick is covered.
+    Frame {
+        rect: CellRect,
+        wall: u32,
+    },
+    Ellipse {
+        rect: CellRect,
+        wall: Option<u32>,
+    },
 }
 
 impl Shape {
@@ -20,10 +39,30 @@ impl Shape {
         Self::Line { from: at, to: at, radius }
     }
 
+    /// Only a wall of a rectangle, an ellipse or a disc. Any other shape stays as it is.
+    pub fn hollow(self, wall: u32) -> Self {
+        let wall = wall.clamp(1, MAX_SIDE);
+        match self {
+            Self::Rect(rect) | Self::Frame { rect, .. } => Self::Frame { rect, wall },
+            Self::Ellipse { rect, .. } => Self::Ellipse { rect, wall: Some(wall) },
+            Self::Line { from, to, radius } if from == to && radius <= MAX_RADIUS => {
+                Self::Ellipse { rect: self.bounds(), wall: Some(wall) }
+            }
+            _ => self,
+        }
+    }
+
+    /// A line or a disc with a square in place of its round brush.
+    pub fn squared(self) -> Self {
+        if let Self::Line { from, to, radius } = self { Self::Band { from, to, radius } } else { self }
+    }
+
     pub fn bounds(self) -> CellRect {
         match self {
-            Self::Rect(rect) => rect,
-            Self::Line { from, to, radius } => CellRect::between(from, to).grown(radius as i32),
+            Self::Rect(rect) | Self::Frame { rect, .. } | Self::Ellipse { rect, .. } => rect,
+            Self::Line { from, to, radius } | Self::Band { from, to, radius } => {
+                CellRect::between(from, to).grown(radius as i32)
+            }
         }
     }
 
@@ -31,13 +70,20 @@ impl Shape {
         match self {
             Self::Rect(rect) => rect.contains(pos),
             Self::Line { from, to, radius } => near(pos, from, to, radius),
+            Self::Band { from, to, radius } => self.bounds().contains(pos) && is_swept(pos, from, to, radius),
+            Self::Frame { rect, wall } => {
+                rect.contains(pos) && shrunk(rect, wall).is_none_or(|inner| !inner.contains(pos))
+            }
+            Self::Ellipse { rect, wall } => {
+                is_in_ellipse(pos, rect) && !wall.is_some_and(|wall| is_deep_in_ellipse(pos, rect, wall))
+            }
         }
     }
 
     /// Refuses a shape whose part inside `world` is past the limits.
     pub fn check(self, world: CellRect) -> Result<()> {
         let mut chunks = u64::MAX;
-        if let Self::Line { from, to, radius } = self {
+        if let Self::Line { from, to, radius } | Self::Band { from, to, radius } = self {
             let length = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
             if radius > MAX_RADIUS {
                 return Err(Error::Invalid(format!(
@@ -62,6 +108,9 @@ impl Shape {
     pub fn check_edit(self, world: CellRect) -> Result<()> {
         match self {
             Self::Rect(rect) if is_too_long(rect, world) => Err(too_large()),
+            Self::Frame { rect, .. } | Self::Ellipse { rect, .. } if is_too_long(rect, rect) => {
+                Err(too_large())
+            }
             _ => self.check(world),
         }
     }
@@ -71,7 +120,7 @@ impl Shape {
         self.bounds().intersection(world).into_iter().flat_map(move |bounds| {
             (bounds.min().chunk().y..=bounds.max().chunk().y).flat_map(move |y| {
                 let (mut left, mut right) = (bounds.min().x, bounds.max().x);
-                if let Self::Line { from, to, radius } = self
+                if let Self::Line { from, to, radius } | Self::Band { from, to, radius } = self
                     && from.y != to.y
                 {
                     let reach = i64::from(radius) + 1;
@@ -96,8 +145,8 @@ impl Shape {
         for (y, row) in rows.iter_mut().enumerate().take(bottom + 1).skip(top) {
             *row = match self {
                 Self::Rect(_) => span(left, right),
-                Self::Line { from, to, radius } => (left..=right).fold(0, |row, x| {
-                    row | u64::from(near(chunk.origin().offset(x as i32, y as i32), from, to, radius)) << x
+                _ => (left..=right).fold(0, |row, x| {
+                    row | u64::from(self.covers(chunk.origin().offset(x as i32, y as i32))) << x
                 }),
             };
         }
@@ -122,6 +171,30 @@ pub(super) fn tiles(rect: CellRect, world: CellRect) -> Vec<CellRect> {
         .flat_map(|y| starts(inside.min().x, inside.max().x).map(move |x| (x, y)))
         .filter_map(|corner| CellRect::new(corner, MAX_SIDE, MAX_SIDE).intersection(inside))
         .collect()
+}
+
+fn shrunk(rect: CellRect, by: u32) -> Option<CellRect> {
+    (2 * by < rect.width().min(rect.height())).then(|| rect.grown(-(by as i32)))
+}
+
+fn is_in_ellipse(pos: CellPos, rect: CellRect) -> bool {
+    let offset = |at: i32, min: i32, max: i32| 2 * i128::from(at) - i128::from(min) - i128::from(max);
+    let (x, y) = (offset(pos.x, rect.min().x, rect.max().x), offset(pos.y, rect.min().y, rect.max().y));
+    let (width, height) = (i128::from(rect.width()), i128::from(rect.height()));
+    rect.contains(pos) && (x * height).pow(2) + (y * width).pow(2) <= (width * height).pow(2)
+}
+
+/// A cell beside the outside is always in the wall, so the wall has no gap however thin the ellipse is.
+fn is_deep_in_ellipse(pos: CellPos, rect: CellRect, wall: u32) -> bool {
+    shrunk(rect, wall).is_some_and(|inner| is_in_ellipse(pos, inner))
+        && pos.sides().into_iter().all(|side| is_in_ellipse(side, rect))
+}
+
+/// Whether a square that goes from `from` to `to` passes over `pos`, which is within its bounds.
+fn is_swept(pos: CellPos, from: CellPos, to: CellPos, radius: u32) -> bool {
+    let offset = |a: CellPos| (i64::from(a.x) - i64::from(from.x), i64::from(a.y) - i64::from(from.y));
+    let ((x, y), (dx, dy)) = (offset(pos), offset(to));
+    2 * (x * dy - y * dx).abs() <= (2 * i64::from(radius) + 1) * (dx.abs() + dy.abs())
 }
 
 /// Whether `pos` is within `radius` of the segment; within half a cell if that is 0.

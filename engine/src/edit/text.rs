@@ -19,7 +19,7 @@ use crate::{
         chance::Odds,
         error::Result,
         fields::{Field, Fields},
-        geometry::{CellPos, CellRect, WORLD_LIMIT},
+        geometry::{CellPos, CellRect, MAX_SIDE, WORLD_LIMIT},
         seal,
     },
     materials::{
@@ -39,10 +39,11 @@ use crate::{
 const COMMON: &[&str] = &["tool", "tick", "outside"];
 
 /// Each tool, with the fields that it takes besides the common ones.
-const TOOLS: [(&str, &[&str]); 23] = [
-    ("rect", &["from", "to", "material", "chance", "replace", "loose"]),
-    ("circle", &["at", "radius", "material", "chance", "replace", "loose"]),
-    ("line", &["from", "to", "radius", "material", "chance", "replace", "loose"]),
+const TOOLS: [(&str, &[&str]); 24] = [
+    ("rect", &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow"]),
+    ("ellipse", &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow"]),
+    ("circle", &["at", "radius", "material", "chance", "replace", "open_only", "loose", "hollow", "square"]),
+    ("line", &["from", "to", "radius", "material", "chance", "replace", "open_only", "loose", "square"]),
     ("fill", &["at", "material"]),
     ("image", &["at", "file", "loose"]),
     ("paste", &["at", "cells", "loose", "bodies"]),
@@ -115,9 +116,16 @@ impl Reader {
         };
         let loose = fields.flag("loose", false)?;
         let mut named = |field: &Field| self.paint(field, materials);
-        let mut paint = |shape| {
+        let mut paint = |shape: Shape| {
+            let shape = match (fields.whole("hollow", 1..=MAX_SIDE.into())?, fields.flag("square", false)?) {
+                (Some(wall), true) => Shape::Rect(shape.bounds()).hollow(wall as u32),
+                (Some(wall), false) => shape.hollow(wall as u32),
+                (None, true) => shape.squared(),
+                (None, false) => shape,
+            };
             Ok(Action::Paint {
                 shape,
+                open_only: fields.flag("open_only", false)?,
                 paint: named(fields.require("material")?)?,
                 chance: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
                 replacing: fields.get("replace").map(&mut named).transpose()?,
@@ -126,6 +134,9 @@ impl Reader {
         };
         Ok(match tool {
             "rect" => paint(Shape::Rect(CellRect::between(pos("from")?, pos("to")?)))?,
+            "ellipse" => {
+                paint(Shape::Ellipse { rect: CellRect::between(pos("from")?, pos("to")?), wall: None })?
+            }
             "circle" => paint(Shape::disc(pos("at")?, radius(MAX_RADIUS)?))?,
             "line" => {
                 let radius = fields.get("radius").map_or(Ok(0), |_| radius(MAX_RADIUS))?;
@@ -240,24 +251,34 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
     let name = |paint: &Paint| Value::from(paint.name(materials).unwrap_or_default());
     let corners = |rect: &CellRect| vec![("from", pos(rect.min())), ("to", pos(rect.max()))];
     let disc = |at: &CellPos, radius: &u32| vec![("at", pos(*at)), ("radius", Value::from(*radius))];
+    let line = |from: &CellPos, to: &CellPos, radius: &u32| {
+        vec![("from", pos(*from)), ("to", pos(*to)), ("radius", Value::from(*radius))]
+    };
     let speeds = |it: &[i32; 2]| Value::from(it.map(|speed| f64::from(speed) / f64::from(CELL)).to_vec());
     let with = |mut fields: Vec<_>, key, value| {
         fields.push((key, value));
         fields
     };
     let (tool, fields) = match &edit.action {
-        Action::Paint { shape, paint, chance, replacing, loose } => {
+        Action::Paint { shape, paint, chance, replacing, open_only, loose } => {
             let (tool, mut fields) = match shape {
                 Shape::Rect(rect) => ("rect", corners(rect)),
                 Shape::Line { from, to, radius } if from == to => ("circle", disc(from, radius)),
-                Shape::Line { from, to, radius } => {
-                    ("line", vec![("from", pos(*from)), ("to", pos(*to)), ("radius", Value::from(*radius))])
+                Shape::Line { from, to, radius } => ("line", line(from, to, radius)),
+                Shape::Band { from, to, radius } => {
+                    ("line", with(line(from, to, radius), "square", true.into()))
                 }
+                Shape::Frame { rect, wall } => ("rect", with(corners(rect), "hollow", (*wall).into())),
+                Shape::Ellipse { rect, wall: Some(wall) } => {
+                    ("ellipse", with(corners(rect), "hollow", (*wall).into()))
+                }
+                Shape::Ellipse { rect, wall: None } => ("ellipse", corners(rect)),
             };
             fields.push(("material", name(paint)));
             fields
                 .extend((*chance < Odds::ALWAYS).then(|| ("chance", (f64::from(chance.0) / 65536.0).into())));
             fields.extend(replacing.iter().map(|paint| ("replace", name(paint))));
+            fields.extend(open_only.then(|| ("open_only", true.into())));
             fields.extend(loose.then(|| ("loose", true.into())));
             (tool, fields)
         }

@@ -3,6 +3,7 @@
 mod catalogue;
 mod colour;
 mod compile;
+mod facts;
 mod files;
 mod inherit;
 mod layer;
@@ -17,6 +18,7 @@ mod tests;
 use std::fmt;
 
 pub use colour::Rgb;
+pub use facts::Fact;
 pub use set::Materials;
 use tables::Id;
 
@@ -101,6 +103,11 @@ impl Material {
     /// One line on what it does.
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// The names by which reactions know it: those in its file, its kind, and `flammable` if it is.
+    pub fn tags(&self) -> &[String] {
+        &self.tags
     }
 
     /// From 0 to 1.

@@ -139,6 +139,16 @@ pub(crate) enum Conduction {
     Hot,
 }
 
+/// A pattern that a solid is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Texture {
+    Grain,
+    Courses,
+    Strata,
+    Glints,
+    Plates,
+}
+
 /// What holds a solid in place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Hold {
@@ -220,6 +230,7 @@ pub(crate) struct Traits {
     pub shades: [u32; SHADES],
     pub opacity: u8,
     pub glow: u8,
+    pub texture: Option<Texture>,
 }
 
 impl Traits {
@@ -255,6 +266,7 @@ impl Traits {
             shades: [0; SHADES],
             opacity: 255,
             glow: 0,
+            texture: None,
         }
     }
 

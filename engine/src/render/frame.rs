@@ -1,13 +1,16 @@
 //! Puts tiles into the picture, at any zoom.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Camera, tile::Tile};
-use crate::base::geometry::{CellPos, CellRect};
+use crate::base::geometry::{CellPos, CellRect, ChunkPos};
 
-pub(super) struct Frame {
+/// Rows of the picture.
+pub(super) struct Frame<'a> {
     pub camera: Camera,
-    pub pixels: Vec<u32>,
+    /// The first of them.
+    pub top: usize,
+    pub pixels: &'a mut [u32],
 }
 
 /// For each cell of a tile, the part of its height that is empty, in 255ths; and what shows there.
@@ -16,7 +19,24 @@ pub(super) struct Levels<'a> {
     pub behind: &'a Tile,
 }
 
-impl Frame {
+impl Frame<'_> {
+    /// Parts of it that follow each other, one for each of these rows of chunks.
+    pub fn bands(&mut self, rows: RangeInclusive<i32>) -> Vec<Frame<'_>> {
+        let (camera, width, mut top, mut rest) =
+            (self.camera, self.camera.size().0 as usize, self.top, &mut *self.pixels);
+        let band = |row: i32| {
+            let end = camera.pixel_of(ChunkPos { x: 0, y: row + 1 }.origin()).1;
+            let height = (end - top as i64).clamp(0, (rest.len() / width) as i64) as usize;
+            top += height;
+            Frame {
+                camera,
+                top: top - height,
+                pixels: rest.split_off_mut(..height * width).unwrap_or_default(),
+            }
+        };
+        rows.map(band).collect()
+    }
+
     /// The rows of the picture that a square of `side` pixels at `cell` covers, each with its row in the
     /// square; and the columns of the square that are in the picture.
     fn square(
@@ -24,7 +44,8 @@ impl Frame {
         cell: CellPos,
         side: usize,
     ) -> (impl Iterator<Item = (usize, &mut [u32])>, Range<usize>) {
-        let ((left, top), (width, height)) = (self.camera.pixel_of(cell), self.camera.size());
+        let ((left, top), width) = (self.camera.pixel_of(cell), self.camera.size().0);
+        let (top, height) = (top - self.top as i64, (self.pixels.len() / width as usize) as u32);
         let clip = |start: i64, size: u32| {
             let first = (-start).clamp(0, side as i64);
             first as usize..(i64::from(size) - start).clamp(first, side as i64) as usize
@@ -39,7 +60,7 @@ impl Frame {
         self.square(cell, side).0.for_each(|(_, line)| line.fill(colour));
     }
 
-    /// Changes each pixel that shows some of `rect`, given its cell.
+    /// Changes each pixel that shows some of `rect`, given its cell. It is for a frame that is the whole picture.
     pub fn shade(&mut self, rect: CellRect, mut change: impl FnMut(CellPos, u32) -> u32) {
         let (camera, (width, height)) = (self.camera, self.camera.size());
         let (first, end) = (camera.pixel_of(rect.min()), camera.pixel_of(rect.max().offset(1, 1)));

@@ -1,8 +1,11 @@
-//! Thin gas tints the air around it, so that scattered cells of smoke read as one cloud.
+//! Gas is drawn as haze, by how thick it is in each block of 4×4 cells, so that scattered cells read as one volume.
 //!
-//! It is worked out on blocks of 4×4 cells. A block that has a solid in it has none at any corner, so no haze shows
-//! through a wall.
+//! A corner beside a solid has only as much as the thinnest block around it, so next to none shows through a wall.
 
+use super::{
+    palette::Palette,
+    row::{Field, Pixel},
+};
 use crate::{
     base::{lanes::Lanes, simd::Simd},
     grid::{cells::Cells, planes::ID},
@@ -10,104 +13,102 @@ use crate::{
 };
 
 const SIDE: usize = 16;
-/// The opacity of a block that is half full, over that of the gas, in 256ths.
-const THICKEST: u32 = 210;
-/// The shade that stands for all of a gas.
-const SHADE: usize = 7;
-
-/// Opacity and then red, green and blue times that, in 16 bits each so that they can be summed and scaled as one.
-type Tint = u64;
-
-const BYTES: Tint = 0x00ff_00ff_00ff_00ff;
 
 /// What a chunk means for the haze in and around it.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Gas {
-    tints: Option<Box<[[Tint; SIDE]; SIDE]>>,
-    /// For each row of blocks, the columns that have a solid.
-    solid: [u64; SIDE],
+    tints: Option<Box<[[Pixel; SIDE]; SIDE]>>,
+    /// How many cells of each block are solid.
+    solid: [[u8; SIDE]; SIDE],
+}
+
+/// The set bits in each block of four rows.
+#[inline(always)]
+fn counts(rows: [u64; 4]) -> [u8; SIDE] {
+    const LOW: u64 = 0x0f0f_0f0f_0f0f_0f0f;
+    let (mut even, mut odd) = (0u64, 0u64);
+    for row in rows {
+        let pairs = row.wrapping_sub(row >> 1 & 0x5555_5555_5555_5555);
+        let fours = (pairs & 0x3333_3333_3333_3333).wrapping_add(pairs >> 2 & 0x3333_3333_3333_3333);
+        (even, odd) = (even.wrapping_add(fours & LOW), odd.wrapping_add(fours >> 4 & LOW));
+    }
+    let halves = [even.to_le_bytes(), odd.to_le_bytes()];
+    std::array::from_fn(|x| halves[x % 2][x / 2])
 }
 
 impl Gas {
-    pub const NONE: Self = Self { tints: None, solid: [0; SIDE] };
+    pub const NONE: Self = Self { tints: None, solid: [[0; SIDE]; SIDE] };
 
     #[inline(always)]
-    pub fn new<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> Self {
-        const FIRST: u64 = 0x1111_1111_1111_1111;
+    pub fn new<S: Simd>(simd: S, cells: &Cells, tables: &Tables, palette: &Palette) -> Self {
         let mut gas = Self::NONE;
         for (y, rows) in cells.planes.0.as_chunks::<4>().0.iter().enumerate() {
-            let mut solid = 0;
-            for row in rows {
-                solid |= Lanes::load(simd, &row[ID]).at_least(tables.first_solid).bits();
+            let mut lanes = [0; 4];
+            for (lanes, row) in lanes.iter_mut().zip(rows) {
+                *lanes = Lanes::load(simd, &row[ID]).at_least(tables.first_solid).bits();
             }
-            gas.solid[y] = (solid | solid >> 1 | solid >> 2 | solid >> 3) & FIRST;
+            gas.solid[y] = counts(lanes);
             for id in (cells.present & tables.sets.gases).iter() {
-                let mut lanes = [0; 4];
                 for (lanes, row) in lanes.iter_mut().zip(rows) {
                     *lanes = Lanes::load(simd, &row[ID]).is(id).bits();
                 }
                 if lanes != [0; 4] {
-                    gas.add(y, lanes, tables[id].shades[SHADE], tables[id].opacity);
+                    gas.add(y, counts(lanes), &palette.hazes[usize::from(id)]);
                 }
             }
         }
         gas
     }
 
-    /// Where a gas is thick its own cells show it, so the haze is most where it fills half.
-    fn add(&mut self, y: usize, lanes: [u64; 4], colour: u32, opacity: u8) {
-        let (tints, colour) = (self.tints.get_or_insert_default(), 0xff << 48 | widened(colour));
-        for (x, tint) in tints[y].iter_mut().enumerate() {
-            let count =
-                (0..4).map(|row| (lanes[row] >> (4 * x) & 0xf) << (4 * row)).sum::<u64>().count_ones();
-            let share = count * (16 - count) * THICKEST * u32::from(opacity) / (64 * 256);
-            *tint += (colour * u64::from(share).min(255 - (*tint >> 48))) >> 8 & BYTES;
+    #[inline(always)]
+    fn add(&mut self, y: usize, counts: [u8; SIDE], hazes: &[Pixel; 17]) {
+        /// Sixteen times sixteen over the cells of a block that are not solid.
+        const ROOM: [usize; 17] = [16, 18, 19, 20, 22, 24, 26, 29, 32, 37, 43, 52, 64, 86, 128, 256, 0];
+        let more: [Pixel; SIDE] = std::array::from_fn(|x| {
+            hazes[(usize::from(counts[x]) * ROOM[usize::from(self.solid[y][x]).min(16)] / 16).min(16)]
+        });
+        let tints = &mut self.tints.get_or_insert_default()[y];
+        for (tint, more) in tints.as_flattened_mut().iter_mut().zip(more.as_flattened()) {
+            *tint = tint.saturating_add(*more);
         }
     }
 }
 
+/// The haze over the middle one of nine chunks, if there is any.
 #[inline(always)]
-fn widened(colour: u32) -> Tint {
-    u64::from(colour & 0xff_00_00) << 16 | u64::from(colour & 0xff_00) << 8 | u64::from(colour & 0xff)
-}
-
-/// The tint at each corner of a chunk's blocks.
-pub(super) struct Haze([[Tint; SIDE + 1]; SIDE + 1]);
-
-impl Haze {
-    pub fn new(around: [&Gas; 9]) -> Option<Self> {
-        around.iter().find(|gas| gas.tints.is_some())?;
-        // From the ring of blocks around the chunk.
-        let block = |x: usize, y: usize| {
-            let (gas, x, y) = (
-                around[y.div_ceil(SIDE) * 3 + x.div_ceil(SIDE)],
-                (x + SIDE - 1) % SIDE,
-                (y + SIDE - 1) % SIDE,
-            );
-            (gas.solid[y] >> (4 * x) & 1 == 0).then(|| gas.tints.as_ref().map_or(0, |tints| tints[y][x]))
-        };
-        let blocks: [[_; SIDE + 2]; SIDE + 2] = std::array::from_fn(|y| std::array::from_fn(|x| block(x, y)));
-        let corner = |x: usize, y: usize| {
-            Some((blocks[y][x]? + blocks[y][x + 1]? + blocks[y + 1][x]? + blocks[y + 1][x + 1]?) >> 2 & BYTES)
-        };
-        Some(Self(std::array::from_fn(|y| std::array::from_fn(|x| corner(x, y).unwrap_or(0)))))
-    }
-
-    /// Lays it over one row of the backdrop.
-    pub fn cover(&self, y: usize, pixels: &mut [u32; 64]) {
-        let between = |a: Tint, b: Tint, cell: usize| {
-            (a * (7 - 2 * cell as u64) + b * (1 + 2 * cell as u64)) >> 3 & BYTES
-        };
-        let edges: [Tint; SIDE + 1] =
-            std::array::from_fn(|x| between(self.0[y / 4][x], self.0[y / 4 + 1][x], y % 4));
-        for (pixels, edges) in
-            pixels.as_chunks_mut::<4>().0.iter_mut().zip(edges.windows(2)).filter(|it| it.1 != [0; 2])
-        {
-            for (x, pixel) in pixels.iter_mut().enumerate() {
-                let tint = between(edges[0], edges[1], x);
-                let sum = tint + ((widened(*pixel) * (255 - (tint >> 48))) >> 8 & BYTES);
-                *pixel = (sum >> 16 & 0xff_00_00 | sum >> 8 & 0xff_00 | sum & 0xff) as u32;
+pub(super) fn field(around: [&Gas; 9]) -> Option<Field<{ SIDE + 1 }>> {
+    const WIDE: usize = 24;
+    around.iter().find(|gas| gas.tints.is_some())?;
+    // With the ring of blocks around the chunk. A mask has all ones in a block that has some solid, or nothing else.
+    let [mut tints, mut walled, mut full] = [[[[0; 4]; WIDE]; SIDE + 2]; 3];
+    for y in 0..SIDE + 2 {
+        let (gases, row, mut solid) =
+            (&around[y.div_ceil(SIDE) * 3..][..3], (y + SIDE - 1) % SIDE, [0; WIDE]);
+        for (gas, (from, to, count)) in gases.iter().zip([(SIDE - 1, 0, 1), (0, 1, SIDE), (0, SIDE + 1, 1)]) {
+            solid[to..][..count].copy_from_slice(&gas.solid[row][from..][..count]);
+            if let Some(own) = &gas.tints {
+                tints[y][to..][..count].copy_from_slice(&own[row][from..][..count]);
             }
         }
+        for x in 0..WIDE {
+            walled[y][x] = u32::from(solid[x] > 0).wrapping_neg().to_le_bytes();
+            full[y][x] = u32::from(solid[x] == 16).wrapping_neg().to_le_bytes();
+        }
     }
+    let mut corners = [[[0; 4]; SIDE + 1]; SIDE + 1];
+    for (y, corners) in corners.iter_mut().enumerate() {
+        for (at, corner) in corners.as_flattened_mut().iter_mut().enumerate() {
+            let four = |rows: &[[Pixel; WIDE]; SIDE + 2]| {
+                let (upper, lower) = (rows[y].as_flattened(), rows[y + 1].as_flattened());
+                [upper[at], upper[at + 4], lower[at], lower[at + 4]]
+            };
+            let ([a, b, c, d], [e, f, g, h], [i, j, k, l]) = (four(&tints), four(&full), four(&walled));
+            let mean = (u16::from(a).wrapping_add(b.into()).wrapping_add(c.into()).wrapping_add(d.into())
+                >> 2) as u8;
+            let (least, is_walled) =
+                ((a | e).min(b | f).min(c | g).min(d | h) & !(e & f & g & h), i | j | k | l);
+            *corner = least & is_walled | mean & !is_walled;
+        }
+    }
+    Some(Field::new(&corners))
 }

@@ -1,10 +1,11 @@
 //! What is drawn over the chunks anew in each tick: the air, particles and flashes.
 
 use super::{
-    Look,
     blend::blend,
     frame::Frame,
-    tile::{self, Palette},
+    near::Near,
+    palette::{Look, Setting},
+    row::scaled,
 };
 use crate::{
     base::geometry::{CellPos, CellRect, ChunkPos},
@@ -14,7 +15,7 @@ use crate::{
         air::{Probe, Sample},
         tuning::blast::FLASH_TICKS,
     },
-    world::Reader,
+    world::Scenery,
 };
 
 const HIGH_PRESSURE: u32 = 0xff_50_30;
@@ -27,42 +28,46 @@ const STREAK_TICKS: i32 = 5;
 /// A flash lights this many times the reach of its blast.
 const FLASH_REACH: f32 = 1.6;
 
-pub(super) struct Overlay<'a> {
-    pub frame: &'a mut Frame,
-    pub palette: &'a Palette,
-    pub look: Look,
+pub(super) struct Overlay<'a, 'b> {
+    pub frame: &'a mut Frame<'b>,
+    pub setting: &'a Setting,
+    pub near: &'a Near,
     /// The chunks that it has drawn over, some more than once.
     pub covered: &'a mut Vec<ChunkPos>,
 }
 
-impl Overlay<'_> {
-    pub fn draw(&mut self, world: Reader) {
+impl Overlay<'_, '_> {
+    pub fn draw(&mut self, world: &Scenery) {
         let rect = self.frame.camera.rect();
-        if self.look == Look::Air {
+        if self.setting.palette.look == Look::Air {
             let chunks: Vec<_> =
-                world.air().stronger_than(0.0).filter(|it| it.rect().intersection(rect).is_some()).collect();
-            chunks.iter().for_each(|&chunk| self.tint(chunk, &mut world.air().probe()));
-            chunks.iter().for_each(|&chunk| self.streaks(chunk, &mut world.air().probe()));
+                world.air.stronger_than(0.0).filter(|it| it.rect().intersection(rect).is_some()).collect();
+            chunks.iter().for_each(|&chunk| self.tint(chunk, &mut world.air.probe()));
+            chunks.iter().for_each(|&chunk| self.streaks(chunk, &mut world.air.probe()));
         }
-        let tables = world.land().materials.tables();
+        let tables = world.land.materials.tables();
         // Debris comes out of a fireball, and does not hide it.
-        let (flames, mut last) = (tables.sets.glowing & tables.sets.gases, None);
-        for particle in world.particles().iter().filter(|it| !it.trapped && rect.contains(it.pos)) {
-            last.take_if(|(chunk, _)| *chunk != particle.pos.chunk());
-            let (_, cells) =
-                last.get_or_insert_with(|| (particle.pos.chunk(), world.simulated(particle.pos.chunk())));
+        let flames = tables.sets.glowing & tables.sets.gases;
+        for particle in world.particles.iter().filter(|it| rect.contains(it.pos)) {
             let (x, y) = particle.pos.local();
-            if cells.as_ref().is_some_and(|cells| flames.contains(cells.planes.0[y][ID][x])) {
+            if world.live(particle.pos.chunk()).is_some_and(|it| flames.contains(it.cells.planes.0[y][ID][x]))
+            {
                 continue;
             }
-            let colour = tile::plain(tables, self.palette, self.look, particle.grain);
+            let mut colour = self.setting.palette.plain(tables, particle.grain);
+            if self.setting.palette.look == Look::Natural && tables[particle.grain.id].glow == 0 {
+                let (own, light) =
+                    (colour.to_le_bytes(), self.near.brightness(particle.pos, self.setting.gloom));
+                colour =
+                    u32::from_le_bytes(std::array::from_fn(|channel| scaled(own[channel], light[channel])));
+            }
             // Liquid is drawn along its way through the tick, so that a jet is one stream.
             for pos in particle.trail().take(if tables.is_liquid(particle.grain.id) { usize::MAX } else { 1 })
             {
                 self.put(pos, colour);
             }
         }
-        if self.look == Look::Natural {
+        if self.setting.palette.look == Look::Natural {
             self.flashes(world);
         }
     }
@@ -109,17 +114,17 @@ impl Overlay<'_> {
     }
 
     /// Only the largest are drawn, since each may cover the whole picture.
-    fn flashes(&mut self, world: Reader) {
+    fn flashes(&mut self, world: &Scenery) {
         const MOST: usize = 16;
         let area = |flash: &Flash| {
             let square = CellRect::new(flash.at, 1, 1).grown((flash.radius as f32 * FLASH_REACH) as i32);
-            square.intersection(self.frame.camera.rect())?.intersection(world.land().bounds)
+            square.intersection(self.frame.camera.rect())?.intersection(world.land.bounds)
         };
         let mut shown: Vec<_> =
-            world.flashes().iter().filter_map(|flash| Some((flash, area(flash)?))).collect();
+            world.flashes.iter().filter_map(|flash| Some((flash, area(flash)?))).collect();
         shown.sort_by_key(|it| std::cmp::Reverse(it.0.radius));
         for (flash, area) in shown.into_iter().take(MOST) {
-            let fading = 1.0 - (world.tick() - flash.tick).saturating_sub(1) as f32 / FLASH_TICKS as f32;
+            let fading = 1.0 - (world.tick - flash.tick).saturating_sub(1) as f32 / FLASH_TICKS as f32;
             let reach = (flash.radius as f32 * FLASH_REACH).max(1.0);
             self.covered.extend(area.chunks());
             self.frame.shade(area, |pos, pixel| {

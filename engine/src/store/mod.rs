@@ -26,8 +26,9 @@ use crossbeam_channel::{Sender, bounded};
 
 use crate::{
     base::{
+        bits::bits,
         error::{Error, Result},
-        geometry::ChunkPos,
+        geometry::{CellRect, ChunkPos},
     },
     grid::cells::Cells,
     materials::Materials,
@@ -58,14 +59,14 @@ impl Archive {
 
 type Task = Box<dyn FnOnce(&mut Archive) + Send>;
 
-/// The way to the thread.
+/// The way to the thread. `None` stops it, since a picture may keep a copy of this after the world has gone.
 #[derive(Clone)]
-pub(crate) struct Mailbox(Sender<Task>);
+pub(crate) struct Mailbox(Sender<Option<Task>>);
 
 impl Mailbox {
     pub fn tell(&self, task: impl FnOnce(&mut Archive) + Send + 'static) {
         // If the thread has died, the next question finds out.
-        _ = self.0.send(Box::new(task));
+        _ = self.0.send(Some(Box::new(task)));
     }
 
     pub fn ask<T: Send + 'static>(
@@ -102,10 +103,10 @@ impl Store {
     /// Starts the thread when it is first needed.
     pub fn mailbox(&mut self) -> &Mailbox {
         let start = || {
-            let (tasks, inbox) = bounded::<Task>(BACKLOG);
+            let (tasks, inbox) = bounded::<Option<Task>>(BACKLOG);
             let serve = move || {
                 let mut archive = Archive::default();
-                inbox.iter().for_each(|task| task(&mut archive));
+                inbox.iter().map_while(|task| task).for_each(|task| task(&mut archive));
             };
             Thread { mailbox: Mailbox(tasks), handle: std::thread::spawn(serve) }
         };
@@ -120,6 +121,17 @@ impl Store {
             .filter(|&bits| bits & bit != 0)
             .and(self.thread.as_ref())
             .map(|thread| &thread.mailbox)
+    }
+
+    /// The stored chunks in `area`.
+    pub fn within(&self, area: CellRect) -> impl Iterator<Item = ChunkPos> {
+        let blocks = self.index.iter().filter(move |((x, y), _)| {
+            CellRect::new((x << 9, y << 9), 512, 512).intersection(area).is_some()
+        });
+        let chunks = blocks.flat_map(|(&(x, y), &stored)| {
+            bits(stored).map(move |bit| ChunkPos { x: x * 8 + bit as i32 % 8, y: y * 8 + bit as i32 / 8 })
+        });
+        chunks.filter(move |pos| area.contains(pos.origin()))
     }
 
     pub fn note(&mut self, pos: ChunkPos) {
@@ -167,7 +179,7 @@ impl Drop for Store {
     /// Lets a checkpoint finish, and releases the file.
     fn drop(&mut self) {
         if let Some(Thread { mailbox, handle }) = self.thread.take() {
-            drop(mailbox);
+            _ = mailbox.0.send(None);
             _ = handle.join();
         }
     }

@@ -121,20 +121,25 @@ impl Land {
         Self { generator, bounds, seed, materials, blank }
     }
 
-    pub fn generate(&self, pos: ChunkPos, stride: usize) -> Cells {
+    /// The materials of a chunk, of which one in `stride` each way need be right.
+    pub fn sketch(&self, pos: ChunkPos, stride: usize) -> [[MaterialId; 64]; 64] {
+        let mut chunk = NewChunk { land: self, pos, stride, materials: [[MaterialId::AIR; 64]; 64] };
+        self.generator.iter().for_each(|generator| generator.generate(&mut chunk));
+        chunk.materials
+    }
+
+    pub fn generate(&self, pos: ChunkPos) -> Cells {
         let mut cells = self.blank.clone();
-        if let Some(generator) = &self.generator {
-            let mut chunk = NewChunk { land: self, pos, stride, materials: [[MaterialId::AIR; 64]; 64] };
-            generator.generate(&mut chunk);
-            if chunk.materials != [[MaterialId::AIR; 64]; 64] {
-                let dice = Dice::new(self.seed, 0, Purpose::Shade);
-                cells = Cells::at_rest(
-                    self.materials.tables(),
-                    &self.materials.ranks(),
-                    &chunk.materials,
-                    |x, y| dice.roll(pos.origin().offset(x, y)),
-                );
-            }
+        if let Some(materials) = self
+            .generator
+            .as_ref()
+            .map(|_| self.sketch(pos, 1))
+            .filter(|it| *it != [[MaterialId::AIR; 64]; 64])
+        {
+            let dice = Dice::new(self.seed, 0, Purpose::Shade);
+            cells = Cells::at_rest(self.materials.tables(), &self.materials.ranks(), &materials, |x, y| {
+                dice.roll(pos.origin().offset(x, y))
+            });
         }
         if self.bounds.intersection(pos.rect()) != Some(pos.rect()) {
             let mut editor = cells.edit();

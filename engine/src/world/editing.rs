@@ -104,14 +104,15 @@ impl World {
         let materials = self.materials().clone();
         let tables = materials.tables();
         match *action {
-            Action::Paint { shape, ref paint, chance, ref replacing, loose } => {
+            Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose } => {
                 let only = replacing.as_ref().map(|paint| paint.rank(&materials)).transpose()?;
                 let brush = self.brush(paint.rank(&materials)?, chance);
-                let change =
-                    |pos, old: Grain| if only.is_none_or(|id| id == old.id) { brush(pos, old) } else { old };
+                let is_free =
+                    |old: Grain| only.is_none_or(|id| id == old.id) && (!open_only || tables.is_open(old.id));
+                let change = |pos, old: Grain| if is_free(old) { brush(pos, old) } else { old };
                 let paints = |world: &Self, pos| {
                     brush(pos, Grain::WALL) != Grain::WALL
-                        && only.is_none_or(|id| world.grain(pos).is_ok_and(|old| old.id == id))
+                        && (only.is_none() && !open_only || world.grain(pos).is_ok_and(is_free))
                 };
                 self.paint_on_bodies(shape, loose, paints, |world| world.cover(shape, change))
             }

@@ -44,7 +44,7 @@ impl World {
             let patch = match patches.entry(chunk) {
                 std::collections::btree_map::Entry::Occupied(known) => known.into_mut(),
                 std::collections::btree_map::Entry::Vacant(new) => {
-                    let cells = self.reader().peek(chunk, 1)?;
+                    let cells = self.peek(chunk)?;
                     let lanes = |y: usize| {
                         (0..64).fold(0, |lanes, x| lanes | u64::from(cells.planes.0[y][ID][x] == old) << x)
                     };

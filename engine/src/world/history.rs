@@ -11,6 +11,7 @@ use ahash::AHashMap;
 use super::World;
 use crate::{
     base::{error::Result, geometry::ChunkPos},
+    edit::Edit,
     grid::{Chunk, Grid, cells::Cells},
     materials::Materials,
     sim::{Simulation, part::PartRecords},
@@ -23,7 +24,7 @@ const MAX_BYTES: usize = 128 << 20;
 
 /// How to get back to one moment.
 #[derive(Default)]
-struct Step {
+pub(super) struct Step {
     chunks: BTreeMap<ChunkPos, Packed>,
     parts: PartRecords,
     bytes: usize,
@@ -96,15 +97,25 @@ impl World {
         (self.history.undo.len(), self.history.redo.len())
     }
 
-    pub(super) fn mark(&mut self) {
+    /// Makes an edit as a step of undo by itself, as if [`Edit::mark`] came first. If it is refused there is no new step,
+    /// and what could be redone still can.
+    pub fn apply_marked(&mut self, edit: &Edit) -> Result<()> {
+        let (redo, oldest) = self.mark();
+        self.apply(edit).inspect_err(|_| {
+            self.history.undo.pop_back();
+            self.history.redo = redo;
+            oldest.into_iter().for_each(|step| self.history.undo.push_front(step));
+        })
+    }
+
+    /// Returns the steps that it drops: those to redo, and perhaps the oldest.
+    pub(super) fn mark(&mut self) -> (VecDeque<Step>, Option<Step>) {
         let history = &mut self.history;
-        history.redo.clear();
         history.close(&self.sim.grid, &self.sim.materials);
-        if history.undo.len() == MAX_STEPS {
-            history.undo.pop_front();
-        }
+        let oldest = if history.undo.len() == MAX_STEPS { history.undo.pop_front() } else { None };
         history.undo.push_back(Step::new(&self.sim));
         history.rebase(&self.sim.grid);
+        (std::mem::take(&mut history.redo), oldest)
     }
 
     pub(super) fn travel(&mut self, back: bool) -> Result<()> {

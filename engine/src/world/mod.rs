@@ -7,12 +7,14 @@ mod history;
 mod movement;
 mod options;
 mod queries;
-mod reader;
 mod residency;
 #[cfg(feature = "storage")]
 mod saving;
+mod snapshot;
 mod stats;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 use std::{
@@ -24,10 +26,11 @@ use std::{
 use crate::{
     base::{
         error::{Error, Result},
-        geometry::{CellRect, MAX_SIDE},
+        geometry::{CellRect, ChunkPos, MAX_SIDE},
         simd::Level,
     },
     edit::Edit,
+    grid::cells::Cells,
     materials::Materials,
     sim::{
         MAX_FALL, Simulation,
@@ -42,8 +45,8 @@ use history::History;
 pub use movement::{Hit, Movement};
 pub use options::Options;
 pub use queries::{Amount, Cell, ChangeTracker, Totals};
-pub(crate) use reader::Reader;
 use residency::Residency;
+pub(crate) use snapshot::Scenery;
 pub use stats::{Stats, WorldHash};
 
 /// A world of falling sand: a closed box, or endless terrain.
@@ -198,8 +201,15 @@ impl World {
         self.residency.follow_view(&mut self.sim, &mut self.history, extra)
     }
 
-    pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader::new(&self.sim, &self.residency)
+    /// The cells of any chunk, simulated or not.
+    fn peek(&self, pos: ChunkPos) -> Result<Cells> {
+        self.residency.peek(&self.sim.grid, pos)
+    }
+
+    /// Changes the number of workers, from 1 to 1,024. No result depends on it.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        self.sim.workers = Workers::new(threads)?;
+        Ok(())
     }
 
     pub(crate) fn max_fall(&self) -> u8 {

@@ -104,7 +104,7 @@ impl World {
         let (x, y) = pos.local();
         match self.sim.grid.find(pos.chunk()) {
             Some(id) => Ok(self.sim.grid[id].chunk.read().cells.get(x, y)),
-            None if self.bounds().contains(pos) => Ok(self.reader().peek(pos.chunk(), 1)?.get(x, y)),
+            None if self.bounds().contains(pos) => Ok(self.peek(pos.chunk())?.get(x, y)),
             None => Ok(Grain::WALL),
         }
     }
@@ -113,7 +113,7 @@ impl World {
         Shape::Rect(rect).check(self.bounds())?;
         let Some(rect) = rect.intersection(self.bounds()) else { return Ok(()) };
         for chunk in rect.chunks() {
-            let cells = self.reader().peek(chunk, 1)?;
+            let cells = self.peek(chunk)?;
             for pos in chunk.rect().intersection(rect).into_iter().flat_map(CellRect::cells) {
                 let (x, y) = pos.local();
                 visit(pos, cells.get(x, y));
@@ -199,8 +199,12 @@ impl World {
     ///
     /// The first call gives them all. Use it to redraw or to rebuild collision shapes.
     pub fn changes(&self, tracker: &mut ChangeTracker) -> Vec<CellRect> {
-        let mut now: AHashMap<_, _> =
-            self.sim.grid.entries().map(|(pos, _)| (pos, Some(self.reader().version_of(pos)))).collect();
+        let mut now: AHashMap<_, _> = self
+            .sim
+            .grid
+            .entries()
+            .map(|(pos, slot)| (pos, Some(self.sim.grid[slot].chunk.read().version)))
+            .collect();
         for pos in self.sim.particles.flying().flat_map(|particle| particle.trail()) {
             now.entry(pos.chunk()).and_modify(|version| *version = None);
         }

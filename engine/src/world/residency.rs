@@ -166,7 +166,7 @@ impl Residency {
         self.late_chunks += if self.is_endless() { late.len() as u64 } else { 0 };
         workers.run_plain(late.len(), late.len() * ROWS_PER_FETCH, &|index| {
             let pos = chunks[late[index]];
-            *found[late[index]].lock() = Some(fetch(&self.land, self.store.holder(pos), pos, 1));
+            *found[late[index]].lock() = Some(fetch(&self.land, self.store.holder(pos), pos));
         });
         chunks
             .iter()
@@ -187,10 +187,11 @@ impl Residency {
             }
             self.stream.iter_mut().for_each(|stream| stream.keep(pos, chunk.cells.clone()));
         }
+        self.frozen_version += u64::from(!changed.is_empty());
         self.store.put(changed, &self.land.materials);
     }
 
-    pub fn peek(&self, grid: &Grid, pos: ChunkPos, stride: usize) -> Result<Cells> {
+    pub fn peek(&self, grid: &Grid, pos: ChunkPos) -> Result<Cells> {
         if let Some(id) = grid.find(pos) {
             return Ok(grid[id].chunk.read().cells.clone());
         }
@@ -198,22 +199,18 @@ impl Residency {
         if let Some(cells) = known.or_else(|| self.peeked.lock().get(&pos).cloned()) {
             return Ok(cells);
         }
-        let cells = fetch(&self.land, self.store.holder(pos), pos, stride)?;
-        if stride == 1 {
-            let mut peeked = self.peeked.lock();
-            if peeked.len() == PEEKED {
-                peeked.clear();
-            }
-            peeked.insert(pos, cells.clone());
+        let cells = fetch(&self.land, self.store.holder(pos), pos)?;
+        let mut peeked = self.peeked.lock();
+        if peeked.len() == PEEKED {
+            peeked.clear();
         }
+        peeked.insert(pos, cells.clone());
         Ok(cells)
     }
 
-    pub fn version_of(&self, grid: &Grid, pos: ChunkPos) -> u64 {
-        match grid.find(pos) {
-            Some(id) => grid[id].chunk.read().version,
-            None => self.store.holder(pos).map_or(0, |_| 1 + self.frozen_version),
-        }
+    /// Goes up whenever a stored chunk changes.
+    pub fn frozen_version(&self) -> u64 {
+        self.frozen_version
     }
 
     pub fn change_chunk(
@@ -231,7 +228,7 @@ impl Residency {
             grid.wake_around(id, &changes);
             return Ok(());
         }
-        let before = self.peek(grid, pos, 1)?;
+        let before = self.peek(grid, pos)?;
         let mut cells = before.clone();
         change(&mut cells, &mut changes);
         if changes.any() {

@@ -142,7 +142,7 @@ impl World {
     /// If another world is there, it is kept as a [`backup`](Self::backup). Any other file is refused.
     pub fn save_to(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref().to_owned();
-        let checkpoint = self.snapshot();
+        let checkpoint = self.contents();
         let target = path.clone();
         self.saving.backup =
             self.residency.store.mailbox().ask(move |archive| archive.save(&target, &checkpoint))?;
@@ -154,7 +154,7 @@ impl World {
     /// Writes the world to another file, as [`save_to`](Self::save_to) would, and leaves it there.
     pub fn save_copy(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref().to_owned();
-        let checkpoint = self.snapshot();
+        let checkpoint = self.contents();
         self.saving.backup =
             self.residency.store.mailbox().ask(move |archive| archive.copy_to(&path, &checkpoint))?;
         Ok(())
@@ -187,7 +187,7 @@ impl World {
             return Ok(false);
         }
         let path = self.target()?;
-        let checkpoint = self.snapshot();
+        let checkpoint = self.contents();
         let (reply, outcome) = bounded(1);
         self.residency.store.mailbox().tell(move |archive| _ = reply.send(archive.save(&path, &checkpoint)));
         self.saving.outcome = Some(outcome);
@@ -219,7 +219,7 @@ impl World {
     }
 
     /// Hands the changed chunks to the store. They share their planes, so no chunk is copied or packed here.
-    fn snapshot(&mut self) -> Checkpoint {
+    fn contents(&mut self) -> Checkpoint {
         let mut changed = Vec::new();
         let mut simulated = Vec::new();
         for (pos, id) in self.sim.grid.entries() {

@@ -17,8 +17,8 @@ use crate::{
 };
 
 /// How to get one chunk.
-pub(crate) fn fetch(land: &Land, holder: Option<&Mailbox>, pos: ChunkPos, stride: usize) -> Result<Cells> {
-    holder.map_or_else(|| Ok(land.generate(pos, stride)), |mailbox| mailbox.load(pos, &land.materials))
+pub(crate) fn fetch(land: &Land, holder: Option<&Mailbox>, pos: ChunkPos) -> Result<Cells> {
+    holder.map_or_else(|| Ok(land.generate(pos)), |mailbox| mailbox.load(pos, &land.materials))
 }
 
 struct Order {
@@ -50,7 +50,7 @@ impl Stream {
                 for Order { pos, ticket, land, holder } in inbox {
                     let wanted = tickets.lock().get(&pos) == Some(&ticket);
                     // An error comes up again when the chunk is needed.
-                    if wanted && let Ok(cells) = fetch(&land, holder.as_ref(), pos, 1) {
+                    if wanted && let Ok(cells) = fetch(&land, holder.as_ref(), pos) {
                         _ = outbox.send((pos, ticket, cells));
                     }
                 }

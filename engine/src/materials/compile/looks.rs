@@ -6,20 +6,35 @@ use crate::{
         error::Result,
         fields::{Field, Fields},
     },
-    materials::{Rgb, colour::SHADES, tables::Traits},
+    materials::{
+        Kind, Rgb,
+        colour::SHADES,
+        tables::{Texture, Traits},
+    },
 };
 
 pub(super) const VERB: Verb = Verb {
-    fields: &["colour", "colours", "opacity", "glow"],
+    fields: &["colour", "colours", "opacity", "glow", "texture"],
     alternatives: &[[&["colour"], &["colours"]]],
     links: &[],
     read,
 };
 
+const TEXTURES: [(&str, Option<Texture>); 6] = [
+    ("none", None),
+    ("grain", Some(Texture::Grain)),
+    ("courses", Some(Texture::Courses)),
+    ("strata", Some(Texture::Strata)),
+    ("glints", Some(Texture::Glints)),
+    ("plates", Some(Texture::Plates)),
+];
+
 fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
     traits.shades = shades(reader.fields)?.map(Rgb::pixel);
     traits.opacity = reader.byte("opacity", 1.0)?;
     traits.glow = reader.byte("glow", 0.0)?;
+    let texture = reader.fields.get("texture").map(|field| field.choice(&TEXTURES)).transpose()?;
+    traits.texture = texture.flatten().filter(|_| traits.kind == Kind::Solid);
     Ok(())
 }
 

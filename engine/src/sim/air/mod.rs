@@ -96,6 +96,14 @@ impl Air {
         self.tiles().filter(is_strong).map(|tile| tile.pos)
     }
 
+    /// The tiles in `area`, only to be read.
+    pub fn copy(&self, area: CellRect) -> Self {
+        let tiles = self.tiles.iter().filter(|tile| area.contains(tile.pos.origin())).cloned().collect();
+        let mut copy = Self { tiles, ..Self::default() };
+        copy.index_tiles();
+        copy
+    }
+
     pub fn bytes(&self) -> usize {
         self.tiles.len() * size_of::<Tile>() + self.next.capacity() * size_of::<Field>()
     }

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::base::geometry::ChunkPos;
 
+#[derive(Clone)]
 pub(crate) struct Tile {
     pub pos: ChunkPos,
     pub field: Field,

@@ -55,7 +55,7 @@ use super::{
     tuning::{LAG, LAG_AFLOAT, LARGEST_BODY, LEAST_BLOW, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
 };
 use crate::{
-    base::geometry::{CellPos, CellRect},
+    base::geometry::{CellPos, CellRect, ChunkPos},
     grid::{Grid, grain::Grain},
 };
 
@@ -120,6 +120,11 @@ impl Bodies {
 
     pub fn are_near(&self, rect: CellRect) -> bool {
         !self.index.is_empty() && self.index.near(rect).next().is_some()
+    }
+
+    /// For each row of a chunk, the cells that some body has.
+    pub fn cells_in(&self, chunk: ChunkPos) -> &[u64; 64] {
+        self.index.taken(chunk)
     }
 
     /// Whether some body has the cell at `pos`.
