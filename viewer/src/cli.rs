@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use grainfall::{CellRect, Look, Materials, Options, Rgb, Scene};
 
-use crate::base::text::numbers;
+use crate::base::text::{numbers, seed};
 
 /// In pixels.
 const MAX_WINDOW_SIDE: i32 = 8192;
@@ -193,9 +193,13 @@ impl Cli {
 }
 
 impl WorldArgs {
-    pub fn add_to(&self, mut options: Options) -> Options {
+    pub fn add_to(&self, options: Options) -> Options {
+        self.seed.into_iter().fold(self.add_all_but_the_seed(options), Options::seed)
+    }
+
+    pub fn add_all_but_the_seed(&self, mut options: Options) -> Options {
         options = self.threads.into_iter().fold(options, Options::threads);
-        options = self.seed.into_iter().fold(options, Options::seed);
+
         options = self.max_fall.into_iter().fold(options, Options::max_fall);
         options = self.no_bodies.then_some(false).into_iter().fold(options, Options::bodies);
         self.key.iter().fold(options, |options, (colour, material)| options.key(*colour, material))
@@ -223,10 +227,6 @@ fn region(text: &str) -> Result<CellRect> {
         "it is outside the world"
     );
     Ok(CellRect::new((x, y), width as u32, height as u32))
-}
-
-fn seed(text: &str) -> Result<u64> {
-    Ok(text.trim().parse().or_else(|_| text.trim().parse::<i64>().map(|seed| seed as u64))?)
 }
 
 fn thread_count(text: &str) -> Result<usize> {

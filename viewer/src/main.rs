@@ -9,6 +9,8 @@ mod files;
 
 mod app;
 
+mod screen;
+
 mod ui;
 
 mod window;

@@ -1,4 +1,4 @@
-//! What the sandbox reads and writes besides the world: recordings, stamps, pictures and materials.
+//! What the sandbox reads and writes besides the world: recordings, pictures, settings and materials.
 
 use std::{
     path::{Path, PathBuf},
@@ -6,15 +6,13 @@ use std::{
 };
 
 use anyhow::Result;
-use grainfall::{Edit, Options, Recording, Stamp, World};
+use grainfall::{Edit, Materials, Options, Recording, World};
 
 use super::App;
 use crate::{
     base::console,
     files::{
-        autosave::Autosave,
-        names::free_name,
-        pictures::{Animation, write_png},
+        autosave::Autosave, home::Home, names::free_name, pictures::Animation, settings::Settings,
         spare::Spare,
     },
 };
@@ -34,11 +32,17 @@ pub struct Files {
     pub autosave: Autosave,
     pub recording: Option<Recording>,
     pub animation: Option<Animation>,
-    pub wants_screenshot: bool,
+    /// Where the next picture is to be saved.
+    pub screenshot: Option<PathBuf>,
     /// Why the material files were last refused.
     pub material_error: Option<String>,
-    /// Where pictures, stamps and worlds without a name go.
-    pub folder: PathBuf,
+    pub home: Home,
+    /// What the world is called while it has no file.
+    pub scene: Option<String>,
+    /// The worlds that have been left, and are not at home.
+    pub visited: Vec<PathBuf>,
+    /// The settings as they are on disk. `None` if they are not kept.
+    stored: Option<Settings>,
     /// Where a scene that was played with, but has no file, is kept.
     pub spare: Option<Spare>,
     pub last_stamp: String,
@@ -53,9 +57,12 @@ impl Default for Files {
             autosave: Autosave::new(None),
             recording: None,
             animation: None,
-            wants_screenshot: false,
+            screenshot: None,
             material_error: None,
-            folder: PathBuf::new(),
+            home: Home::new(".".as_ref()),
+            scene: None,
+            visited: Vec::new(),
+            stored: None,
             spare: None,
             last_stamp: String::new(),
             watched: Vec::new(),
@@ -84,14 +91,34 @@ impl Files {
 }
 
 impl App {
-    pub(super) fn report(&mut self, outcome: Result<String>) {
+    /// Says how it went, and returns whether that was well.
+    pub fn report(&mut self, outcome: Result<String>) -> bool {
+        let is_ok = outcome.is_ok();
         self.say(outcome.unwrap_or_else(|error| format!("{error:#}")));
+        is_ok
+    }
+
+    /// From now on files go to `home`, and the settings are kept there.
+    pub fn move_in(&mut self, home: Home, settings: Result<Settings>) {
+        self.settings = settings.map_err(|error| self.say(format!("{error:#}"))).unwrap_or_default();
+        (self.files.home, self.files.stored) = (home, Some(self.settings.clone()));
+    }
+
+    pub(super) fn tend_settings(&mut self) {
+        if let Some(stored) = self.files.stored.as_mut().filter(|stored| **stored != self.settings) {
+            stored.clone_from(&self.settings);
+            _ = self
+                .settings
+                .write(&self.files.home.settings)
+                .map_err(|error| self.say(format!("{error:#}")));
+        }
     }
 
     pub(super) fn tend_files(&mut self) {
         if self.files.tended.elapsed() >= TEND_EVERY {
             self.files.tended = Instant::now();
             self.reload_materials();
+            self.tend_settings();
             if let Some(Err(error)) =
                 self.files.recording.as_mut().map(|recording| recording.flush(&self.world))
             {
@@ -112,38 +139,16 @@ impl App {
         self.files.material_error.iter().for_each(console::tell);
         if let Ok(materials) = loaded {
             self.say("Reloaded the materials.");
+            let own = paths.iter().try_fold(Materials::default(), |set, path| set.with_file(path));
+            self.files.options = own.into_iter().fold(self.files.options.clone(), Options::materials);
             self.edit(&Edit::materials(&materials));
             self.world.materials().notes().iter().for_each(console::tell);
         }
     }
 
-    pub(super) fn save_stamp(&mut self) {
-        let Some(stamp) = self.selected() else { return };
-        let path = free_name(&self.files.folder, "stamp", "png");
-        self.files.last_stamp = path.display().to_string();
-        let outcome = stamp.write_png(&path, self.world.materials());
-        self.report(
-            outcome.map(|()| format!("Saved {}. Ctrl+O places it.", path.display())).map_err(Into::into),
-        );
-    }
-
-    pub(super) fn load_stamp(&mut self, name: &str) {
-        match Stamp::read_png(name, self.world.materials(), &[]) {
-            Ok((stamp, note)) => {
-                self.tools.clipboard = Some(stamp);
-                self.files.last_stamp = name.into();
-                self.start_pasting();
-                note.into_iter().for_each(|note| self.say(note));
-            }
-            Err(error) => self.say(error),
-        }
-    }
-
-    pub fn take_screenshot(&mut self, pixels: &[u32]) {
-        let path = free_name(&self.files.folder, "grainfall", "png");
-        self.report(
-            write_png(&path, pixels, self.view.camera().size()).map(|()| format!("Saved {}", path.display())),
-        );
+    pub(super) fn take_screenshot(&mut self) {
+        self.files.screenshot =
+            self.files.home.pictures.next("grainfall").map_err(|error| self.say(format!("{error:#}"))).ok();
     }
 
     pub fn toggle_animation(&mut self) {
@@ -152,15 +157,17 @@ impl App {
                 let saved = format!("Saved {}", animation.path.display());
                 animation.finish().map(|()| saved)
             }
-            None => Animation::create(
-                &free_name(&self.files.folder, "grainfall", "gif"),
-                self.view.camera().size(),
-            )
-            .map(|animation| {
+            None => self.start_animation().map(|animation| {
                 self.files.animation = Some(animation);
                 "Recording a GIF. F6 stops.".into()
             }),
         };
         self.report(outcome);
+    }
+
+    fn start_animation(&self) -> Result<Animation> {
+        let shelf = &self.files.home.pictures;
+        shelf.make()?;
+        Animation::create(&free_name(&shelf.folder, "grainfall", "gif"), self.view.camera().size())
     }
 }

@@ -1,22 +1,26 @@
-//! What the keyboard does. Letter commands need a layout that types Latin letters.
+//! What the keyboard does.
 
 use grainfall::{CellPos, Look, Stamp};
 
 use super::{
-    App,
-    prompt::{Prompt, Question},
+    App, Drawer, Question,
     tools::{TOOLS, Tool},
 };
-use crate::base::{input::Key, text::numbers};
+use crate::base::{
+    input::Key,
+    text::{latin, numbers},
+};
 
 /// The keys besides those of the tools.
-pub const HELP: [(&str, &str); 28] = [
+pub const HELP: &[(&str, &str)] = &[
     ("Left, right button", "Paint, erase"),
     ("Wheel, [ ]", "Brush size"),
     ("1 to 9", "Sand, water, steel and more"),
     ("/", "Search the materials"),
     ("O", "Replace only what you start on"),
     ("P", "Paint solids loose"),
+    ("F9", "Paint loose matter over everything"),
+    (";  ,", "Square brush, hollow shapes"),
     ("Arrows, WASD, ZQSD", "Scroll; faster with Shift"),
     ("Middle button", "Drag the view"),
     ("+ -, Ctrl+wheel", "Zoom"),
@@ -36,7 +40,9 @@ pub const HELP: [(&str, &str); 28] = [
     ("F2, F6", "Screenshot, start or stop a GIF"),
     ("F3", "Chunks and dirty rectangles"),
     ("F4, F5, F7", "Flat colours, heat view, air view"),
-    ("Ctrl+S", "Save"),
+    ("F8", "Performance"),
+    ("F10", "Menu"),
+    ("Ctrl+S, Ctrl+Shift+S", "Save, save as"),
     ("Ctrl+N", "New world; the old one is kept"),
     ("Ctrl+Q", "Save and quit"),
 ];
@@ -66,65 +72,80 @@ impl App {
     pub(super) fn key(&mut self, key: Key) {
         let toggled = |look| if self.look == look { Look::Natural } else { look };
         match key {
-            Key::Letter(letter) if self.holds(Key::Ctrl) => self.command(letter),
             Key::Escape => {
-                self.help = false;
-                self.prompt = None;
+                self.drawer = None;
                 self.tools.stroke = None;
                 self.tools.selection = None;
                 self.tools.tool = Tool::Brush;
             }
-            Key::Enter => self.answer(),
-            Key::Backspace => self.prompt.iter_mut().for_each(|prompt| _ = prompt.text.pop()),
-            Key::Delete if self.prompt.is_none() => self.clear(),
+            Key::Delete => self.clear(),
             Key::Home => {
                 let home =
                     if self.world.is_endless() { CellPos::default() } else { self.world.bounds().centre() };
                 self.jump(|view| view.go_to(home));
             }
-            Key::Tab => self.palette.hidden ^= true,
-            Key::Function(1) => self.help ^= true,
-            Key::Function(2) => self.files.wants_screenshot = true,
+            Key::Tab => self.palette = self.drawer.take().is_some() || !self.palette,
+            Key::Function(1) => self.toggle(Drawer::Help),
+            Key::Function(2) => self.take_screenshot(),
             Key::Function(3) => self.overlay ^= true,
             Key::Function(4) => self.look = toggled(Look::Flat),
             Key::Function(5) => self.look = toggled(Look::Heat),
             Key::Function(6) => self.toggle_animation(),
             Key::Function(7) => self.look = toggled(Look::Air),
+            Key::Function(8) => self.settings.performance ^= true,
+            Key::Function(9) => self.settings.paint_over_all ^= true,
+            Key::Function(10) => self.drawer = self.drawer.is_none().then_some(Drawer::Worlds),
             // A tap that is over within one frame still moves the view.
             _ => self.scroll(&[key], TAP_SECONDS),
         }
     }
 
-    fn command(&mut self, letter: char) {
+    fn toggle(&mut self, drawer: Drawer) {
+        self.drawer = Some(drawer).filter(|_| self.drawer != Some(drawer));
+    }
+
+    fn ask(&mut self, question: Question, drawer: Option<Drawer>) {
+        (self.question, self.drawer) = (Some(question), drawer);
+        // The key that asks must not scroll on while the user types.
+        self.held.retain(|held| matches!(held, Key::Ctrl | Key::Shift));
+    }
+
+    pub(super) fn command(&mut self, letter: char) {
         // Ctrl may come up first, and the letter must not then start to scroll.
-        self.held.retain(|held| *held != Key::Letter(letter));
+        self.held.retain(|held| !matches!(held, Key::Letter(_)));
         match letter {
             'z' => self.undo(!self.holds(Key::Shift)),
             'y' => self.undo(false),
             'c' | 'x' => self.copy(letter == 'x'),
             'v' => self.start_pasting(),
-            'e' => self.save_stamp(),
-            'o' => {
-                self.prompt = Some(Prompt { question: Question::Stamp, text: self.files.last_stamp.clone() })
+            'e' => {
+                let outcome = self.save_stamp("");
+                self.report(outcome);
             }
+            'o' => self.ask(Question::Stamp, Some(Drawer::Stamps)),
+            's' if self.holds(Key::Shift) => self.ask(Question::Name, Some(Drawer::Worlds)),
             's' => self.save(),
-            'n' => self.start_anew(),
+            'n' => {
+                let outcome = self.start_anew();
+                self.report(outcome);
+            }
             'q' => self.quitting = true,
             _ => {}
         }
     }
 
     pub(super) fn typed(&mut self, typed: char) {
-        if let Some(prompt) = &mut self.prompt {
-            prompt.text.push(typed);
-            self.palette.scrolled = 0;
-            return;
-        }
         let digit = "123456789".find(typed).or(AZERTY_DIGITS.chars().position(|key| key == typed));
         if let Some(material) = digit.and_then(|index| self.world.materials().id(NUMBERED[index]).ok()) {
             return self.choose(material);
         }
-        let ask = |question| Some(Prompt { question, text: String::new() });
+        // With a layout that is not Latin, a key does what it would with one.
+        let held = self
+            .held
+            .iter()
+            .rev()
+            .find_map(|key| if let Key::Letter(letter) = key { Some(*letter) } else { None });
+        let typed = latin(typed).or(held.filter(|_| !typed.is_ascii())).unwrap_or(typed);
         let reshaped = |change: fn(&Stamp) -> Stamp| self.tools.clipboard.as_ref().map(change);
         match typed.to_ascii_lowercase() {
             ' ' => self.paused ^= true,
@@ -138,9 +159,14 @@ impl App {
             '[' => self.tools.resize(-1),
             '>' => self.speed = (self.speed + 1).min(FASTEST),
             '<' => self.speed = (self.speed - 1).max(SLOWEST),
-            '?' => self.help ^= true,
-            '/' => self.prompt = ask(Question::Material),
-            'j' => self.prompt = ask(Question::Position),
+            '?' => self.toggle(Drawer::Help),
+            '/' => {
+                self.palette = true;
+                self.ask(Question::Material, None);
+            }
+            'j' => self.ask(Question::Position, self.drawer),
+            ';' => self.tools.square ^= true,
+            ',' => self.tools.hollow ^= true,
             'n' => self.minimap ^= true,
             'o' => self.tools.replace_only ^= true,
             'p' => self.toggle_loose(),
@@ -150,18 +176,13 @@ impl App {
         }
     }
 
-    fn answer(&mut self) {
-        let best = self.listed().first().map(|material| material.id());
-        let Some(Prompt { question, text }) = self.prompt.take() else { return };
-        match (question, best, numbers(&text, &[',', ';'])) {
-            (Question::Material, Some(material), _) => self.choose(material),
-            (Question::Material, None, _) => self.say(format!("No material matches `{text}`.")),
-            (Question::Position, _, Some([x, y])) => self.jump(|view| view.go_to(CellPos::new(x, y))),
-            (Question::Position, _, None) => self.say(format!(
+    pub fn jump_to(&mut self, text: &str) {
+        match numbers(text, &[',', ';']) {
+            Some([x, y]) => self.jump(|view| view.go_to(CellPos::new(x, y))),
+            None => self.say(format!(
                 "Type two whole numbers within {} of 0, such as 5000, -200.",
                 grainfall::WORLD_LIMIT
             )),
-            (Question::Stamp, ..) => self.load_stamp(text.trim()),
         }
     }
 }

@@ -2,25 +2,30 @@
 
 mod files;
 pub mod keys;
+pub mod meter;
 pub mod palette;
-mod prompt;
 mod saving;
+mod stamps;
+mod strokes;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod tools;
 pub mod view;
+mod worlds;
 
 use std::time::{Duration, Instant};
 
 use files::Files;
 use grainfall::{Edit, Look, World};
-use palette::Palette;
-use prompt::Prompt;
+use meter::Meter;
 use saving::Saving;
-use tools::Tools;
+use tools::{Tool, Tools};
 use view::View;
 
-use crate::base::input::{Button, Input, Key};
+use crate::{
+    base::input::{Button, Input, Key},
+    files::settings::Settings,
+};
 
 const TICKS_PER_SECOND: f64 = 60.0;
 /// The most time that the simulation catches up on, in seconds.
@@ -38,23 +43,47 @@ pub struct Message {
     since: Instant,
 }
 
+/// What stands in the place of the palette.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drawer {
+    Worlds,
+    Scenes,
+    Stamps,
+    Settings,
+    Help,
+}
+
+/// A line of the interface that a key asks the user to type in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Material,
+    Position,
+    Stamp,
+    Name,
+}
+
 pub struct App {
     pub world: World,
     pub view: View,
     pub tools: Tools,
-    pub palette: Palette,
+    pub settings: Settings,
+    pub meter: Meter,
     pub files: Files,
-    pub prompt: Option<Prompt>,
+    pub drawer: Option<Drawer>,
+    /// The interface takes it.
+    pub question: Option<Question>,
     pub look: Look,
     pub paused: bool,
     /// Ticks run at two to this power times the normal rate.
     pub speed: i32,
-    pub help: bool,
+    pub palette: bool,
+    /// The pixels that the palette covers, from the left.
+    pub covered: f64,
     pub overlay: bool,
     pub minimap: bool,
     pub message: Option<Message>,
     pub pointer: (i32, i32),
-    /// Counts inputs, so that the screen can tell when to draw its panels again.
+    /// Counts inputs, edits and messages, so that the interface can tell when to look again.
     pub revision: u64,
     pub quitting: bool,
     saving: Saving,
@@ -71,13 +100,16 @@ impl App {
             tools: Tools::new(world.materials()),
             minimap: world.is_endless(),
             world,
-            palette: Palette::default(),
+            settings: Settings::default(),
+            meter: Meter::default(),
             files: Files::default(),
-            prompt: None,
+            drawer: None,
+            question: None,
             look: Look::Natural,
             paused: false,
             speed: 0,
-            help: false,
+            palette: true,
+            covered: 0.0,
             overlay: false,
             message: None,
             pointer: (-1, -1),
@@ -89,20 +121,41 @@ impl App {
             wheel: 0.0,
             owed: 0.0,
         };
-        app.choose(app.tools.material);
-        app.say("Paint with the mouse, and scroll with the arrows. F1 shows every key.");
+
+        app.say(
+            "Paint with the mouse, and scroll with the arrows. F10 opens the menu, and F1 shows every key.",
+        );
         app
     }
 
     pub fn say(&mut self, message: impl ToString) {
+        self.revision += 1;
         self.message = Some(Message { text: message.to_string(), since: Instant::now() });
     }
 
     /// Applies and records an edit, or says why it was refused.
     fn edit(&mut self, edit: &Edit) {
+        self.revision += 1;
         match self.world.apply(edit) {
             Ok(()) => self.files.note(&self.world, edit),
             Err(error) => self.say(error),
+        }
+    }
+
+    /// An edit that is a step of undo by itself, unless it is refused.
+    fn edit_once(&mut self, edit: &Edit) {
+        match self.world.apply_marked(edit) {
+            Ok(()) => [&Edit::mark(), edit].into_iter().for_each(|edit| self.files.note(&self.world, edit)),
+            Err(error) => self.say(error),
+        }
+    }
+
+    fn undo(&mut self, back: bool) {
+        self.tools.stroke = None;
+        match (back, self.world.history()) {
+            (true, (0, _)) => self.say("Nothing to undo."),
+            (false, (_, 0)) => self.say("Nothing to redo."),
+            _ => self.edit(&if back { Edit::undo() } else { Edit::redo() }),
         }
     }
 
@@ -121,12 +174,16 @@ impl App {
                 self.drag(false);
             }
             Input::Button(Button::Middle, down) => self.dragging = down,
-            Input::Button(button, true) => {
-                if !std::mem::take(&mut self.help) && !self.click_panels() {
-                    self.press(button);
-                }
+            Input::Button(Button::Left, down)
+                if self.tools.tool == Tool::Pan && self.tools.stroke.is_none() =>
+            {
+                self.dragging = down
             }
-            Input::Button(button, false) => self.release(button),
+            Input::Button(button, true) => self.press(button),
+            Input::Button(button, false) => {
+                self.dragging &= button != Button::Left;
+                self.release(button);
+            }
             Input::Wheel(notches) => {
                 self.wheel += notches;
                 let whole = self.wheel.trunc();
@@ -134,14 +191,14 @@ impl App {
                 (0..whole.abs().min(MAX_NOTCHES) as u32).for_each(|_| self.turn_wheel(whole.signum() as i32));
             }
             Input::Key(key, down) => {
-                self.held.retain(|held| *held != key);
-                if down {
-                    self.held.push(key);
+                let is_repeat = self.held.extract_if(.., |held| *held == key).count() > 0;
+                self.held.extend(down.then_some(key));
+                if down && !is_repeat {
                     self.key(key);
                 }
             }
-            Input::Char(typed) if !self.holds(Key::Ctrl) => self.typed(typed),
-            Input::Char(_) => {}
+            Input::Char(typed) => self.typed(typed),
+            Input::Command(letter) => self.command(letter),
             Input::FocusLost => {
                 self.held.clear();
                 self.dragging = false;
@@ -156,20 +213,20 @@ impl App {
         self.paused && self.held.is_empty() && self.files.animation.is_none()
     }
 
-    fn holds(&self, key: Key) -> bool {
+    pub fn holds(&self, key: Key) -> bool {
         self.held.contains(&key)
     }
 
     fn turn_wheel(&mut self, direction: i32) {
         if self.holds(Key::Ctrl) {
             self.zoom(direction);
-        } else if !self.scroll_palette(direction) {
+        } else {
             self.tools.resize(direction);
         }
     }
 
     /// Moves the view at a stroke. A stroke in progress goes on from the new place, with no line to it.
-    fn jump(&mut self, change: impl FnOnce(&mut View)) {
+    pub fn jump(&mut self, change: impl FnOnce(&mut View)) {
         change(&mut self.view);
         self.follow();
         let cell = self.cell();
@@ -204,7 +261,7 @@ impl App {
     }
 
     fn scroll(&mut self, keys: &[Key], seconds: f64) {
-        if self.prompt.is_none() && !self.holds(Key::Ctrl) {
+        if !self.holds(Key::Ctrl) {
             let distance = seconds * SCROLL_SPEED * if self.holds(Key::Shift) { SHIFT_FACTOR } else { 1.0 };
             let (dx, dy) = keys
                 .iter()
@@ -232,7 +289,9 @@ impl App {
         }
         self.tend_checkpoints();
         self.tend_files();
-        self.message.take_if(|message| message.since.elapsed() > MESSAGE_TIME);
+        self.meter.update();
+        self.revision +=
+            u64::from(self.message.take_if(|message| message.since.elapsed() > MESSAGE_TIME).is_some());
     }
 
     fn tick(&mut self) {
@@ -241,6 +300,7 @@ impl App {
         if let Err(error) = self.world.step() {
             self.say(error);
         }
+        self.meter.note_tick(self.settings.performance.then(|| self.world.stats()));
         // A scene's own `look` takes the window along.
         if self.world.view() != before {
             let centre = self.world.view().centre();

@@ -1,27 +1,32 @@
-//! Keeps the world on disk: checkpoints, Ctrl+S, a new world, and the end of play.
+//! Keeps the world on disk: checkpoints, Ctrl+S and the end of play.
 
 use std::{
     path::{Path, PathBuf},
     time::Instant,
 };
 
-use anyhow::{Result, anyhow};
-use grainfall::World;
+use anyhow::Result;
 
-use super::{App, view::View};
+use super::App;
 use crate::{
     base::console,
-    files::{autosave::CHECKPOINT_EVERY, names::free_name, pictures::Animation, rescue, worlds},
+    files::{
+        autosave::CHECKPOINT_EVERY,
+        pictures::{Animation, write_png},
+        rescue, thumbnails, worlds,
+    },
 };
 
 #[derive(Default)]
 pub(super) struct Saving {
     /// Ctrl+S was pressed, and its checkpoint has not yet begun.
-    wanted: bool,
+    pub wanted: bool,
     /// The world's file is the spare, so it still has no name.
-    in_spare: bool,
+    pub in_spare: bool,
+    /// A scene from the menu gets a name at once, and never the spare, which the next such scene would take.
+    pub is_from_menu: bool,
     /// When the spare last could not be written.
-    spare_failed: Option<Instant>,
+    pub spare_failed: Option<Instant>,
 }
 
 impl App {
@@ -43,7 +48,10 @@ impl App {
     /// Gives a file to a scene that has none, once it has been painted in.
     fn take_spare(&mut self) -> Result<()> {
         let needed = self.world.file().is_none() && self.world.history() != (0, 0);
-        if let Some(spare) = self.files.spare.as_ref().filter(|_| needed) {
+        if needed && self.saving.is_from_menu {
+            let path = self.name_world()?;
+            self.say(format!("This is saved as {}", path.display()));
+        } else if let Some(spare) = self.files.spare.as_ref().filter(|_| needed) {
             let path = spare.adopt(&mut self.world)?;
             console::tell(format_args!("this scene is saved as {}", path.display()));
             self.saving.in_spare = true;
@@ -53,17 +61,32 @@ impl App {
     }
 
     /// The world's file, unless that is only the spare.
-    fn named_file(&self) -> Option<PathBuf> {
+    pub(super) fn named_file(&self) -> Option<PathBuf> {
         self.world.file().filter(|_| !self.saving.in_spare).map(Path::to_owned)
     }
 
     /// Saves under a free name, which is the world's own from then on.
-    fn name_world(&mut self) -> Result<PathBuf> {
-        let path = free_name(&self.files.folder, "world", "grainfall");
-        self.world.save_to(&path)?;
-        self.saving = Saving::default();
-        self.files.autosave.failure = None;
-        Ok(path)
+    pub(super) fn name_world(&mut self) -> Result<PathBuf> {
+        let path = self.files.home.worlds.next(self.files.scene.as_deref().unwrap_or(worlds::FIRST))?;
+        self.save_under(&path).map(|()| path)
+    }
+
+    pub(super) fn save_under(&mut self, path: &Path) -> Result<()> {
+        self.world.save_to(path)?;
+        (self.saving, self.files.autosave.failure) = (Saving::default(), None);
+        self.keep_thumbnail();
+        Ok(())
+    }
+
+    /// A world does well enough without one, so a failure is not told.
+    pub fn keep_thumbnail(&self) {
+        let home = &self.files.home;
+        if let Some(path) = self.world.file().and_then(|file| home.thumbnail_of(file)) {
+            _ = home
+                .thumbnails
+                .make()
+                .and_then(|()| write_png(&path, &thumbnails::of_world(&self.world)?, thumbnails::SIZE));
+        }
     }
 
     pub(super) fn save(&mut self) {
@@ -77,36 +100,14 @@ impl App {
         self.report(outcome);
     }
 
-    /// Swaps in a new endless world, which takes over the file. The old one is kept under another name.
-    pub(super) fn start_anew(&mut self) {
-        let outcome = self.replace_world();
-        self.view = View::new(&self.world, self.view.size, None);
-        self.tools.stroke = None;
-        self.tools.selection = None;
-        self.minimap = self.world.is_endless();
-        self.report(outcome);
-    }
-
-    fn replace_world(&mut self) -> Result<String> {
-        if self.files.recording.is_some() {
-            return Err(anyhow!("A recording cannot go on in a new world."));
-        }
-        let options =
-            self.files.options.clone().seed(worlds::fresh_seed()).materials(self.world.materials().clone());
-        let path = self.named_file().map_or_else(|| self.name_world(), Ok)?;
-        worlds::save(&mut self.world)?;
-        self.world = World::endless(&options)?;
-        let kept = worlds::set_aside(&path)?.unwrap_or_default();
-        self.world.save_to(&path)?;
-        Ok(format!("A new world. The old one is {}", kept.display()))
-    }
-
     /// Saves and finishes everything, whatever else fails.
     pub fn close(&mut self) -> Result<()> {
         self.follow();
         let saved = self.save_for_good().map_err(|error| rescue::after_failed_save(&mut self.world, error));
         let recorded = self.finish_recording();
         let filmed = self.files.animation.take().map_or(Ok(()), Animation::finish);
+        self.keep_thumbnail();
+        self.tend_settings();
         saved.and(recorded).and(filmed)
     }
 

@@ -4,22 +4,21 @@ use std::{path::Path, time::Duration};
 
 use grainfall::{CellPos, Options, Recording, Scene, World, WorldHash};
 
-use super::{App, palette::Choice, tools::Tool};
+use super::App;
 use crate::{
     base::input::{Button, Input, Key},
-    files::{claims::Claims, spare::Spare},
-    ui::Screen,
+    files::{claims::Claims, home::Home, spare::Spare},
 };
 
 /// A paused 400×400 box that just fills the window, so that pixels are cells.
 fn boxed() -> App {
     let mut app = App::new(World::boxed(400, 400, &Options::new()).unwrap(), (400, 400), Some(1));
     app.paused = true;
-    app.palette.hidden = true;
+
     app
 }
 
-fn endless() -> App {
+pub fn endless() -> App {
     App::new(World::endless(&Options::new()).unwrap(), (1280, 720), None)
 }
 
@@ -34,7 +33,7 @@ impl App {
 
     fn ctrl(&mut self, letter: char) {
         self.handle(Input::Key(Key::Ctrl, true));
-        self.tap(Key::Letter(letter));
+        self.handle(Input::Command(letter));
         self.handle(Input::Key(Key::Ctrl, false));
     }
 
@@ -45,11 +44,11 @@ impl App {
         self.handle(Input::Button(button, false));
     }
 
-    fn frames(&mut self, count: u32) {
+    pub fn frames(&mut self, count: u32) {
         (0..count).for_each(|_| self.advance(Duration::from_secs(1) / 60, None));
     }
 
-    fn total(&self, name: &str) -> f64 {
+    pub fn total(&self, name: &str) -> f64 {
         self.world.totals(self.world.view()).unwrap().of(self.world.materials().id(name).unwrap()).cells()
     }
 
@@ -139,7 +138,7 @@ fn heat_cool_hand_and_blast_act_under_the_pointer() {
 #[test]
 fn a_selection_is_cut_turned_pasted_and_saved_as_a_stamp() {
     let (mut app, folder) = (boxed(), tempfile::tempdir().unwrap());
-    app.files.folder = folder.path().into();
+    app.files.home = Home::new(folder.path());
     app.type_in("5r");
     app.stroke(Button::Left, &[(10, 10), (50, 12)]);
     app.type_in("m");
@@ -151,31 +150,55 @@ fn a_selection_is_cut_turned_pasted_and_saved_as_a_stamp() {
     app.type_in("t");
     app.stroke(Button::Left, &[(200, 200)]);
     assert_eq!([(200, 218), (218, 200)].map(|(x, y)| app.name_at(x, y)), ["wood", "air"]);
-    app.ctrl('o');
-    app.tap(Key::Enter);
+    app.find_stamp("stamp-1");
     app.stroke(Button::Left, &[(300, 300)]);
     assert_eq!((app.name_at(318, 300), app.total("wood")), ("wood", 246.0));
 }
 
 #[test]
-fn the_palette_takes_clicks_and_searches_and_never_covers_the_middle() {
+fn loose_matter_spares_a_cup_unless_it_paints_over_all() {
+    let mut app = boxed();
+    app.type_in("3r,");
+    app.stroke(Button::Left, &[(100, 100), (199, 199)]);
+    let wall = f64::from(100 * 100 - 84 * 84);
+    app.type_in(",2");
+    app.stroke(Button::Left, &[(100, 100), (199, 199)]);
+    assert_eq!((app.total("steel"), app.total("water")), (wall, 10_000.0 - wall));
+    app.tap(Key::Function(9));
+    app.stroke(Button::Left, &[(100, 100), (199, 199)]);
+    assert_eq!(app.total("water"), 10_000.0);
+}
+
+#[test]
+fn the_brush_can_be_square_and_an_ellipse_fits_its_drag() {
+    let mut app = boxed();
+    app.type_in("3;");
+    app.stroke(Button::Left, &[(50, 50)]);
+    app.type_in("50");
+    app.stroke(Button::Left, &[(100, 100), (299, 199)]);
+    assert_eq!(app.total("steel"), 17.0 * 17.0);
+    assert!((app.total("wood") / 20_000.0 - std::f64::consts::FRAC_PI_4).abs() < 0.01);
+    assert_eq!([(100, 150), (200, 199), (110, 110)].map(|(x, y)| app.name_at(x, y)), ["wood", "wood", "air"]);
+}
+
+#[test]
+fn a_refused_fill_leaves_undo_and_redo_as_they_were() {
     let mut app = endless();
-    app.type_in("/merc");
-    app.tap(Key::Enter);
-    assert_eq!(app.world.materials()[app.tools.material].name(), "mercury");
-    let (_, widgets) = app.panel().unwrap();
-    let fill = widgets.iter().find(|widget| matches!(widget.choice, Choice::Tool(Tool::Fill))).unwrap().area;
-    app.stroke(Button::Left, &[(fill.x + 2, fill.y + 2)]);
-    assert_eq!((app.tools.tool, app.world.history()), (Tool::Fill, (0, 0)));
-    let mut screen = Screen::default();
-    for size in [(1, 1), (0, 0), (3, 900), (900, 3), (200, 150), (320, 240), (640, 480), (2560, 1440)] {
-        app.handle(Input::Resize(size.0, size.1));
-        app.frames(1);
-        screen.update(&mut app);
-        let picture = screen.compose(&app, Default::default());
-        assert_eq!(picture.pixels.len() as u32, picture.size.0 * picture.size.1);
-        assert!(app.panel().is_none_or(|(area, _)| !area.contains((size.0 as i32 / 2, size.1 as i32 / 2))));
-    }
+    app.stroke(Button::Left, &[(640, 100)]);
+    app.ctrl('z');
+    app.type_in("f");
+    app.stroke(Button::Left, &[(640, 100)]);
+    assert_eq!(app.world.history(), (0, 1));
+    app.ctrl('y');
+    assert!(app.total("sand") > 0.0 && app.name_at(0, -100) == "air");
+}
+
+#[test]
+fn a_held_key_acts_once_and_cyrillic_keys_work() {
+    let mut app = boxed();
+    (0..4).for_each(|_| app.handle(Input::Key(Key::Function(3), true)));
+    app.type_in("кю");
+    assert_eq!((app.overlay, app.tools.tool, app.world.tick()), (true, super::Tool::Rect, 1));
 }
 
 #[test]
@@ -203,8 +226,10 @@ fn the_view_scrolls_drags_jumps_and_stops_at_the_limit() {
     assert!(scrolled.x > 140 && app.view.centre() == scrolled);
     app.stroke(Button::Middle, &[(700, 400), (600, 300)]);
     assert_eq!(app.view.centre(), scrolled.offset(50, 50));
-    app.type_in("j2000000000, -70");
-    app.tap(Key::Enter);
+    app.type_in("\\");
+    app.stroke(Button::Left, &[(600, 300), (700, 400)]);
+    assert_eq!((app.view.centre(), app.world.history()), (scrolled, (0, 0)));
+    app.jump_to("2000000000, -70");
     assert_eq!(app.view.centre(), CellPos::new(app.world.bounds().max().x, -70));
     app.tap(Key::Home);
     assert_eq!(app.world.view().centre(), CellPos::default());
@@ -213,12 +238,11 @@ fn the_view_scrolls_drags_jumps_and_stops_at_the_limit() {
 #[test]
 fn a_jump_in_mid_stroke_draws_no_line_and_a_release_outside_ends_it() {
     let mut app = endless();
-    app.type_in("\"j3000,-2000");
-    app.tap(Key::Enter);
+    app.type_in("\"");
+    app.jump_to("3000,-2000");
     app.handle(Input::Pointer(640, 360));
     app.handle(Input::Button(Button::Left, true));
-    app.type_in("j3400,-2000");
-    app.tap(Key::Enter);
+    app.jump_to("3400,-2000");
     app.handle(Input::Pointer(650, 360));
     assert_eq!([3000, 3200, 3404].map(|x| app.name_at(x, -2000)), ["steel", "air", "steel"]);
     app.handle(Input::Pointer(5000, 360));
@@ -307,7 +331,7 @@ fn a_new_world_keeps_the_old_one() {
 /// A scene with no file, and its spare in `folder`, in which a dab of steel has been painted.
 fn painted_scene(folder: &Path, claims: &Claims, x: i32) -> App {
     let mut app = boxed();
-    app.files.folder = folder.into();
+    app.files.home = Home::new(folder);
     app.files.spare = Some(Spare::new(folder.into(), claims));
     app.frames(1);
     assert_eq!(app.world.file(), None, "a scene that is only looked at needs no file");
@@ -348,16 +372,16 @@ fn a_spare_file_that_cannot_be_written_is_shown() {
 
 #[test]
 fn saving_or_leaving_an_unnamed_scene_gives_it_a_name() {
-    for (letter, name) in [('s', "world-1.grainfall"), ('n', "world-1-1.grainfall")] {
+    for (letter, file) in [('s', "world-1.grainfall"), ('n', "world-2.grainfall")] {
         let folder = tempfile::tempdir().unwrap();
         let mut app = painted_scene(folder.path(), &Claims::new(&[], &[]), 100);
         app.stroke(Button::Left, &[(200, 100)]);
         let hash = app.world.hash().unwrap();
         app.ctrl(letter);
         app.ctrl('s');
-        assert_eq!(app.world.file().unwrap(), folder.path().join("world-1.grainfall"));
+        assert_eq!(app.world.file().unwrap(), folder.path().join(file));
         drop(app);
-        assert_eq!(saved_hash(&folder.path().join(name)), hash);
+        assert_eq!(saved_hash(&folder.path().join("world-1.grainfall")), hash);
     }
 }
 

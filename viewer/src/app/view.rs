@@ -11,9 +11,6 @@ const ENDLESS_SCALE: f64 = 2.0;
 /// The view of `grainfall run` in an endless world, in cells.
 pub const STANDARD_VIEW: (u32, u32) = (1920, 1080);
 
-/// In pixels, before panels are scaled.
-const MINIMAP_SIZE: (u32, u32) = (176, 100);
-const MINIMAP_MARGIN: i32 = 6;
 /// The minimap shows this many windows across, within the limits on cells per pixel that follow.
 const MINIMAP_SPAN: f64 = 4.0;
 const MINIMAP_FINEST: u32 = 8;
@@ -79,6 +76,12 @@ impl View {
         self.centre = (self.centre.0 + dx / self.zoom.scale(), self.centre.1 + dy / self.zoom.scale());
     }
 
+    /// Moves a box that is in the middle to the right of some pixels, as far as there is room.
+    pub fn step_aside(&mut self, bounds: CellRect, covered: f64) {
+        let spare = f64::from(self.size.0) - f64::from(bounds.width()) * self.zoom.scale();
+        self.scroll(-spare.clamp(0.0, covered) / 2.0, 0.0);
+    }
+
     /// Keeps the middle of the window in the world.
     pub fn keep_near(&mut self, bounds: CellRect) {
         let (min, max) = (bounds.min(), bounds.max());
@@ -101,17 +104,9 @@ impl View {
         self.scroll(-dx, -dy);
     }
 
-    /// The minimap's camera and top left pixel, if the window has room for it.
-    pub fn minimap(&self, scale: i32) -> Option<(Camera, (i32, i32))> {
-        let (width, height) = (MINIMAP_SIZE.0 * scale as u32, MINIMAP_SIZE.1 * scale as u32);
+    /// The camera of a minimap that has this many pixels.
+    pub fn minimap(&self, (width, height): (u32, u32)) -> Camera {
         let cells = (MINIMAP_SPAN * f64::from(self.size.0) / self.zoom.scale() / f64::from(width)) as u32;
-        let camera = Camera::new(
-            self.centre,
-            width,
-            height,
-            Zoom::reduced(cells.clamp(MINIMAP_FINEST, MINIMAP_COARSEST)),
-        );
-        (self.size.0 >= 3 * width && self.size.1 >= 3 * height)
-            .then(|| (camera, ((self.size.0 - width) as i32 - MINIMAP_MARGIN, MINIMAP_MARGIN)))
+        Camera::new(self.centre, width, height, Zoom::reduced(cells.clamp(MINIMAP_FINEST, MINIMAP_COARSEST)))
     }
 }

@@ -13,9 +13,10 @@ pub enum Key {
     Backspace,
     Delete,
     Home,
+    End,
     Tab,
     Function(u8),
-    /// In lower case. Only for holding and for Ctrl: all else that is typed comes as `Input::Char`.
+    /// In lower case. Only for holding: what is typed comes as `Input::Char` or `Input::Command`.
     Letter(char),
 }
 
@@ -34,8 +35,11 @@ pub enum Input {
     Button(Button, bool),
     /// Notches, away from the user.
     Wheel(f32),
+    /// A key that is held comes down again and again.
     Key(Key, bool),
     Char(char),
+    /// A Latin letter in lower case, typed with Ctrl or Cmd. Holding it repeats only undo and redo.
+    Command(char),
     FocusLost,
     Quit,
 }

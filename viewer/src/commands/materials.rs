@@ -1,7 +1,7 @@
 //! `grainfall materials`.
 
 use anyhow::Result;
-use grainfall::{Material, Materials};
+use grainfall::{Fact, Material, MaterialId, Materials};
 use serde_json::json;
 
 use crate::base::console;
@@ -10,6 +10,8 @@ pub fn list(materials: &Materials, json: bool, markdown: bool) -> Result<()> {
     materials.notes().iter().for_each(console::tell);
     let rows = |row: &dyn Fn(&Material) -> String| materials.iter().map(row).collect::<Vec<_>>().join("\n");
     let text = if json {
+        let names = |ids: &[MaterialId]| ids.iter().map(|&id| materials[id].name()).collect::<Vec<_>>();
+        let fact = |it: &Fact| json!({"verb": it.verb, "celsius": it.celsius, "with": names(&it.with), "into": names(&it.into)});
         let object = |it: &Material| {
             json!({
                 "name": it.name(),
@@ -19,6 +21,8 @@ pub fn list(materials: &Materials, json: bool, markdown: bool) -> Result<()> {
                 "density": (f64::from(it.density()) * 1e4).round() / 1e4,
                 "colour": it.colour().to_string(),
                 "description": it.description(),
+            "tags": it.tags(),
+            "facts": materials.facts(it.id()).iter().map(fact).collect::<Vec<_>>(),
             })
         };
         serde_json::to_string_pretty(&materials.iter().map(object).collect::<Vec<_>>())?

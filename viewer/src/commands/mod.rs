@@ -18,6 +18,9 @@ use crate::{
 };
 
 pub fn execute(cli: &Cli) -> Result<()> {
+    if cli.command.is_none() {
+        crate::window::system::shun_input_methods()?;
+    }
     signals::listen()?;
     let options = cli.options()?;
     match &cli.command {

@@ -14,7 +14,7 @@ pub const CHECKPOINT_EVERY: Duration = Duration::from_secs(5);
 /// Starts checkpoints when they are due, without ever waiting for the disk.
 pub struct Autosave {
     /// In ticks; otherwise they go by the clock.
-    interval: Option<u64>,
+    pub interval: Option<u64>,
     /// When the last one began.
     began: Instant,
     /// The tick that has been looked at.

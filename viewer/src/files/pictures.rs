@@ -2,12 +2,12 @@
 
 use std::{
     fs::File,
-    io::{BufWriter, Write},
+    io::{BufReader, BufWriter, Write},
     path::{Path, PathBuf},
     thread::JoinHandle,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use crossbeam_channel::{Sender, bounded};
 
 /// Frames that may wait for the encoder.
@@ -36,6 +36,19 @@ pub fn write_png(path: &Path, pixels: &[u32], (width, height): (u32, u32)) -> Re
         Ok(file.flush()?)
     };
     write().with_context(|| cannot_write(path))
+}
+
+/// Reads what `write_png` wrote: its red, green and blue, and its size.
+pub fn read_png(path: &Path) -> Result<(Vec<u8>, [usize; 2])> {
+    let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
+    let (width, height) = reader.info().size();
+    ensure!(
+        reader.output_color_type() == (png::ColorType::Rgb, png::BitDepth::Eight)
+            && width.max(height) <= 1024
+    );
+    let mut bytes = vec![0; 3 * (width * height) as usize];
+    reader.next_frame(&mut bytes)?;
+    Ok((bytes, [width as usize, height as usize]))
 }
 
 /// A GIF that a thread of its own encodes. Each frame after the first holds only what changed.
@@ -67,9 +80,9 @@ impl Animation {
         Ok(Self { frames, encoder, path: path.into(), size })
     }
 
-    /// Whether `add` would have to wait for the encoder.
-    pub fn is_behind(&self) -> bool {
-        self.frames.is_full()
+    /// Takes frames on another thread, unless the encoder is behind. `finish` waits until it is dropped.
+    pub fn inlet(&self) -> Option<Sender<Vec<u32>>> {
+        (!self.frames.is_full()).then(|| self.frames.clone())
     }
 
     pub fn add(&self, pixels: &[u32]) {

@@ -22,9 +22,16 @@ pub fn home_folder() -> Result<PathBuf> {
     Ok(folders.data_dir().join("grainfall"))
 }
 
-/// The user's own world.
-pub fn home_world() -> Result<PathBuf> {
-    Ok(home_folder()?.join("world.grainfall"))
+/// The name of the user's own world, until another is chosen in the menu.
+pub const FIRST: &str = "world";
+
+/// Call this before a world's file is renamed or deleted. It also finishes the recovery from a crash, which would
+/// otherwise be parted from its journal.
+pub fn ensure_closed(path: &Path) -> Result<()> {
+    match World::open(path, &Options::new().threads(1)) {
+        Err(error @ Error::InUse(_)) => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// Renames the world at `path`, if there is one, to make room for a new one. Returns its new name.
@@ -32,10 +39,7 @@ pub fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
     if !holds_something(path) {
         return Ok(None);
     }
-    // Opening also finishes the recovery from a crash, which a rename would part from its journal.
-    if let Err(error @ Error::InUse(_)) = World::open(path, &Options::new()) {
-        return Err(error.into());
-    }
+    ensure_closed(path)?;
     let kept = free_name(&path.with_file_name(""), path.file_stem().unwrap_or_default(), "grainfall");
     std::fs::rename(path, &kept).with_context(|| format!("cannot rename {}", path.display()))?;
     Ok(Some(kept))
@@ -43,6 +47,13 @@ pub fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
 
 pub fn fresh_seed() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(1, |time| time.as_micros() as u64 % SEEDS)
+}
+
+/// A number is itself, other text always gives the same seed, and no text gives a fresh one.
+pub fn seed_of(text: &str) -> u64 {
+    let text = text.trim().to_lowercase();
+    let worded = || text.bytes().fold(0, |seed, byte| (seed * 257 + u64::from(byte)) % SEEDS);
+    crate::base::text::seed(&text).unwrap_or_else(|_| if text.is_empty() { fresh_seed() } else { worded() })
 }
 
 /// What to tell the user if the last save to `path` displaced another world.

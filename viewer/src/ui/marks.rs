@@ -1,107 +1,187 @@
 //! What is drawn on the world: the chunk overlay, hinges, the selection, and a preview of the tool.
 
-use grainfall::{Camera, CellPos, CellRect};
+use egui::{Color32, Context, LayerId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2};
+use grainfall::{Camera, CellPos, CellRect, Stamp};
 
-use super::Picture;
-use crate::{
-    app::{App, tools::Tool},
-    base::area::Area,
+use super::{
+    router::is_over_panel,
+    theme::{ACCENT, colour},
 };
+use crate::app::{App, tools::Tool};
 
 const PHASES: [u32; 4] = [0xff_50_50, 0x50_e0_50, 0x50_90_ff, 0xff_d0_40];
-const PREVIEW: u32 = 0xb0_ff_ff_ff;
-const HINGE: u32 = 0xff_ff_ff_ff;
-const MOTOR: u32 = 0xff_ff_b0_30;
-const SHADOW: u32 = 0x60_00_00_00;
+const PREVIEW: Color32 = Color32::from_rgba_premultiplied(210, 210, 210, 210);
+const SHADOW: Color32 = Color32::from_black_alpha(90);
+const SELECTION: Color32 = Color32::from_rgba_premultiplied(15, 25, 40, 40);
+/// A stamp that is being placed is shown in at most this many blocks each way.
+const BLOCKS: f64 = 160.0;
 
-/// Clamped, so that what is far out of sight stays cheap to draw.
-fn pixel(camera: &Camera, cell: CellPos) -> (i32, i32) {
-    let (x, y) = camera.pixel_of(cell);
-    (x.clamp(-20_000, 20_000) as i32, y.clamp(-20_000, 20_000) as i32)
+/// Finds cells in a picture, in points.
+pub struct Lens {
+    pub camera: Camera,
+    pub scale: f32,
 }
 
-fn middle(camera: &Camera, cell: CellPos) -> (i32, i32) {
-    let ((x, y), half) = (pixel(camera, cell), camera.zoom().scale() as i32 / 2);
-    (x + half, y + half)
+impl Lens {
+    /// Clamped, so that what is far out of sight stays cheap to draw.
+    fn corner(&self, cell: CellPos) -> Pos2 {
+        let (x, y) = self.camera.pixel_of(cell);
+        pos2(x.clamp(-20_000, 20_000) as f32, y.clamp(-20_000, 20_000) as f32) / self.scale
+    }
+
+    pub fn area(&self, rect: CellRect) -> Rect {
+        let min = self.corner(rect.min());
+        Rect::from_min_max(min, self.corner(rect.max().offset(1, 1)).max(min + Vec2::splat(1.0 / self.scale)))
+    }
+
+    fn around(&self, cell: CellPos, radius: u32) -> Rect {
+        self.area(CellRect::centred(cell, 2 * radius + 1, 2 * radius + 1))
+    }
+
+    fn middle(&self, cell: CellPos) -> Pos2 {
+        self.around(cell, 0).center()
+    }
 }
 
-pub(super) fn area(camera: &Camera, rect: CellRect) -> Area {
-    let ((x, y), (right, bottom)) = (pixel(camera, rect.min()), pixel(camera, rect.max().offset(1, 1)));
-    Area { x, y, width: (right - x).max(1), height: (bottom - y).max(1) }
+pub fn move_with_ticks(app: &App) -> bool {
+    app.overlay || app.world.hinges().next().is_some()
 }
 
-pub(super) fn draw(picture: &mut Picture, app: &App) {
-    let camera = app.view.camera();
+struct Pen {
+    lens: Lens,
+    painter: Painter,
+}
+
+pub fn paint(context: &Context, app: &App) {
+    let (camera, scale) = (app.view.camera(), context.pixels_per_point());
+    let pen = Pen { lens: Lens { camera, scale }, painter: context.layer_painter(LayerId::background()) };
     if app.overlay {
-        let seen = camera.rect().intersection(app.world.bounds()).filter(|_| camera.zoom().scale() >= 0.5);
-        seen.into_iter()
-            .flat_map(CellRect::chunks)
-            .for_each(|chunk| picture.outline(area(&camera, chunk.rect()), 0x20_ff_ff_ff));
-        for (chunk, dirty) in app.world.dirty_rects() {
-            picture.fill(area(&camera, chunk.rect()), 0x28 << 24 | PHASES[chunk.phase()]);
-            picture.outline(area(&camera, dirty), 0xff << 24 | PHASES[chunk.phase()]);
-        }
+        pen.chunks(app);
     }
     for (at, motor) in app.world.hinges().filter(|hinge| camera.rect().contains(hinge.0)) {
-        picture.circle(middle(&camera, at), 7, 0xff << 24);
-        picture.circle(middle(&camera, at), 5, if motor.is_some() { MOTOR } else { HINGE });
+        pen.painter.circle(
+            pen.lens.middle(at),
+            3.0,
+            if motor.is_some() { ACCENT } else { Color32::WHITE },
+            Stroke::new(1.2, Color32::BLACK),
+        );
     }
-    if let Some(selection) = app.tools.selection {
-        picture.fill(area(&camera, selection), 0x28_60_a0_ff);
-        picture.outline(area(&camera, selection), PREVIEW);
+    if let Some(selection) = app.tools.selection.map(|rect| pen.lens.area(rect)) {
+        pen.painter.rect_filled(selection.intersect(context.content_rect()), 0, SELECTION);
+        pen.outline(selection, false);
     }
-    if app.pointer_in_window() || app.tools.stroke.is_some() {
-        preview(picture, app, &camera);
+    if app.pointer_in_window() && !is_over_panel(context, app) || app.tools.stroke.is_some() {
+        pen.preview(app);
     }
 }
 
-fn preview(picture: &mut Picture, app: &App, camera: &Camera) {
-    let (tools, cell, scale) = (&app.tools, app.cell(), camera.zoom().scale());
-    let middle = |cell| middle(camera, cell);
-    let ring = |picture: &mut Picture, cell, radius: u32| {
-        let diameter = (f64::from(2 * radius + 1) * scale) as u32;
-        picture.circle(middle(cell), diameter + 2, SHADOW);
-        picture.circle(middle(cell), diameter, PREVIEW);
-    };
-    let start = tools.stroke.map_or(cell, |stroke| stroke.start);
-    match tools.stroke.map_or(tools.tool, |stroke| stroke.tool) {
-        Tool::Rect | Tool::Select | Tool::Fill | Tool::Pick | Tool::Loosen => {
-            picture.outline(area(camera, CellRect::between(start, cell)), PREVIEW)
+impl Pen {
+    /// A light line on a dark one, cut to the window, so that it shows on anything and its size does not matter.
+    fn path(&self, points: &[Pos2]) {
+        let window = self.painter.clip_rect().expand(4.0);
+        for (width, colour) in [(3.0, SHADOW), (1.0, PREVIEW)] {
+            let lines = points.windows(2).filter_map(|ends| clipped([ends[0], ends[1]], window));
+            self.painter.extend(lines.map(|ends| Shape::line_segment(ends, Stroke::new(width, colour))));
         }
-        Tool::Blast => ring(picture, cell, tools.blast_radius()),
-        Tool::Wind => {
-            picture.line(middle(start), middle(cell), PREVIEW);
-            ring(picture, start, tools.blast_radius());
+    }
+
+    fn outline(&self, rect: Rect, is_round: bool) {
+        if !is_round {
+            return self.path(&[
+                rect.left_top(),
+                rect.right_top(),
+                rect.right_bottom(),
+                rect.left_bottom(),
+                rect.left_top(),
+            ]);
         }
-        Tool::Hinge | Tool::Motor => {
-            picture.line(middle(start), middle(cell), PREVIEW);
-            ring(picture, start, 1);
+        let sides = (rect.size().max_elem().sqrt() * 4.0).clamp(12.0, 160.0) as u32;
+        let point = |side: u32| {
+            rect.center()
+                + Vec2::angled(side as f32 / sides as f32 * std::f32::consts::TAU) * rect.size() / 2.0
+        };
+        self.path(&(0..=sides).map(point).collect::<Vec<_>>());
+    }
+
+    fn chunks(&self, app: &App) {
+        let (camera, window, mut mesh) = (self.lens.camera, self.painter.clip_rect(), Mesh::default());
+        let seen = camera.rect().intersection(app.world.bounds()).filter(|_| camera.zoom().scale() >= 0.5);
+        let (thin, faint) = (1.0 / self.lens.scale, Color32::from_white_alpha(40));
+        for rect in seen.into_iter().flat_map(CellRect::chunks).map(|chunk| self.lens.area(chunk.rect())) {
+            mesh.add_colored_rect(rect.with_max_x(rect.min.x + thin).intersect(window), faint);
+            mesh.add_colored_rect(rect.with_max_y(rect.min.y + thin).intersect(window), faint);
         }
-        Tool::Brush if tools.stroke.is_some() && !tools.path.is_empty() => {
-            tools.path.windows(2).for_each(|ends| picture.line(middle(ends[0]), middle(ends[1]), PREVIEW));
-            tools.path.iter().for_each(|&at| ring(picture, at, tools.radius));
+        let dirty = app.world.dirty_rects().filter(|it| it.0.rect().intersection(camera.rect()).is_some());
+        for (chunk, dirty) in dirty {
+            let colour = colour(PHASES[chunk.phase()]);
+            mesh.add_colored_rect(
+                self.lens.area(chunk.rect()).intersect(window),
+                colour.gamma_multiply(0.16),
+            );
+            self.painter.rect_stroke(self.lens.area(dirty), 0, Stroke::new(thin, colour), StrokeKind::Inside);
         }
-        Tool::Line => {
-            picture.line(middle(start), middle(cell), PREVIEW);
-            [start, cell].into_iter().for_each(|end| ring(picture, end, tools.radius));
+        self.painter.add(mesh);
+    }
+
+    fn preview(&self, app: &App) {
+        let (tools, cell, lens) = (&app.tools, app.cell(), &self.lens);
+        let start = tools.stroke.map_or(cell, |stroke| stroke.start);
+        let ring = |cell, radius| self.outline(lens.around(cell, radius), true);
+        let brush = |cell| self.outline(lens.around(cell, tools.radius), !tools.square);
+        let (tool, span) = (
+            tools.stroke.map_or(tools.tool, |stroke| stroke.tool),
+            lens.area(CellRect::between(start, cell)),
+        );
+        if matches!(tool, Tool::Wind | Tool::Hinge | Tool::Motor | Tool::Line) && start != cell {
+            self.path(&[lens.middle(start), lens.middle(cell)]);
         }
-        Tool::Paste => {
-            let Some((stamp, rect)) = tools.pasting(cell) else { return };
-            let materials = app.world.materials();
-            // One sample for each pixel or cell, whichever is larger, and fewer for a large stamp.
-            let seen = rect.intersection(camera.rect()).unwrap_or(rect);
-            let step = (1.0 / scale).max(1.0).max((seen.area() as f64).sqrt() / 300.0).ceil() as usize;
-            for y in (seen.min().y..=seen.max().y).step_by(step) {
-                for x in (seen.min().x..=seen.max().x).step_by(step) {
-                    let name = stamp.name_at((x - rect.min().x) as u32, (y - rect.min().y) as u32);
-                    if let Some(id) = name.and_then(|name| materials.id(name).ok()) {
-                        let block = area(camera, CellRect::new((x, y), step as u32, step as u32));
-                        picture.fill(block, 0xb0 << 24 | materials[id].colour().pixel());
-                    }
+        match tool {
+            Tool::Rect | Tool::Ellipse => {
+                let inside = span.shrink(lens.around(cell, 0).width() * tools.radius.max(1) as f32);
+                self.outline(span, tool == Tool::Ellipse);
+                (tools.hollow && inside.is_positive()).then(|| self.outline(inside, tool == Tool::Ellipse));
+            }
+            Tool::Select | Tool::Fill | Tool::Pick | Tool::Loosen => self.outline(span, false),
+            Tool::Blast | Tool::Wind => ring(start, tools.blast_radius()),
+            Tool::Hinge | Tool::Motor => ring(start, 1),
+            Tool::Brush if tools.stroke.is_some() && !tools.path.is_empty() => {
+                self.path(&tools.path.iter().map(|&at| lens.middle(at)).collect::<Vec<_>>());
+                [start, cell].into_iter().for_each(brush);
+            }
+            Tool::Brush => brush(cell),
+            Tool::Line => [start, cell].into_iter().for_each(brush),
+            Tool::Paste => {
+                tools.pasting(cell).into_iter().for_each(|(stamp, rect)| self.stamp(app, stamp, rect))
+            }
+            Tool::Heat | Tool::Cool | Tool::Hand => ring(cell, tools.radius),
+            Tool::Pan => {}
+        }
+    }
+
+    fn stamp(&self, app: &App, stamp: &Stamp, rect: CellRect) {
+        let (materials, camera, mut mesh) = (app.world.materials(), self.lens.camera, Mesh::default());
+        let seen = rect.intersection(camera.rect()).unwrap_or(rect);
+        let step = (1.0 / camera.zoom().scale()).max((seen.area() as f64).sqrt() / BLOCKS).ceil() as usize;
+        for y in (seen.min().y..=seen.max().y).step_by(step) {
+            for x in (seen.min().x..=seen.max().x).step_by(step) {
+                let name = stamp.name_at((x - rect.min().x) as u32, (y - rect.min().y) as u32);
+                if let Some(id) = name.and_then(|name| materials.id(name).ok()) {
+                    let block = self.lens.area(CellRect::new((x, y), step as u32, step as u32));
+                    mesh.add_colored_rect(block, colour(materials[id].colour().pixel()).gamma_multiply(0.7));
                 }
             }
-            picture.outline(area(camera, rect), PREVIEW);
         }
-        _ => ring(picture, cell, tools.radius),
+        self.painter.add(mesh);
+        self.outline(self.lens.area(rect), false);
     }
+}
+
+/// The part of a line that is in `rect`.
+fn clipped([from, to]: [Pos2; 2], rect: Rect) -> Option<[Pos2; 2]> {
+    let (mut first, mut last, way) = (0f32, 1f32, to - from);
+    for axis in 0..2 {
+        let [near, far] = [rect.min, rect.max].map(|edge| (edge[axis] - from[axis]) / way[axis]);
+        (first, last) = (first.max(near.min(far)), last.min(near.max(far)));
+    }
+    (first < last).then(|| [from + way * first, from + way * last])
 }

@@ -76,6 +76,9 @@ fn materials_are_listed_and_the_manuals_table_is_current() {
     let listed = desk.json("materials");
     let steel = listed.as_array().unwrap().iter().find(|it| it["name"] == "steel").unwrap();
     assert_eq!((&steel["kind"], &steel["key"]), (&json!("solid"), &json!("#808080")));
+    let water = listed.as_array().unwrap().iter().find(|it| it["name"] == "water").unwrap();
+    let boils = json!({"verb": "boils", "celsius": 100.0, "with": [], "into": ["steam"]});
+    assert!(water["facts"].as_array().unwrap().contains(&boils) && water["tags"][0].is_string());
     let manual =
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/materials.md")).unwrap();
     let table = desk.text("materials --markdown");

@@ -11,6 +11,7 @@ use grainfall::{CellRect, Options, World};
 
 use crate::{Desk, Running, wait_for};
 
+const PICTURES: &str = ".local/share/grainfall/pictures";
 const HOME_WORLD: &str = ".local/share/grainfall/world.grainfall";
 
 struct Display {
@@ -45,7 +46,10 @@ impl Display {
 
     /// Returns the program and its window, which is in the top left corner and has the focus.
     fn open(&self, desk: &Desk, args: &str) -> (Running, String) {
-        let running = Running(desk.command(args).env("DISPLAY", &self.name).spawn().unwrap());
+        // No such input method runs here, which minifb would crash on.
+        let running = Running(
+            desk.command(args).env("DISPLAY", &self.name).env("XMODIFIERS", "@im=ibus").spawn().unwrap(),
+        );
         let find = || self.xdotool("search --onlyvisible --name ^Grainfall");
         wait_for("the window", || !find().is_empty());
         let window = find();
@@ -57,7 +61,7 @@ impl Display {
 
     /// Takes a screenshot, which also waits until all input so far has been handled.
     fn screenshot(&self, desk: &Desk) -> (u32, u32) {
-        let path = desk.path("grainfall-1.png");
+        let path = desk.path(PICTURES).join("grainfall-1.png");
         self.xdotool("sleep 0.2 key F2");
         let size = || {
             Some(
@@ -110,7 +114,7 @@ fn a_long_session_paints_scrolls_resizes_saves_and_replays() {
         ["sand", "wood", "brick"].map(|name| totals.of(world.materials().id(name).unwrap()).cells());
     assert!(sand > 50.0 && wood == 0.0 && brick == 200.0, "{sand} {wood} {brick}");
     let (centre, hash) = (world.view().centre(), world.hash().unwrap().to_string());
-    assert!(centre.x > 50 && desk.read("grainfall-1.gif").starts_with(b"GIF"));
+    assert!(centre.x > 50 && desk.read(&format!("{PICTURES}/grainfall-1.gif")).starts_with(b"GIF"));
     drop(world);
     assert_eq!(desk.json("run play.toml --threads 3")["hash"], hash);
 
@@ -182,4 +186,36 @@ fn a_recording_whose_name_is_not_unicode_replays() {
     running.signal("TERM");
     running.succeeds();
     assert!(desk.command("run").arg(name).output().unwrap().status.success());
+}
+
+#[test]
+fn the_menu_makes_saves_and_opens_worlds_and_the_palette_chooses() {
+    let (Some(display), desk) = (Display::start(), Desk::new()) else { return };
+    let (mut running, window) = display.open(&desk, "");
+    let click = |at: &str| {
+        _ = display.xdotool(&format!("mousemove {at} sleep 0.2 mousedown 1 sleep 0.1 mouseup 1 sleep 0.3"))
+    };
+    let enters = |name: &str| {
+        wait_for(name, || {
+            display.xdotool(&format!("getwindowname {window}")) == format!("Grainfall - {name}")
+        })
+    };
+    let (menu, new_box, gravel, second_world) = ("26 26", "303 211", "60 250", "75 352");
+    [menu, new_box].into_iter().for_each(click);
+    enters("box");
+    [gravel, "640 360"].into_iter().for_each(click);
+    display.xdotool("key ctrl+shift+s type castle");
+    display.xdotool("key Return");
+    enters("castle");
+    click(second_world);
+    enters("box-1");
+    display.xdotool("keydown ctrl keydown n sleep 1.2 keyup n keyup ctrl keydown F2 sleep 1.2 keyup F2");
+    enters("world-1");
+    display.xdotool("key ctrl+q");
+    running.succeeds();
+    let home = desk.path(".local/share/grainfall");
+    assert!(!home.join("world-2.grainfall").exists() && desk.path(PICTURES).read_dir().unwrap().count() == 1);
+    assert!(desk.json("run .local/share/grainfall/castle.grainfall --ticks 0")["totals"]["gravel"].is_u64());
+    let (_running, window) = display.open(&desk, "");
+    assert_eq!(display.xdotool(&format!("getwindowname {window}")), "Grainfall - world-1");
 }

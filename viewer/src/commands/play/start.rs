@@ -36,10 +36,11 @@ fn start_file(recording: &Path) -> PathBuf {
 }
 
 impl<'a> Start<'a> {
-    pub fn open(cli: &'a Cli, options: &Options) -> Result<Self> {
+    /// `own` is the file of the user's own world.
+    pub fn open(cli: &'a Cli, options: &Options, own: Result<PathBuf>) -> Result<Self> {
         match &cli.scene {
             Some(scene) => Self::open_scene(cli, scene, options),
-            None => Self::resume(cli, options),
+            None => Self::resume(cli, options, own),
         }
     }
 
@@ -53,8 +54,8 @@ impl<'a> Start<'a> {
     }
 
     /// The world in the file that `--save` names or else the user's own, or a new one for that file.
-    fn resume(cli: &'a Cli, options: &Options) -> Result<Self> {
-        let file = cli.world.save.clone().map_or_else(worlds::home_world, Ok)?;
+    fn resume(cli: &'a Cli, options: &Options, own: Result<PathBuf>) -> Result<Self> {
+        let file = cli.world.save.clone().map_or(own, Ok)?;
         if cli.new || !holds_something(&file) {
             let seed = cli.world.seed.unwrap_or_else(|| if cli.new { worlds::fresh_seed() } else { 0 });
             let world = World::endless(&options.clone().seed(seed))?;
