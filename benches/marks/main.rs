@@ -5,6 +5,8 @@ mod air;
 #[path = "../../viewer/src/commands/bench/baseline.rs"]
 mod baseline;
 mod bodies;
+mod drawing;
+mod inferno;
 mod release_1;
 mod speed;
 mod travel;
@@ -76,7 +78,7 @@ fn main() {
     {
         return travel::journey(cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 12] = [
+    let groups: [(&str, fn()); 13] = [
         ("speed", speed::busy),
         ("release-1", release_1::compare),
         ("scaling", speed::scaling),
@@ -84,7 +86,8 @@ fn main() {
         ("chemistry", speed::chemistry),
         ("bodies", bodies::marks),
         ("air", air::marks),
-        ("drawing", speed::drawing),
+        ("drawing", drawing::frame),
+        ("window", drawing::window),
         ("scrolling", travel::scrolling),
         ("spikes", travel::spikes),
         ("memory", travel::memory),

@@ -15,7 +15,7 @@ fn output(command: &mut Command) -> Vec<u8> {
     output.stdout
 }
 
-fn build(source: &Path) -> PathBuf {
+pub fn build(source: &Path) -> PathBuf {
     let arguments = ["build", "--quiet", "--release", "--locked", "--target-dir", "target"];
     output(Command::new(env!("CARGO")).args(arguments).current_dir(source));
     source.join("target/release/grainfall")
@@ -30,8 +30,37 @@ fn check_out(root: &Path) -> PathBuf {
     folder
 }
 
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A program that prints how long release 1 takes to draw a frame.
+pub fn drawing_program() -> PathBuf {
+    let folder = check_out(root());
+    let main = "fn main() { print!(\"{}\", frames([Renderer::new()])[0]) }";
+    std::fs::write(folder.join("engine/examples/frames.rs"), [include_str!("inferno.rs"), main].concat())
+        .unwrap();
+    let arguments = [
+        "build",
+        "--quiet",
+        "--release",
+        "--locked",
+        "--target-dir",
+        "target",
+        "--workspace",
+        "--example",
+        "frames",
+    ];
+    output(Command::new(env!("CARGO")).args(arguments).current_dir(&folder));
+    folder.join("target/release/examples/frames")
+}
+
+pub fn number_from(program: &Path) -> f64 {
+    String::from_utf8(output(&mut Command::new(program))).unwrap().parse().unwrap()
+}
+
 pub fn compare() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let root = root();
     let programs = [build(root), build(&check_out(root))];
     for (scene, ticks, mark) in [
         ("mix", "150", 1.1),

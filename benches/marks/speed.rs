@@ -1,11 +1,13 @@
 //! Marks for closed boxes.
 
-use grainfall::{Camera, CellRect, Edit, Materials, Options, Renderer, Scene, World, Zoom};
+use grainfall::{CellRect, Edit, Materials, Options, Scene, World};
 
 use crate::{
     ALLOCATOR,
     Mark::{AtLeast, AtMost},
-    baseline, ms, report, scene, ticks, typical,
+    baseline,
+    inferno::inferno,
+    report, scene, ticks, typical,
 };
 
 pub fn busy() {
@@ -101,14 +103,6 @@ pub fn quiet() {
 }
 
 /// Hot and burning all over.
-fn inferno(width: u32, height: u32) -> World {
-    let mut world = World::boxed(width, height, &Options::new().threads(1)).unwrap();
-    for (name, chance) in [("wood", 0.3), ("coal", 0.15), ("oil", 0.05), ("water", 0.02), ("fire", 0.1)] {
-        world.apply(&Edit::rect(world.bounds(), world.materials().id(name).unwrap()).chance(chance)).unwrap();
-    }
-    world.apply(&Edit::heat(world.bounds().centre(), 2_000, 600.0)).unwrap();
-    world
-}
 
 const SANDS: u32 = 150;
 
@@ -146,24 +140,4 @@ pub fn chemistry() {
             AtMost(1.1),
         );
     }
-}
-
-pub fn drawing() {
-    let (mut world, mut renderer) = (inferno(1920, 1080), Renderer::new());
-    let camera = Camera::showing(world.bounds(), Zoom::ONE);
-    let mut frame = |world: &World| ms(|| renderer.draw(world, &camera).unwrap());
-    frame(&world);
-    let changing = typical(|| {
-        let frames = (0..10).map(|_| {
-            world.step().unwrap();
-            frame(&world)
-        });
-        frames.sum::<f64>() / 10.0 / baseline("mix", 150)
-    });
-    report("drawing 1920×1080, all changing and glowing, over the baseline's mix", changing, AtMost(0.5));
-    report(
-        "drawing it again unchanged, over the baseline's mix",
-        typical(|| frame(&world)) / baseline("mix", 150),
-        AtMost(0.01),
-    );
 }
