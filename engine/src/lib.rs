@@ -28,7 +28,7 @@ pub use base::{
     geometry::{CHUNK_SIZE, CellPos, CellRect, ChunkPos, WORLD_LIMIT},
 };
 pub use edit::{Edit, Stamp};
-pub use materials::{Fact, Kind, Material, MaterialId, Materials, Rgb};
+pub use materials::{Dial, Facing, Fact, Kind, Material, MaterialId, Materials, Rgb};
 pub use render::{Camera, Look, Renderer, Snapshot, Zoom};
 pub use scene::{Recording, Scene};
 pub use sim::event::{BodyId, Event};

@@ -58,6 +58,8 @@ pub(crate) enum Purpose {
     Convection,
     Body,
     Air,
+    Works,
+    Life,
 }
 
 #[derive(Clone, Copy, Debug)]

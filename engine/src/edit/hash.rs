@@ -17,7 +17,7 @@ use crate::{
 pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials) {
     let name = |digest: &mut Digest, paint: &Paint| digest.text(paint.name(materials).unwrap_or_default());
     match *action {
-        Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose } => {
+        Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose, .. } => {
             match shape {
                 Shape::Rect(rect) => placed(digest, "rect", &[rect.min(), rect.max()]),
                 Shape::Line { from, to, radius } | Shape::Band { from, to, radius } => {
@@ -43,11 +43,14 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             open_only.then(|| digest.text("open only"));
             loose.then(|| digest.text("loose"));
         }
-        Action::Fill { at, ref paint } => {
+        Action::Spark(at) => placed(digest, "spark", &[at]),
+        Action::Press(at) => placed(digest, "press", &[at]),
+        Action::Adjust { at, .. } => placed(digest, "adjust", &[at]),
+        Action::Fill { at, ref paint, .. } => {
             placed(digest, "fill", &[at]);
             name(digest, paint);
         }
-        Action::Paste { at, ref stamp, loose } => {
+        Action::Paste { at, ref stamp, loose, .. } => {
             placed(digest, "paste", &[at]);
             digest.numbers([stamp.width(), stamp.height()]);
             digest.bytes(stamp.0.cells.as_flattened());
@@ -55,6 +58,9 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             loose.then(|| digest.text("loose"));
             if !stamp.0.bodies.is_empty() {
                 stamp.0.bodies.hash(digest);
+            }
+            if !stamp.0.details.cells.is_empty() {
+                digest.bytes(&crate::base::seal::plain(&stamp.0.details));
             }
         }
         Action::Clear(rect) => placed(digest, "clear", &[rect.min(), rect.max()]),
@@ -105,6 +111,10 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
         Action::Mark => digest.text("mark"),
         Action::Undo => digest.text("undo"),
         Action::Redo => digest.text("redo"),
+    }
+    let trim = action.trim();
+    if trim != Default::default() {
+        digest.numbers([trim.facing.map(|it| it as u8), trim.number].map(|it| it.unwrap_or(u8::MAX)));
     }
 }
 

@@ -8,8 +8,10 @@ use std::{
 
 use ahash::AHashMap;
 
+use super::details::Details;
 use super::{Stamp, stamp::Raster};
 use crate::{
+    base::seal,
     base::{
         error::{Error, Result},
         files,
@@ -17,6 +19,7 @@ use crate::{
     grid::grain::FULL,
     materials::{Kind, Material, MaterialId, Materials, Rgb},
 };
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 /// How many inexact colours the note names.
 const NAMED: usize = 8;
@@ -115,6 +118,17 @@ fn has_broken_palette(info: &png::Info) -> bool {
     info.color_type == png::ColorType::Indexed && !info.palette.as_ref().is_some_and(|it| is_whole(it.len()))
 }
 
+/// The keyword of the text that has a stamp's details.
+const DETAILS: &str = "Grainfall cells";
+
+/// They are sealed with the pixels, so a picture that has been painted in since goes without them.
+fn read_details(path: &Path, pixels: &[u8]) -> Option<Details> {
+    let reader = png::Decoder::new(BufReader::new(files::open(path).ok()?)).read_info().ok()?;
+    let text = reader.info().uncompressed_latin1_text.iter().find(|it| it.keyword == DETAILS)?;
+    postcard::from_bytes(&seal::open(&BASE64_STANDARD.decode(&text.text).ok()?, seal::digest(pixels, 0))?)
+        .ok()
+}
+
 impl Stamp {
     /// Reads a material map. `keys` are colours to read as given materials, whatever their own keys.
     ///
@@ -153,10 +167,24 @@ impl Stamp {
         }
         let note = matcher.note(cells.len()).map(|note| format!("{}: {note}", path.display()));
         let names = matcher.palette.iter().map(|material| material.name().to_owned()).collect();
-        Ok((Raster { width, height, names, cells, bodies: Default::default() }.finish(), note))
+        let details = read_details(path, &bytes)
+            .filter(|it| it.is_valid(cells.len()) && it.names.iter().all(|name| materials.id(name).is_ok()));
+        Ok((
+            Raster {
+                width,
+                height,
+                names,
+                cells,
+                bodies: Default::default(),
+                details: details.unwrap_or_default(),
+            }
+            .finish(),
+            note,
+        ))
     }
 
     /// Writes a material map: each material's key, with a liquid's fill as alpha, and air transparent.
+    /// The rest of what is in the cells goes into a text chunk, and bodies are left out.
     pub fn write_png(&self, path: impl AsRef<Path>, materials: &Materials) -> Result<()> {
         let palette = self.0.palette(materials)?;
         let pixel = |&[index, fill]: &[u8; 2]| {
@@ -172,8 +200,13 @@ impl Stamp {
         let mut write = || {
             let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
             encoder.set_color(png::ColorType::Rgba);
+            let pixels: Vec<_> = self.0.cells.iter().flat_map(pixel).collect();
+            if !self.0.details.cells.is_empty() {
+                let sealed = seal::bytes(&seal::plain(&self.0.details), seal::digest(&pixels, 0));
+                encoder.add_text_chunk(DETAILS.into(), BASE64_STANDARD.encode(sealed))?;
+            }
             let mut writer = encoder.write_header()?;
-            writer.write_image_data(&self.0.cells.iter().flat_map(pixel).collect::<Vec<_>>())?;
+            writer.write_image_data(&pixels)?;
             writer.finish()?;
             file.flush()
         };

@@ -2,7 +2,9 @@
 
 pub(crate) mod assembly;
 mod body;
+pub(crate) mod details;
 mod hash;
+mod machines;
 #[cfg(feature = "image")]
 mod map;
 pub(crate) mod script;
@@ -30,6 +32,7 @@ use crate::{
         MAX_BLAST_RADIUS,
         bodies::Change,
         event::BodyId,
+        machines::Trim,
         tuning::{CELL, LARGEST_BODY, blast::BLAST_CELSIUS},
     },
 };
@@ -63,17 +66,64 @@ impl Paint {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
-    Paint { shape: Shape, paint: Paint, chance: Odds, replacing: Option<Paint>, open_only: bool, loose: bool },
-    Fill { at: CellPos, paint: Paint },
-    Paste { at: CellPos, stamp: Stamp, loose: bool },
+    Paint {
+        shape: Shape,
+        paint: Paint,
+        chance: Odds,
+        replacing: Option<Paint>,
+        open_only: bool,
+        loose: bool,
+        trim: Trim,
+    },
+    Fill {
+        at: CellPos,
+        paint: Paint,
+        trim: Trim,
+    },
+    Paste {
+        at: CellPos,
+        stamp: Stamp,
+        loose: bool,
+        trim: Trim,
+    },
+    Spark(CellPos),
+    Press(CellPos),
+    Adjust {
+        at: CellPos,
+        trim: Trim,
+    },
     Clear(CellRect),
-    Heat { at: CellPos, radius: u32, degrees: f64 },
-    Blast { at: CellPos, radius: u32, strength: f64, celsius: f64 },
-    Wind { at: CellPos, radius: u32, velocity: [i32; 2] },
-    Impulse { at: CellPos, radius: u32, velocity: [i32; 2] },
+    Heat {
+        at: CellPos,
+        radius: u32,
+        degrees: f64,
+    },
+    Blast {
+        at: CellPos,
+        radius: u32,
+        strength: f64,
+        celsius: f64,
+    },
+    Wind {
+        at: CellPos,
+        radius: u32,
+        velocity: [i32; 2],
+    },
+    Impulse {
+        at: CellPos,
+        radius: u32,
+        velocity: [i32; 2],
+    },
     Loosen(CellPos),
-    Hinge { at: CellPos, to: Option<CellPos>, motor: Option<f64> },
-    Body { id: BodyId, change: Change },
+    Hinge {
+        at: CellPos,
+        to: Option<CellPos>,
+        motor: Option<f64>,
+    },
+    Body {
+        id: BodyId,
+        change: Change,
+    },
     Look(CellRect),
     Materials(Vec<(String, String)>),
     Mark,
@@ -93,7 +143,7 @@ impl Action {
             Self::Paint { shape, loose: true, .. } if shape.check(world).is_ok() && !fits(shape.bounds()) => {
                 too_large()
             }
-            Self::Paste { at, ref stamp, loose: true }
+            Self::Paste { at, ref stamp, loose: true, .. }
                 if !fits(CellRect::new(at, stamp.width(), stamp.height())) =>
             {
                 too_large()
@@ -107,6 +157,16 @@ impl Action {
                 Err(Error::Invalid(format!("a radius of {radius} is past the limit of {MAX_BLAST_RADIUS}")))
             }
             _ => Ok(()),
+        }
+    }
+
+    pub fn trim(&self) -> Trim {
+        match *self {
+            Self::Paint { trim, .. }
+            | Self::Fill { trim, .. }
+            | Self::Paste { trim, .. }
+            | Self::Adjust { trim, .. } => trim,
+            _ => Trim::default(),
         }
     }
 
@@ -124,7 +184,7 @@ impl Action {
     pub fn pieces(self, world: CellRect) -> Vec<Self> {
         match self {
             Self::Clear(rect) => shape::tiles(rect, world).into_iter().map(Self::Clear).collect(),
-            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing, open_only, loose } => {
+            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing, open_only, loose, trim } => {
                 let piece = |tile| Self::Paint {
                     shape: Shape::Rect(tile),
                     paint: paint.clone(),
@@ -132,6 +192,7 @@ impl Action {
                     replacing: replacing.clone(),
                     open_only,
                     loose,
+                    trim,
                 };
                 shape::tiles(rect, world).into_iter().map(piece).collect()
             }
@@ -192,6 +253,7 @@ impl Edit {
             replacing: None,
             open_only: false,
             loose: false,
+            trim: Trim::default(),
         }
         .into()
     }
@@ -264,12 +326,12 @@ impl Edit {
     /// Replaces the connected area of one material around `at`. It is refused if the area is over
     /// 4096×4096 cells or, in the endless world, is not enclosed within 1,024 cells of `at`.
     pub fn fill(at: impl Into<CellPos>, material: MaterialId) -> Self {
-        Action::Fill { at: at.into(), paint: Paint::Handle(material) }.into()
+        Action::Fill { at: at.into(), paint: Paint::Handle(material), trim: Trim::default() }.into()
     }
 
     /// Places a stamp with its top left cell at `at`. Its air leaves what is there.
     pub fn paste(at: impl Into<CellPos>, stamp: &Stamp) -> Self {
-        Action::Paste { at: at.into(), stamp: stamp.clone(), loose: false }.into()
+        Action::Paste { at: at.into(), stamp: stamp.clone(), loose: false, trim: Trim::default() }.into()
     }
 
     /// Empties a rectangle of cells and flying particles, and stills its air.

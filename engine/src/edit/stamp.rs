@@ -4,26 +4,26 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::assembly::Assembly;
+use super::{assembly::Assembly, details::Details};
 use crate::{
     base::{
         error::{Error, Result},
         geometry::{CellPos, CellRect, MAX_SIDE},
     },
-    materials::{Material, Materials, tables::Id},
+    materials::{Facing, Material, Materials, tables::Id},
 };
 
 const MAX_CELLS: u64 = 8192 * 8192;
 
-/// A copy of part of a world, or a material map. It keeps materials, by name, fills, bodies and
-/// hinges, but no temperatures or speeds. It has at most 8192×8192 cells, and 16,384 on a side.
+/// A copy of part of a world, or a material map. It keeps all of each cell but its speed, with materials
+/// by name, and bodies and hinges. It has at most 8192×8192 cells, and 16,384 on a side.
 ///
 /// Get one from [`World::copy`](crate::World::copy), and place it with [`Edit::paste`](crate::Edit::paste).
 #[derive(Clone)]
 pub struct Stamp(pub(crate) Arc<Raster>);
 
 /// The cells of a stamp. Recordings store it with postcard: the order of fields is the format.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Raster {
     pub width: u32,
     pub height: u32,
@@ -33,6 +33,8 @@ pub(crate) struct Raster {
     /// Recordings store these apart.
     #[serde(skip)]
     pub bodies: Assembly,
+    #[serde(skip)]
+    pub details: Details,
 }
 
 impl Raster {
@@ -49,7 +51,7 @@ impl Raster {
         Self::check_size(width, height)?;
         let names = (0..materials.iter().len()).map(|id| materials.name_of(id as Id).to_owned()).collect();
         let cells = vec![[materials.tables().air, 0]; width as usize * height as usize];
-        Ok(Self { width, height, names, cells, bodies: Assembly::default() })
+        Ok(Self { width, height, names, cells, bodies: Assembly::default(), details: Details::default() })
     }
 
     /// Keeps only the names in use, in alphabetical order, so that equal stamps are equal bytes.
@@ -104,7 +106,7 @@ impl Stamp {
     /// Mirrored left to right.
     #[must_use]
     pub fn flipped(&self) -> Self {
-        self.rearranged(self.width(), self.height(), |pos| {
+        self.rearranged(self.width(), self.height(), Facing::mirrored, |pos| {
             CellPos::new(self.width() as i32 - 1 - pos.x, pos.y)
         })
     }
@@ -112,20 +114,40 @@ impl Stamp {
     /// Turned a quarter clockwise.
     #[must_use]
     pub fn rotated(&self) -> Self {
-        self.rearranged(self.height(), self.width(), |pos| {
-            CellPos::new(self.height() as i32 - 1 - pos.y, pos.x)
-        })
+        self.rearranged(
+            self.height(),
+            self.width(),
+            |facing| facing.turned(1),
+            |pos| CellPos::new(self.height() as i32 - 1 - pos.y, pos.x),
+        )
+    }
+
+    /// With every cell at its material's own temperature, as in a material map.
+    #[must_use]
+    pub fn cooled(&self) -> Self {
+        Self(Arc::new(Raster { details: self.0.details.cooled(), ..Raster::clone(&self.0) }))
     }
 
     /// With each cell where `to` puts it.
-    fn rearranged(&self, width: u32, height: u32, to: impl Fn(CellPos) -> CellPos) -> Self {
+    fn rearranged(
+        &self,
+        width: u32,
+        height: u32,
+        turn: fn(Facing) -> Facing,
+        to: impl Fn(CellPos) -> CellPos,
+    ) -> Self {
         let mut cells = self.0.cells.clone();
         for (pos, &cell) in
             CellRect::new((0, 0), self.width(), self.height()).cells().map(&to).zip(&self.0.cells)
         {
             cells[pos.y as usize * width as usize + pos.x as usize] = cell;
         }
+        let moved = |index: u32| {
+            let pos = to(CellPos::new((index % self.width()) as i32, (index / self.width()) as i32));
+            pos.y as u32 * width + pos.x as u32
+        };
         Self(Arc::new(Raster {
+            details: self.0.details.rearranged(moved, turn),
             width,
             height,
             names: self.0.names.clone(),

@@ -11,6 +11,7 @@ use super::{
     Action, Edit, Paint, Stamp, VIEW,
     assembly::Assembly,
     body::{FASTEST_MOTOR, LARGEST},
+    details::Details,
     shape::{MAX_RADIUS, Shape},
     stamp::Raster,
 };
@@ -23,13 +24,14 @@ use crate::{
         seal,
     },
     materials::{
-        Materials,
+        Dial, Facing, Materials,
         tables::{BLAST_STRENGTHS, CELSIUS},
     },
     sim::{
         MAX_BLAST_RADIUS,
         bodies::{Change, Vector},
         event::BodyId,
+        machines::Trim,
         tuning::{CELL, blast::BLAST_CELSIUS},
     },
 };
@@ -39,19 +41,58 @@ use crate::{
 const COMMON: &[&str] = &["tool", "tick", "outside"];
 
 /// Each tool, with the fields that it takes besides the common ones.
-const TOOLS: [(&str, &[&str]); 24] = [
-    ("rect", &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow"]),
-    ("ellipse", &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow"]),
-    ("circle", &["at", "radius", "material", "chance", "replace", "open_only", "loose", "hollow", "square"]),
-    ("line", &["from", "to", "radius", "material", "chance", "replace", "open_only", "loose", "square"]),
-    ("fill", &["at", "material"]),
-    ("image", &["at", "file", "loose"]),
-    ("paste", &["at", "cells", "loose", "bodies"]),
+const TOOLS: [(&str, &[&str]); 27] = [
+    (
+        "rect",
+        &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow", "facing", "setting"],
+    ),
+    (
+        "ellipse",
+        &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow", "facing", "setting"],
+    ),
+    (
+        "circle",
+        &[
+            "at",
+            "radius",
+            "material",
+            "chance",
+            "replace",
+            "open_only",
+            "loose",
+            "hollow",
+            "square",
+            "facing",
+            "setting",
+        ],
+    ),
+    (
+        "line",
+        &[
+            "from",
+            "to",
+            "radius",
+            "material",
+            "chance",
+            "replace",
+            "open_only",
+            "loose",
+            "square",
+            "facing",
+            "setting",
+        ],
+    ),
+    ("fill", &["at", "material", "facing", "setting"]),
+    ("image", &["at", "file", "loose", "facing", "setting"]),
+    ("paste", &["at", "cells", "loose", "bodies", "details", "facing", "setting"]),
     ("clear", &["from", "to"]),
     ("heat", &["at", "radius", "degrees"]),
     ("blast", &["at", "radius", "strength", "heat"]),
     ("wind", &["at", "radius", "velocity"]),
     ("impulse", &["at", "radius", "velocity"]),
+    ("spark", &["at"]),
+    ("press", &["at"]),
+    ("adjust", &["at", "facing", "setting"]),
     ("loosen", &["at"]),
     ("hinge", &["at", "to", "motor"]),
     ("pose", &["body", "at", "angle"]),
@@ -115,6 +156,8 @@ impl Reader {
             fields.require("radius")?.whole(0..=limit.into()).map(|radius| radius as u32)
         };
         let loose = fields.flag("loose", false)?;
+        let facing = fields.get("facing").map(|field| field.choice(&Facing::NAMES)).transpose()?;
+        let trim = Trim { facing, number: fields.whole("setting", 0..=Dial::MAX.into())?.map(|it| it as u8) };
         let mut named = |field: &Field| self.paint(field, materials);
         let mut paint = |shape: Shape| {
             let shape = match (fields.whole("hollow", 1..=MAX_SIDE.into())?, fields.flag("square", false)?) {
@@ -130,6 +173,7 @@ impl Reader {
                 chance: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
                 replacing: fields.get("replace").map(&mut named).transpose()?,
                 loose,
+                trim,
             })
         };
         Ok(match tool {
@@ -142,13 +186,16 @@ impl Reader {
                 let radius = fields.get("radius").map_or(Ok(0), |_| radius(MAX_RADIUS))?;
                 paint(Shape::Line { from: pos("from")?, to: pos("to")?, radius })?
             }
-            "fill" => Action::Fill { at: pos("at")?, paint: named(fields.require("material")?)? },
+            "fill" => Action::Fill { at: pos("at")?, paint: named(fields.require("material")?)?, trim },
             "image" => {
                 let file = fields.require("file")?;
                 let Context { materials, images } = scene.ok_or_else(|| file.expected("left out"))?;
-                Action::Paste { at: pos("at")?, stamp: images(file, materials)?, loose }
+                Action::Paste { at: pos("at")?, stamp: images(file, materials)?, loose, trim }
             }
-            "paste" => Action::Paste { at: pos("at")?, stamp: unpack(fields)?, loose },
+            "paste" => Action::Paste { at: pos("at")?, stamp: unpack(fields)?, loose, trim },
+            "spark" => Action::Spark(pos("at")?),
+            "press" => Action::Press(pos("at")?),
+            "adjust" => Action::Adjust { at: pos("at")?, trim },
             "clear" => Action::Clear(CellRect::between(pos("from")?, pos("to")?)),
             "heat" => {
                 let degrees =
@@ -238,6 +285,9 @@ fn unpack(fields: &Fields) -> Result<Stamp> {
     if let Some(field) = fields.get("bodies") {
         raster.bodies = unseal(field, |it: &Assembly| it.is_valid(raster.width, raster.height))?;
     }
+    if let Some(field) = fields.get("details") {
+        raster.details = unseal(field, |it: &Details| it.is_valid(raster.cells.len()))?;
+    }
     Ok(Stamp(Arc::new(raster)))
 }
 
@@ -259,8 +309,8 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
         fields.push((key, value));
         fields
     };
-    let (tool, fields) = match &edit.action {
-        Action::Paint { shape, paint, chance, replacing, open_only, loose } => {
+    let (tool, mut fields) = match &edit.action {
+        Action::Paint { shape, paint, chance, replacing, open_only, loose, .. } => {
             let (tool, mut fields) = match shape {
                 Shape::Rect(rect) => ("rect", corners(rect)),
                 Shape::Line { from, to, radius } if from == to => ("circle", disc(from, radius)),
@@ -282,12 +332,18 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
             fields.extend(loose.then(|| ("loose", true.into())));
             (tool, fields)
         }
-        Action::Fill { at, paint } => ("fill", vec![("at", pos(*at)), ("material", name(paint))]),
-        Action::Paste { at, stamp, loose } => {
+        Action::Spark(at) => ("spark", vec![("at", pos(*at))]),
+        Action::Press(at) => ("press", vec![("at", pos(*at))]),
+        Action::Adjust { at, .. } => ("adjust", vec![("at", pos(*at))]),
+        Action::Fill { at, paint, .. } => ("fill", vec![("at", pos(*at)), ("material", name(paint))]),
+        Action::Paste { at, stamp, loose, .. } => {
             let (bodies, text) =
                 (&stamp.0.bodies, |bytes| Value::from(BASE64_STANDARD.encode::<Vec<u8>>(bytes)));
             let mut fields = vec![("at", pos(*at)), ("cells", text(seal::value(&*stamp.0)))];
             fields.extend((!bodies.is_empty()).then(|| ("bodies", text(seal::value(bodies)))));
+            fields.extend(
+                (!stamp.0.details.cells.is_empty()).then(|| ("details", text(seal::value(&stamp.0.details)))),
+            );
             fields.extend(loose.then(|| ("loose", true.into())));
             ("paste", fields)
         }
@@ -331,6 +387,9 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
         Action::Undo => ("undo", Vec::new()),
         Action::Redo => ("redo", Vec::new()),
     };
+    let trim = edit.action.trim();
+    fields.extend(trim.facing.map(|facing| ("facing", Facing::NAMES[facing as usize].0.into())));
+    fields.extend(trim.number.map(|number| ("setting", number.into())));
     // Writing to a string cannot fail.
     _ = write!(text, "\n[[edit]]\ntick = {tick}\ntool = \"{tool}\"\n");
     fields.iter().for_each(|(key, value)| _ = writeln!(text, "{key} = {value}"));

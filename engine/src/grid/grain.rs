@@ -1,7 +1,10 @@
 //! One cell, out of its planes.
 
 use super::{planes::PLANES, state::State};
-use crate::materials::tables::{AMBIENT, DEGREE, Heat, Id, Tables, WALL, warmer};
+use crate::materials::{
+    setting::Setting,
+    tables::{AMBIENT, DEGREE, Heat, Id, Tables, WALL, warmer},
+};
 
 pub(crate) const FULL: u8 = 255;
 
@@ -11,7 +14,7 @@ const KINDLING: i32 = 200 * DEGREE;
 /// A material with a lifetime starts in one of this many first shades.
 const YOUNG: u8 = 4;
 
-/// Air always has fill, state and heat 0.
+/// Air has 0 in all but its id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grain {
     pub id: Id,
@@ -19,25 +22,44 @@ pub(crate) struct Grain {
     pub fill: u8,
     pub state: State,
     pub heat: Heat,
+    pub setting: Setting,
+    /// The ticks of power that a conductor has left, the reach that a plant has, or how well fed a creature is.
+    pub timer: u8,
+    /// Each rule has its own use for it.
+    pub memory: u8,
 }
 
 impl Grain {
-    pub const WALL: Self = Self { id: WALL, fill: FULL, state: State(0), heat: 0 };
+    pub const WALL: Self = Self::plain(WALL, FULL, State(0));
+
+    /// With nothing in the optional planes.
+    #[inline(always)]
+    pub const fn plain(id: Id, fill: u8, state: State) -> Self {
+        Self { id, fill, state, heat: 0, setting: Setting(0), timer: 0, memory: 0 }
+    }
 
     /// From a byte of each plane.
     #[inline(always)]
-    pub fn from_bytes([id, fill, state, low, high]: [u8; PLANES]) -> Self {
-        Self { id, fill, state: State(state), heat: Heat::from_le_bytes([low, high]) }
+    pub fn from_bytes([id, fill, state, low, high, setting, timer, memory]: [u8; PLANES]) -> Self {
+        Self {
+            id,
+            fill,
+            state: State(state),
+            heat: Heat::from_le_bytes([low, high]),
+            setting: Setting(setting),
+            timer,
+            memory,
+        }
     }
 
     #[inline(always)]
     pub fn to_bytes(self) -> [u8; PLANES] {
         let [low, high] = self.heat.to_le_bytes();
-        [self.id, self.fill, self.state.0, low, high]
+        [self.id, self.fill, self.state.0, low, high, self.setting.0, self.timer, self.memory]
     }
 
     pub fn air(tables: &Tables) -> Self {
-        Self { id: tables.air, fill: 0, state: State(0), heat: 0 }
+        Self::plain(tables.air, 0, State(0))
     }
 
     /// A new full cell at its material's own temperature, with a shade taken from `roll`.
@@ -47,7 +69,15 @@ impl Grain {
         }
         let traits = &tables[id];
         let state = State::new(if traits.ageing.is_some() { roll as u8 % YOUNG } else { roll as u8 }, 0);
-        Self { id, fill: FULL, state, heat: if traits.rest == AMBIENT { 0 } else { traits.rest } }
+        let heat = if traits.rest == AMBIENT { 0 } else { traits.rest };
+        let (setting, timer) = traits.fresh;
+        // Plants differ in how far they will reach.
+        let timer = if timer == u8::MAX {
+            timer
+        } else {
+            timer - ((u16::from(timer) * (roll >> 4 & 0x7f) as u16) >> 8) as u8
+        };
+        Self { heat, setting, timer, ..Self::plain(id, FULL, state) }
     }
 
     /// A new cell with this amount.
@@ -99,6 +129,38 @@ impl Grain {
     /// The cell that a particle becomes.
     pub fn landed(self, tables: &Tables) -> Self {
         Self { state: if tables.is_solid(self.id) { self.state.rubble() } else { self.state }, ..self }
+    }
+
+    /// From `TOP_MOTION`, when a conductor has just taken a spark, down to 2, and then 0. Loose matter needs its motion.
+    pub fn charge(self, tables: &Tables) -> u8 {
+        match tables[self.id].conduction {
+            None => 0,
+            Some(_) if !tables.is_solid(self.id) => self.memory,
+            Some(_) => {
+                if self.state.is_sparking() {
+                    self.state.motion()
+                } else {
+                    0
+                }
+            }
+        }
+    }
+
+    pub fn with_charge(self, tables: &Tables, charge: u8) -> Self {
+        if tables.is_solid(self.id) {
+            Self { state: State::new(self.state.shade(), charge), ..self }
+        } else {
+            Self { memory: charge, ..self }
+        }
+    }
+
+    /// A creature's, in eighths of a turn clockwise from the right. Half of those that are new head left.
+    pub fn heading(self) -> usize {
+        usize::from((self.setting.number() ^ self.state.shade() & 4) % 8)
+    }
+
+    pub fn headed(self, heading: usize) -> Self {
+        Self { setting: Setting::new(Default::default(), heading as u8 ^ self.state.shade() & 4), ..self }
     }
 
     pub fn is_falling(self) -> bool {

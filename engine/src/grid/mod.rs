@@ -342,12 +342,18 @@ impl Grid {
     }
 
     pub fn set(&mut self, pos: CellPos, grain: Grain) {
-        let Some(id) = self.locate(pos) else { return };
-        let (x, y) = pos.local();
+        let (Some(id), (x, y)) = (self.set_quietly(pos, grain), pos.local()) else { return };
+        self.touch_column(id, x, y, y);
+    }
+
+    /// Sets a cell and wakes nothing, for a change that no cell rule can care about. Returns where it is.
+    #[inline]
+    pub fn set_quietly(&mut self, pos: CellPos, grain: Grain) -> Option<SlotId> {
+        let (id, (x, y)) = (self.locate(pos)?, pos.local());
         let chunk = self[id].chunk.get_mut();
         chunk.cells.edit().set(x, y, grain);
         chunk.version += 1;
-        self.touch_column(id, x, y, y);
+        Some(id)
     }
 
     /// Sets the cells from `pos` upwards.

@@ -14,6 +14,11 @@ pub(crate) const STATE: usize = 2;
 /// The low bytes of temperatures. The high ones are in the next plane.
 pub(crate) const HEAT: usize = Optional::Heat.planes().start;
 
+/// A machine's or a living thing's three bytes. See `Grain`.
+pub(crate) const SETTING: usize = Optional::Works.planes().start;
+pub(crate) const TIMER: usize = SETTING + 1;
+pub(crate) const MEMORY: usize = SETTING + 2;
+
 /// How many planes every chunk has, and how many there can be.
 pub(crate) const FIXED: usize = 3;
 pub(crate) const PLANES: usize = Optional::ALL[Optional::ALL.len() - 1].planes().end;
@@ -23,16 +28,18 @@ pub(crate) const OPTIONAL: Range<usize> = FIXED..PLANES;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Optional {
     Heat,
+    Works,
 }
 
 impl Optional {
     /// In the order of their planes.
-    pub const ALL: [Self; 1] = [Self::Heat];
+    pub const ALL: [Self; 2] = [Self::Heat, Self::Works];
 
     /// Its name in a world file, which never changes once it has been released.
     pub const fn tag(self) -> &'static str {
         match self {
             Self::Heat => "heat",
+            Self::Works => "works",
         }
     }
 
@@ -40,6 +47,7 @@ impl Optional {
     pub const fn planes(self) -> Range<usize> {
         match self {
             Self::Heat => FIXED..FIXED + 2,
+            Self::Works => FIXED + 2..FIXED + 5,
         }
     }
 

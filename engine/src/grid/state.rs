@@ -127,10 +127,10 @@ impl<B: Bytes> State<B> {
         !self.0.below(MOVED + speed * STEP)
     }
 
-    /// A conductor with a charge that it did not get in this tick.
+    /// Whether a solid conductor has a charge.
     #[inline(always)]
-    pub fn has_old_charge(self) -> B::Flags {
-        !(self.0.below(2 * STEP) | self.has_moved())
+    pub fn is_sparking(self) -> B::Flags {
+        self.is_falling()
     }
 
     #[inline(always)]
@@ -176,21 +176,6 @@ impl State {
     #[inline(always)]
     pub fn motion(self) -> u8 {
         (self.0 & MOTION) / STEP
-    }
-
-    /// A conductor that has just taken a spark.
-    pub fn charged(self) -> Self {
-        Self(self.0 | MOTION | MOVED)
-    }
-
-    /// A conductor that has a charge, one tick later.
-    pub fn faded(self) -> Self {
-        if self.motion() > 2 { Self(self.0 - STEP) } else { self.stopped() }
-    }
-
-    /// Whether a conductor has a charge.
-    pub fn is_sparking(self) -> bool {
-        self.motion() > 1
     }
 
     /// A solid that does not conduct, with at least a little soot or a lot.

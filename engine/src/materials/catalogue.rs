@@ -22,14 +22,21 @@ use crate::base::{
     fields::{Field, Fields, normal},
 };
 
+macro_rules! files {
+    ($folder:literal: $($name:literal),*) => {
+        concat!($(include_str!(concat!($folder, "/", $name, ".toml"))),*)
+    };
+}
+
 /// Its names, keys and colours never change, and it names nothing from a later catalogue.
-const FIRST: &str = concat!(include_str!("materials.toml"), include_str!("reactions.toml"));
+const FIRST: &str =
+    files!("first": "powders", "liquids", "gases", "solids", "fire", "life", "machines", "reactions");
 
 /// The text of each later catalogue, oldest first: one for each release that adds materials.
 ///
 /// Each is a material file. It gives every new material a key, puts the most useful first, and may amend
 /// earlier materials except in `key` and `parent`. Once released, its names, keys, colours and order stay.
-pub(super) const LATER: &[&str] = &[include_str!("second.toml")];
+pub(super) const LATER: &[&str] = &[files!("second": "fire", "circuits", "works", "rays", "life", "phases")];
 
 /// A material that release 1 lacked.
 pub(super) struct Newcomer {
@@ -127,14 +134,13 @@ fn set_tags_apart(layer: &mut Layer, first_tags: &BTreeSet<String>) {
         let is_old = first_tags.contains(tag) || compile::is_implied_tag(tag);
         if is_old { tag.to_owned() } else { format!("{LATER_TAG}{tag}") }
     };
+    let listed =
+        |input: &str| reactions::tag_in(input).map_or(input.to_owned(), |tag| format!("tag:{}", marked(tag)));
     for material in &mut layer.materials {
         reword(&mut material.fields, "tags", marked);
+        compile::LISTS.iter().for_each(|key| reword(&mut material.fields, key, listed));
     }
-    for reaction in &mut layer.reactions {
-        reword(reaction, "inputs", |input| {
-            reactions::tag_in(input).map_or(input.to_owned(), |tag| format!("tag:{}", marked(tag)))
-        });
-    }
+    layer.reactions.iter_mut().for_each(|reaction| reword(reaction, "inputs", listed));
 }
 
 fn reword(fields: &mut Fields, key: &str, change: impl Fn(&str) -> String) {

@@ -2,7 +2,8 @@
 
 use super::{
     Kind, MaterialId, Materials,
-    tables::{AMBIENT, Conduction, Heat, Id, IdSet, Reaction, Tables, celsius_of},
+    tables::{AMBIENT, Heat, Id, IdSet, Reaction, Tables, celsius_of},
+    verbs::{Conduction, Nucleus},
 };
 
 /// One thing that a material does. See [`Materials::facts`].
@@ -32,12 +33,16 @@ impl Fact {
         Self { verb, celsius: at.map(celsius_of), with: Vec::new(), into }
     }
 
-    fn of(reaction: &Reaction, with: IdSet, tables: &Tables) -> Self {
+    /// As seen from one `side`: its first input or its second.
+    fn of(reaction: &Reaction, side: usize, with: IdSet, tables: &Tables) -> Self {
         let from = Some(*reaction.heats.start()).filter(|&heat| heat > 0);
-        Self {
-            with: with.iter().map(|id| tables[id].handle).collect(),
-            ..Self::new("reacts", from, reaction.outputs, tables)
-        }
+        let fact = Self::new("reacts", from, reaction.outputs, tables);
+        let verb = match (fact.into.is_empty(), reaction.outputs[side]) {
+            (false, _) => fact.verb,
+            (true, None) => "does away",
+            (true, Some(_)) => "is used up in contact",
+        };
+        Self { verb, with: with.iter().map(|id| tables[id].handle).collect(), ..fact }
     }
 }
 
@@ -88,25 +93,52 @@ impl Materials {
         }
         own.ageing.into_iter().for_each(|it| add("decays", None, &[it.into.map(|it| it.0)]));
         own.debris.into_iter().for_each(|id| add("breaks", None, &[Some(id)]));
+        own.verbs.shoot.into_iter().for_each(|it| add("grows", None, &[Some(it.stem), it.crown]));
+        own.verbs.becoming.clicked.into_iter().for_each(|id| add("turns at a click", None, &[Some(id)]));
         let traits = [
             ("lights fuel", own.igniting || own.spark_ignites),
+            (
+                "gives light",
+                own.reactions
+                    .iter()
+                    .flat_map(|it| it.outputs)
+                    .flatten()
+                    .any(|made| tables[made].glow > 0 && made != id)
+                    && own.reactions.iter().any(|it| it.partners.contains(tables.air))
+                    || own.verbs.becoming.powered.is_some_and(|lit| tables[lit].glow > 0),
+            ),
             ("feeds fire", own.feeds_fire),
             ("conducts sparks", own.conduction == Some(Conduction::Always)),
             ("conducts sparks when pressed", own.conduction == Some(Conduction::Pressed)),
             ("conducts sparks when hot", own.conduction == Some(Conduction::Hot)),
             ("sends sparks", own.pulse > 0),
-            ("glows", own.glow > 0),
+            ("needs power", own.conduction == Some(Conduction::Machine)),
+            ("switches sparks", matches!(own.conduction, Some(Conduction::Gate(_)))),
+            ("senses, and sends sparks", matches!(own.conduction, Some(Conduction::Sensor(_)))),
+            ("reflects beams", own.verbs.is_mirror),
+            ("slows neutrons", own.verbs.nucleus == Some(Nucleus::Slows)),
+            ("absorbs neutrons", own.verbs.nucleus == Some(Nucleus::Absorbs)),
+            ("spreads", own.verbs.spreading.is_some()),
+            ("glows, and gives light", own.glow > 0),
             ("never breaks", own.kind == Kind::Solid && own.hardness == u8::MAX),
         ];
         traits.into_iter().filter(|it| it.1).for_each(|it| add(it.0, None, &[]));
-        facts.extend(own.reactions.iter().map(|it| Fact::of(it, it.partners, tables)));
+        let with = |verb, ids: IdSet| Fact {
+            with: ids.iter().map(|id| tables[id].handle).collect(),
+            ..Fact::new(verb, None, [], tables)
+        };
+        facts.extend(own.verbs.creature.filter(|it| it.eats.any()).map(|it| with("is fed", it.eats)));
+        // One that only repeats its change of phase says nothing new.
+        let is_new =
+            |it: &&Reaction| own.heated.is_none_or(|change| it.outputs != [Some(change.into), change.also]);
+        facts.extend(own.reactions.iter().filter(is_new).map(|it| Fact::of(it, 0, it.partners, tables)));
         for other in tables.sets.reactive.iter().filter(|&other| other != id && id != tables.air) {
             // What takes nearly everything, as a drain does, says nothing of this material.
             let is_telling = |it: &&Reaction| {
                 it.partners.contains(id) && 2 * it.partners.iter().count() < self.iter().len()
             };
             let theirs = tables[other].reactions.iter().filter(is_telling);
-            facts.extend(theirs.map(|it| Fact::of(it, IdSet::from_iter([other]), tables)));
+            facts.extend(theirs.map(|it| Fact::of(it, 1, IdSet::from_iter([other]), tables)));
         }
         facts
     }

@@ -10,16 +10,19 @@ mod layer;
 mod notes;
 mod plan;
 mod set;
+pub(crate) mod setting;
 mod slots;
 pub(crate) mod tables;
 #[cfg(all(test, feature = "image"))]
 mod tests;
+pub(crate) mod verbs;
 
 use std::fmt;
 
 pub use colour::Rgb;
 pub use facts::Fact;
 pub use set::Materials;
+pub use setting::{Dial, Facing};
 use tables::Id;
 
 /// What errors call release 1's catalogue.
@@ -77,6 +80,11 @@ pub struct Material {
     is_exact: bool,
     colour: Rgb,
     tags: Vec<String>,
+    faces: bool,
+    dial: Option<Dial>,
+    is_creature: bool,
+    takes_sparks: bool,
+    is_switch: bool,
 }
 
 impl Material {
@@ -108,6 +116,31 @@ impl Material {
     /// The names by which reactions know it: those in its file, its kind, and `flammable` if it is.
     pub fn tags(&self) -> &[String] {
         &self.tags
+    }
+
+    /// Whether it matters which way it points. See [`Edit::facing`](crate::Edit::facing).
+    pub fn faces(&self) -> bool {
+        self.faces
+    }
+
+    /// What its number means, if it has one. See [`Edit::setting`](crate::Edit::setting).
+    pub fn dial(&self) -> Option<Dial> {
+        self.dial
+    }
+
+    /// Whether it is a lever or a button. See [`Edit::press`](crate::Edit::press).
+    pub fn is_switch(&self) -> bool {
+        self.is_switch
+    }
+
+    /// Whether a spark can be put into it. See [`Edit::spark`](crate::Edit::spark).
+    pub fn takes_sparks(&self) -> bool {
+        self.takes_sparks
+    }
+
+    /// Whether each cell of it moves about by itself.
+    pub fn is_creature(&self) -> bool {
+        self.is_creature
     }
 
     /// From 0 to 1.

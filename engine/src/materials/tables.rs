@@ -6,7 +6,12 @@
 
 use std::ops::{BitAnd, BitOr, Index, Sub};
 
-use super::{Kind, MaterialId, colour::SHADES};
+use super::{
+    Kind, MaterialId,
+    colour::SHADES,
+    setting::Setting,
+    verbs::{Conduction, Gate, Nucleus, Sense, Verbs, Work},
+};
 use crate::base::chance::Odds;
 
 pub(crate) type Id = u8;
@@ -22,6 +27,9 @@ pub(crate) const AMBIENT: Heat = (20 + 273) * DEGREE as Heat;
 /// The conductivity of what passes no heat. It is not 0, which is how the heat rule marks a dormant cell.
 pub(crate) const INSULATING: u8 = 1;
 pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -272.0..=3800.0;
+
+/// Light passes a solid or a liquid that is less opaque than this.
+pub(crate) const SHEER: u8 = 200;
 
 pub(crate) const BLAST_STRENGTHS: std::ops::RangeInclusive<f64> = 0.01..=100.0;
 
@@ -132,13 +140,6 @@ pub(crate) struct Ageing {
     pub into: Option<(Id, Odds)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Conduction {
-    Always,
-    Pressed,
-    Hot,
-}
-
 /// A pattern that a solid is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Texture {
@@ -226,6 +227,9 @@ pub(crate) struct Traits {
     pub spark_heat: i32,
     pub spark_ignites: bool,
     pub source: bool,
+    pub verbs: Box<Verbs>,
+    /// The setting and the timer of a new cell.
+    pub fresh: (Setting, u8),
     pub reactions: Vec<Reaction>,
     pub shades: [u32; SHADES],
     pub opacity: u8,
@@ -262,12 +266,33 @@ impl Traits {
             spark_heat: 0,
             spark_ignites: false,
             source: false,
+            verbs: Box::default(),
+            fresh: (Setting(0), 0),
             reactions: Vec::new(),
             shades: [0; SHADES],
             opacity: 255,
             glow: 0,
             texture: None,
         }
+    }
+
+    /// Whether a cell with this timer does what it does. Only a machine needs power.
+    pub fn is_running(&self, timer: u8) -> bool {
+        timer > 0 || self.conduction != Some(Conduction::Machine)
+    }
+
+    /// Whether it may act even with nothing in its timer or memory.
+    fn is_watchful(&self) -> bool {
+        let it = &self.verbs;
+        let senses = matches!(self.conduction, Some(Conduction::Sensor(sense)) if !matches!(sense, Sense::Click | Sense::Light));
+        senses
+            || matches!(self.conduction, Some(Conduction::Gate(Gate::Not | Gate::Clock)))
+            || self.pulse > 0
+            || matches!(it.work, Some(Work::Push(_)))
+            || it.becoming.unpowered.is_some()
+            || self.is_running(0) && (it.passage.is_some() || it.ray.is_some())
+            || it.shoot.is_some()
+            || it.creature.is_some()
     }
 
     /// The lowest temperature at which heat changes this material.
@@ -309,7 +334,11 @@ pub(crate) struct Sets {
     /// Whatever has a change of phase.
     pub changeable: IdSet,
     pub conductors: IdSet,
-    pub batteries: IdSet,
+    /// What the stage of machines and life always looks at, and what it does while a cell's timer or memory has something.
+    pub watchful: IdSet,
+    pub timed: IdSet,
+    pub creatures: IdSet,
+    pub facing: IdSet,
     pub sources: IdSet,
     pub glowing: IdSet,
     /// Whatever needs any rule besides movement, even at ambient temperature and alone.
@@ -371,16 +400,17 @@ impl Tables {
             explosive: set(&|it| it.burning.is_some_and(|burning| burning.blast_radius > 0)),
             changeable: set(&|it| it.heated.or(it.cooled).is_some()),
             conductors: set(&|it| it.conduction.is_some()),
-            batteries: set(&|it| it.pulse > 0),
+            watchful: set(&Traits::is_watchful),
+            timed: set(&|it| {
+                it.conduction.is_some()
+                    || it.verbs.spreading.is_some()
+                    || matches!(it.verbs.nucleus, Some(Nucleus::Fuel | Nucleus::FastFuel))
+            }),
+            creatures: set(&|it| it.verbs.creature.is_some()),
+            facing: set(&|it| it.verbs.faces),
             sources: set(&|it| it.source),
             glowing: set(&|it| it.glow > 0),
-            lively: set(&|it| {
-                it.ageing.is_some()
-                    || it.rest > AMBIENT
-                    || it.igniting
-                    || it.conduction.is_some()
-                    || it.source
-            }),
+            lively: set(&|it| it.ageing.is_some() || it.rest > AMBIENT || it.igniting || it.source),
         };
         traits.resize(256, Traits::inert(MaterialId::AIR, Kind::Solid));
         let thermal = std::array::from_fn(|id| {
@@ -422,6 +452,11 @@ impl Tables {
     /// 0 for what does not explode.
     pub fn blast_radius(&self, id: Id) -> u8 {
         self[id].burning.map_or(0, |burning| burning.blast_radius)
+    }
+
+    /// Air, gas, and what else light gets through.
+    pub fn is_sheer(&self, id: Id) -> bool {
+        self.is_open(id) || self[id].opacity < SHEER
     }
 
     /// Air or gas.

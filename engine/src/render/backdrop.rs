@@ -10,7 +10,7 @@ use crate::{
 /// The wall behind a hole is earth this far down, and then rock, which gets darker with depth. It is always lighter
 /// than coal.
 const EARTH_DEPTH: i32 = 16;
-const EARTH_WALL: u32 = 0x66_50_3c;
+const EARTH_WALL: u32 = 0x44_36_30;
 const ROCK_WALL: u32 = 0x48_46_58;
 const DEEP_WALL: u32 = 0x46_36_48;
 
@@ -76,7 +76,7 @@ impl Backdrop {
         if let Some(height) = self.boxed {
             return [blend(0x18_20_36, 0x36_40_58, share(0, height)); 64];
         }
-        let sky = blend(blend(0x05_07_18, 0x4a_86_d4, share(-3000, -500)), 0xc8_e2_f0, share(-500, 60));
+        let sky = blend(blend(0x05_07_18, 0x4a_86_d4, share(-3000, -500)), 0xa8_d0_f0, share(-500, 60));
         let (far, near) = (blend(sky, 0x7c_9c_c4, 70), blend(sky, 0x5c_84_a4, 120));
         let (rock, relief) = (
             blend(ROCK_WALL, DEEP_WALL, share(0, 1400)),

@@ -1,4 +1,4 @@
-//! What is drawn over the chunks anew in each tick: the air, particles and flashes.
+//! What is drawn over the chunks anew in each tick: the air, particles, creatures, rays and flashes.
 
 use super::{
     blend::blend,
@@ -8,8 +8,9 @@ use super::{
     row::scaled,
 };
 use crate::{
-    base::geometry::{CellPos, CellRect, ChunkPos},
+    base::geometry::{CellPos, CellRect, ChunkPos, side_steps},
     grid::planes::ID,
+    materials::verbs::Gait,
     sim::{
         Flash,
         air::{Probe, Sample},
@@ -67,8 +68,56 @@ impl Overlay<'_, '_> {
                 self.put(pos, colour);
             }
         }
+        for streak in &world.streaks {
+            side_steps(streak.ends[0], streak.ends[1])
+                .for_each(|pos| self.stain(pos, streak.colour, streak.opacity));
+        }
         if self.setting.palette.look == Look::Natural {
+            world
+                .doorways
+                .iter()
+                .for_each(|&(pos, grain)| self.stain(pos, self.setting.palette.plain(tables, grain), 40));
+            self.creatures(world);
             self.flashes(world);
+        }
+    }
+
+    fn stain(&mut self, pos: CellPos, colour: u32, opacity: u8) {
+        if self.frame.camera.rect().contains(pos) {
+            self.frame.shade(CellRect::new(pos, 1, 1), |_, pixel| blend(pixel, colour, opacity.into()));
+            self.covered.extend(Some(pos.chunk()).filter(|chunk| self.covered.last() != Some(chunk)));
+        }
+    }
+
+    /// Each is one cell, and is drawn with a tail or wings so that it can be seen.
+    fn creatures(&mut self, world: &Scenery) {
+        let tables = world.land.materials.tables();
+        let cell = |pos: CellPos| Some(world.live(pos.chunk())?.cells.get(pos.local().0, pos.local().1));
+        for (pos, grain) in world.creatures.iter().filter_map(|&pos| Some((pos, cell(pos)?))) {
+            let Some(kind) = tables[grain.id].verbs.creature.filter(|_| tables[grain.id].glow == 0) else {
+                continue;
+            };
+            let (back, is_up) = (
+                if (3..=5).contains(&grain.heading()) { 1 } else { -1 },
+                (world.tick / 8 + u64::from(grain.state.shade())) % 2 == 0,
+            );
+            let figure: &[(i32, i32)] = match kind.gait {
+                Gait::Swims => &[(-1, 0), (0, -1), (1, 0), (1, -1), (2, 0), (3, -1), (3, 1), (0, 1), (1, 1)],
+                Gait::Flies if is_up => &[(-1, -1), (1, -1), (-2, -2), (2, -2)],
+                Gait::Flies => &[(-1, -1), (1, -1), (-2, 0), (2, 0)],
+                Gait::Walks => &[(1, 0)],
+                Gait::Burrows => &[(1, 0), (2, 1)],
+            };
+            let (own, light) = (
+                self.setting.palette.plain(tables, grain).to_le_bytes(),
+                self.near.brightness(pos, self.setting.gloom),
+            );
+            let colour =
+                u32::from_le_bytes(std::array::from_fn(|channel| scaled(own[channel], light[channel])));
+            let places = figure.iter().map(|&(dx, dy)| pos.offset(dx * back, dy));
+            places
+                .filter(|&at| cell(at).is_some_and(|it| kind.element.contains(it.id)))
+                .for_each(|at| self.put(at, colour));
         }
     }
 

@@ -9,7 +9,8 @@ use crate::{
     grid::{grain::Grain, state::State},
     materials::{
         Kind, Materials,
-        tables::{DEGREE, Heat, Id, IdSet, Tables, Texture, Traits, WALL},
+        tables::{DEGREE, Heat, Id, IdSet, SHEER, Tables, Texture, Traits, WALL},
+        verbs::Conduction,
     },
 };
 
@@ -20,8 +21,6 @@ const SOOT: u32 = 0x14_10_0e;
 const SPARK: u32 = 0xff_fb_c8;
 const DEEP_WATER: u32 = 0x10_30_70;
 const FLAME_CORE: u32 = 0xff_fc_e0;
-/// Light passes a solid or a liquid that is less opaque than this, and such a liquid foams.
-const SHEER: u8 = 200;
 
 const STATES: usize = 128;
 
@@ -122,8 +121,15 @@ impl Palette {
 fn shade(traits: &Traits, state: State, look: Look) -> Pixel {
     let (shade, motion) = (u32::from(state.shade()), u32::from(state.motion()));
     let (mut colour, mut opacity) = (traits.shades[shade as usize], u32::from(traits.opacity));
-    if traits.conduction.is_some() && state.is_sparking() {
-        colour = blend(colour, SPARK, motion * 36);
+    if let Some(conduction) = traits.conduction.filter(|_| traits.kind == Kind::Solid && state.is_sparking())
+    {
+        // A machine would flicker all over.
+        let share = match conduction {
+            Conduction::Machine => 5,
+            Conduction::Gate(_) | Conduction::Sensor(_) => 16,
+            _ => 36,
+        };
+        colour = blend(colour, SPARK, motion * share);
     }
     match traits.kind {
         Kind::Air => opacity = 0,
@@ -153,7 +159,7 @@ fn haze(traits: &Traits, count: u32) -> Pixel {
     let flame = || {
         blend(traits.shades[13 - 13 * count.min(9) as usize / 9], FLAME_CORE, 14 * count.saturating_sub(8))
     };
-    tint(if traits.glow > 0 { flame() } else { traits.shades[7] }, thickness.min(255) as u8)
+    tint(if traits.glow > 0 { flame() } else { traits.shades[4] }, thickness.min(255) as u8)
 }
 
 /// Blue when cold, dark at ambient, then red, yellow and white.

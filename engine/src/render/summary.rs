@@ -18,7 +18,8 @@ use crate::{
 /// The light of lamps in blue, green and red, and then daylight.
 pub(super) type Blocks = [[Pixel; 8]; 8];
 
-/// What light loses in a block: of air; more for each line of cells in it that is shut; and for each that is liquid.
+/// What light loses in a block: of air; more for each line of cells in it that is shut; and for each that is liquid,
+/// or in daylight each four.
 /// Daylight goes some way into the ground, and a lamp's is stopped by a thin wall.
 const LAMP_LOSS: [u8; 3] = [11, 30, 1];
 const DAY_LOSS: [u8; 3] = [9, 5, 1];
@@ -66,7 +67,7 @@ fn any(lanes: u64) -> u64 {
 fn loss(shut: u8, wet: u8, sideways: u8) -> Pixel {
     let lamp = (LAMP_LOSS[0] + LAMP_LOSS[2] * wet)
         .saturating_add((u32::from(LAMP_LOSS[1]) * u32::from(shut * shut) / 8) as u8);
-    [lamp, lamp, lamp, DAY_LOSS[0] + DAY_LOSS[1] * shut + DAY_LOSS[2] * wet + sideways]
+    [lamp, lamp, lamp, DAY_LOSS[0] + DAY_LOSS[1] * shut + DAY_LOSS[2] * wet / 4 + sideways]
 }
 
 impl Summary {

@@ -19,10 +19,13 @@ use crate::{
     grid::{
         ABOVE, LEFT, RIGHT,
         cells::Cells,
-        planes::{FILL, HEAT, ID, Optional, STATE},
+        planes::{FILL, HEAT, ID, Optional, SETTING, STATE},
         state::State,
     },
-    materials::tables::{AMBIENT, DEGREE, Tables, WALL},
+    materials::{
+        setting::Setting,
+        tables::{AMBIENT, DEGREE, Tables, WALL},
+    },
 };
 
 pub(super) type Tile = [[u32; 64]; 64];
@@ -33,6 +36,8 @@ pub(super) type Emit<'a> = &'a mut dyn FnMut(usize, &[u32; 64]);
 const SHEEN: u8 = 14;
 const FOAM: u8 = 70;
 const RIM: u8 = 70;
+/// The last of a level surface may be a film that does not go all the way.
+const LEAST_STEP: u8 = 48;
 
 pub(super) struct Painter<'a> {
     pub tables: &'a Tables,
@@ -150,6 +155,9 @@ impl Painter<'_> {
             darker = darker.put(lanes, Lanes::load(simd, &pattern.darker[y]));
             lighter = lighter.put(lanes, Lanes::load(simd, &pattern.lighter[y]));
         }
+        if (cells.present & self.tables.sets.facing).any() {
+            lighter = lighter.plus_capped(Lanes::load(simd, &self.arrows(cells, y)));
+        }
         let open = ids.under(liquids).bits();
         let beside = open << 1
             | open >> 1
@@ -166,7 +174,7 @@ impl Painter<'_> {
         if (cells.present & self.tables.sets.liquids).any() {
             // A surface at rest is flat, so one that has a step is moving.
             let runny = (ids.among(cells.present & self.palette.foaming) & !state.is_falling()).bits();
-            let steps = runny & beside;
+            let steps = runny & beside & Lanes::load(simd, &row[FILL]).at_least(LEAST_STEP).bits();
             foam = (steps | steps << 1 | steps >> 1 | steps << 2 | steps >> 2) & runny;
             let froth = Mask::of(simd, foam) | Mask::of(simd, above.foam & runny) & state.shade().at_least(7);
             lighter = lighter.put(froth, ids.all(FOAM).plus(state.shade()).plus(state.shade()));
@@ -177,6 +185,30 @@ impl Painter<'_> {
         }
         *above = Above { open, foam };
         Relief { darker, lighter }
+    }
+
+    /// Chevrons point the way that a machine faces, and its front is bright.
+    #[inline(never)]
+    fn arrows(&self, cells: &Cells, y: usize) -> Line {
+        std::array::from_fn(|x| {
+            let (ids, (dx, dy)) =
+                (&cells.planes.0, Setting(cells.optional.line(SETTING, y)[x]).facing().step());
+            let (along, across) = (x as i32 * dx + y as i32 * dy, if dx == 0 { x } else { y } as i32);
+            let ahead = ids
+                .get(y.wrapping_add_signed(dy as isize))
+                .and_then(|row| row[ID].get(x.wrapping_add_signed(dx as isize)));
+            match ids[y][ID][x] {
+                id if !self.tables.sets.facing.contains(id) => 0,
+                id if ahead.is_some_and(|&it| it != id) => 70,
+                _ => {
+                    if (along + (across % 4 - 2).abs()).rem_euclid(4) == 0 {
+                        30
+                    } else {
+                        0
+                    }
+                }
+            }
+        })
     }
 
     /// Hot matter glows from 400 °C, as far as it does not have a glow of its own.

@@ -7,6 +7,7 @@ mod currents;
 pub(crate) mod event;
 mod jolt;
 mod liquid;
+pub(crate) mod machines;
 pub(crate) mod part;
 pub(crate) mod particles;
 mod rules;
@@ -25,6 +26,7 @@ use bodies::{Bodies, Scene};
 use event::Event;
 use jolt::Jolt;
 use liquid::Liquid;
+use machines::{Doors, Machines, Site};
 use particles::Particles;
 pub(crate) use rules::motion::fall::MAX_FALL;
 use schedule::Schedule;
@@ -53,6 +55,7 @@ pub(crate) struct Profile {
     pub particles: Duration,
     pub bodies: Duration,
     pub air: Duration,
+    pub machines: Duration,
 }
 
 /// The simulated chunks and all that moves among them. It knows nothing of terrain, files or undo.
@@ -67,6 +70,7 @@ pub(crate) struct Simulation {
     pub bodies: Bodies,
     pub air: Air,
     pub charges: Charges,
+    pub doors: Doors,
 
     // Nothing from here on changes a result.
     pub level: Level,
@@ -75,6 +79,7 @@ pub(crate) struct Simulation {
     pub events: Vec<Event>,
     pub profile: Profile,
     pub flashes: Vec<Flash>,
+    pub machines: Machines,
     schedule: Schedule,
     detonations: Vec<CellPos>,
     terraces: Vec<CellPos>,
@@ -108,6 +113,8 @@ impl Simulation {
             bodies: Bodies::default(),
             air: Air::default(),
             charges: Charges::default(),
+            doors: Doors::default(),
+            machines: Machines::default(),
             flashes: Vec::new(),
             jolts: Vec::new(),
             terraces: Vec::new(),
@@ -116,7 +123,7 @@ impl Simulation {
     }
 
     // What is saved, hashed and undone besides the cells.
-    part::parts![particles, liquid, bodies, air, charges];
+    part::parts![particles, liquid, bodies, air, charges, doors];
 
     pub fn step(&mut self) {
         let materials = self.materials.clone();
@@ -133,6 +140,7 @@ impl Simulation {
             self.flatten_terraces(tick);
         }
         self.fly_and_detonate(tick);
+        self.run_machines();
         self.move_bodies();
         self.grid.end_tick();
         self.tick += 1;
@@ -197,6 +205,33 @@ impl Simulation {
         Blasts { tick, grid, air, bodies, particles: &mut particles.list, events, jolts, flashes }
     }
 
+    fn run_machines(&mut self) {
+        let start = Instant::now();
+        self.with_machines(Machines::step);
+        self.profile.machines = start.elapsed();
+    }
+
+    /// Lends the machines, with all that they act on.
+    pub fn with_machines<T>(&mut self, act: impl FnOnce(&mut Machines, &mut Site) -> T) -> T {
+        let materials = self.materials.clone();
+        let tick = self.tick_with(&materials);
+        let Self { grid, air, bodies, particles, doors, machines, .. } = self;
+        let notes = std::mem::take(&mut machines.notes);
+        let mut site = Site {
+            tick,
+            tables: tick.tables,
+            grid,
+            air,
+            bodies,
+            particles: &mut particles.list,
+            doors,
+            notes,
+        };
+        let outcome = act(machines, &mut site);
+        machines.notes = site.notes;
+        outcome
+    }
+
     fn move_bodies(&mut self) {
         let (start, jolts) = (Instant::now(), std::mem::take(&mut self.jolts));
         self.with_bodies(|bodies, scene| bodies.step(&jolts, scene));
@@ -226,6 +261,7 @@ impl Simulation {
 
     /// After these chunks have joined, and others have left.
     pub fn welcome(&mut self, joined: &[ChunkPos]) {
+        self.with_machines(Machines::look_everywhere);
         self.bodies
             .follow(joined, part::View { grid: &self.grid, materials: &self.materials, level: self.level });
     }
@@ -243,6 +279,7 @@ impl Simulation {
             && !self.bodies.is_awake()
             && !self.air.is_awake(&self.grid)
             && self.charges.is_empty()
+            && self.machines.is_asleep()
             && self.particles.awake(&self.grid).next().is_none()
     }
 

@@ -18,6 +18,7 @@ use crate::{
         MaterialId,
         tables::{DEGREE, Id, WALL, heat_of, warmer},
     },
+    sim::machines::{Site, Trim},
     sim::{Blasts, part::PartRecords},
 };
 
@@ -104,9 +105,9 @@ impl World {
         let materials = self.materials().clone();
         let tables = materials.tables();
         match *action {
-            Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose } => {
+            Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose, trim } => {
                 let only = replacing.as_ref().map(|paint| paint.rank(&materials)).transpose()?;
-                let brush = self.brush(paint.rank(&materials)?, chance);
+                let brush = self.brush(paint.rank(&materials)?, chance, trim);
                 let is_free =
                     |old: Grain| only.is_none_or(|id| id == old.id) && (!open_only || tables.is_open(old.id));
                 let change = |pos, old: Grain| if is_free(old) { brush(pos, old) } else { old };
@@ -116,8 +117,11 @@ impl World {
                 };
                 self.paint_on_bodies(shape, loose, paints, |world| world.cover(shape, change))
             }
-            Action::Fill { at, ref paint } => self.flood(at, paint.rank(&materials)?),
-            Action::Paste { at, ref stamp, loose } => self.paste_with_bodies(at, stamp, loose),
+            Action::Spark(at) => self.work_by_hand(at, |site| site.spark(at)),
+            Action::Press(at) => self.work_by_hand(at, |site| site.press(at)),
+            Action::Adjust { at, trim } => self.work_by_hand(at, |site| site.adjust(at, trim)),
+            Action::Fill { at, ref paint, trim } => self.flood(at, paint.rank(&materials)?, trim),
+            Action::Paste { at, ref stamp, loose, trim } => self.paste_with_bodies(at, stamp, loose, trim),
             Action::Clear(rect) => {
                 let shape = Shape::Rect(rect);
                 self.paint_on_bodies(
@@ -128,6 +132,7 @@ impl World {
                 )?;
                 self.sim.particles.list.retain(|particle| !rect.contains(particle.pos));
                 self.sim.air.clear(rect);
+                self.sim.doors.clear(rect);
                 Ok(())
             }
             Action::Heat { at, radius, degrees } => self.cover(Shape::disc(at, radius), |_, old| {
@@ -167,14 +172,18 @@ impl World {
     }
 
     /// Turns a cell into a new one of material `id`, by chance.
-    pub(super) fn brush(&self, id: Id, chance: Odds) -> impl Fn(CellPos, Grain) -> Grain + use<> {
+    pub(super) fn brush(&self, id: Id, chance: Odds, trim: Trim) -> impl Fn(CellPos, Grain) -> Grain + use<> {
         let materials = self.materials().clone();
         // Each material has its own dice, so that layers of scattered paint are independent.
         let dice = Dice::new(self.seed(), self.sim.tick, Purpose::Paint)
             .fork(xxh3_64(materials.name_of(id).as_bytes()));
         move |pos, old| {
             let roll = dice.roll(pos);
-            if chance.hit(roll) { Grain::new(materials.tables(), id, roll >> 16) } else { old }
+            if chance.hit(roll) {
+                trim.applied(Grain::new(materials.tables(), id, roll >> 16), materials.tables())
+            } else {
+                old
+            }
         }
     }
 
@@ -212,34 +221,46 @@ impl World {
         })
     }
 
-    fn paste_with_bodies(&mut self, at: CellPos, stamp: &Stamp, loose: bool) -> Result<()> {
+    fn paste_with_bodies(&mut self, at: CellPos, stamp: &Stamp, loose: bool, trim: Trim) -> Result<()> {
         let (rect, bodies) = (CellRect::new(at, stamp.width(), stamp.height()), &stamp.0.bodies);
         let paints =
             |_: &Self, pos: CellPos| stamp.name_at((pos.x - at.x) as u32, (pos.y - at.y) as u32).is_some();
         if bodies.is_empty() || loose || !self.sim.bodies.is_on() {
-            return self.paint_on_bodies(Shape::Rect(rect), loose, paints, |world| world.paste(at, stamp));
+            return self
+                .paint_on_bodies(Shape::Rect(rect), loose, paints, |world| world.paste(at, stamp, trim));
         }
         self.near_bodies(rect, |world| {
-            world.paint_on_bodies(Shape::Rect(rect), false, paints, |world| world.paste(at, stamp))?;
+            world.paint_on_bodies(Shape::Rect(rect), false, paints, |world| world.paste(at, stamp, trim))?;
             world.assemble(at, bodies);
             Ok(())
         })
     }
 
-    fn paste(&mut self, at: CellPos, stamp: &Stamp) -> Result<()> {
+    fn paste(&mut self, at: CellPos, stamp: &Stamp, trim: Trim) -> Result<()> {
         let materials = self.materials().clone();
         let (tables, ids) = (materials.tables(), stamp.0.ranks(&materials)?);
         let dice = Dice::new(self.seed(), self.sim.tick, Purpose::Paint);
+        let others = stamp.0.details.ranks(&materials)?;
         self.cover(Shape::Rect(CellRect::new(at, stamp.width(), stamp.height())), |pos, old| {
-            let [index, fill] =
-                stamp.0.cells[(pos.y - at.y) as usize * stamp.width() as usize + (pos.x - at.x) as usize];
-            let new = Grain::new(tables, ids[usize::from(index)], dice.roll(pos));
-            match fill {
-                0 => old,
-                _ if new.id == tables.air || tables[new.id].source => new,
-                _ => Grain { fill, ..new },
-            }
+            let index = (pos.y - at.y) as usize * stamp.width() as usize + (pos.x - at.x) as usize;
+            let [name, fill] = stamp.0.cells[index];
+            let new =
+                (fill > 0).then(|| Grain::holding(tables, ids[usize::from(name)], fill, dice.roll(pos)));
+            stamp
+                .0
+                .details
+                .restore(index, new, &others, tables)
+                .or(new)
+                .map_or(old, |new| trim.applied(new, tables))
         })
+    }
+
+    fn work_by_hand(&mut self, at: CellPos, work: impl FnOnce(&mut Site) -> Result<()>) -> Result<()> {
+        let reach = CellRect::new(at, 1, 1).grown(64).intersection(self.bounds());
+        self.follow_view(reach.filter(|it| it.chunks().any(|pos| self.sim.grid.find(pos).is_none())))?;
+        self.sim.bodies.note_edit();
+        let outcome = self.sim.with_machines(|_, site| work(site));
+        self.follow_view(None).and(outcome)
     }
 
     /// Runs a blast or an impulse, with the chunks in its reach simulated for that moment.

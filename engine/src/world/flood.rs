@@ -12,6 +12,7 @@ use crate::{
     },
     grid::planes::ID,
     materials::tables::Id,
+    sim::machines::Trim,
 };
 
 const MAX_CELLS: u64 = 4096 * 4096;
@@ -25,7 +26,7 @@ struct Patch {
 }
 
 impl World {
-    pub(super) fn flood(&mut self, at: CellPos, id: Id) -> Result<()> {
+    pub(super) fn flood(&mut self, at: CellPos, id: Id, trim: Trim) -> Result<()> {
         let old = self.grain(at)?.id;
         if old == id || !self.bounds().contains(at) {
             return Ok(());
@@ -74,7 +75,7 @@ impl World {
                 (right, y, lanes >> 63),
             ]);
         }
-        let brush = self.brush(id, Odds::ALWAYS);
+        let brush = self.brush(id, Odds::ALWAYS, trim);
         patches.iter().try_for_each(|(chunk, patch)| self.change_cells(*chunk, &patch.reached, &brush))
     }
 }

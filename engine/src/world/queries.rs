@@ -10,6 +10,7 @@ use crate::{
     },
     edit::{Stamp, shape::Shape, stamp::Raster},
     grid::grain::{FULL, Grain},
+    materials::{Facing, verbs::Conduction},
     materials::{
         Kind, MAX_HANDLES, MaterialId,
         tables::{Tables, WALL, celsius_of},
@@ -48,6 +49,12 @@ pub struct Cell {
     pub falling: bool,
     /// Whether it is a conductor that has just taken a spark.
     pub sparking: bool,
+    /// Whether it is a machine that has power, or a gate that is on.
+    pub powered: bool,
+    /// The way that it points, if that matters.
+    pub facing: Option<Facing>,
+    /// Its number, if it has a [`Dial`](crate::Dial).
+    pub setting: Option<u8>,
 }
 
 impl Cell {
@@ -59,7 +66,13 @@ impl Cell {
             amount: Amount(grain.amount(tables).into()),
             temperature: celsius_of(grain.temperature(tables)),
             falling: tables.is_loose(grain.id) && !grain.state.is_still(),
-            sparking: traits.conduction.is_some() && grain.state.is_sparking(),
+            sparking: grain.charge(tables) > 0,
+            powered: match traits.conduction {
+                Some(Conduction::Gate(_)) => grain.charge(tables) > 0,
+                other => other == Some(Conduction::Machine) && grain.timer > 0,
+            },
+            facing: traits.verbs.faces.then(|| grain.setting.facing()),
+            setting: traits.verbs.dial.map(|_| grain.setting.number()),
         }
     }
 }
@@ -177,7 +190,12 @@ impl World {
             .iter()
             .filter(|particle| rect.contains(particle.pos))
             .for_each(|particle| add(particle.grain));
-        let hidden = self.sim.bodies.hidden().filter(|it| rect.contains(self.sim.grid.nearest_inside(it.0)));
+        let hidden = self
+            .sim
+            .bodies
+            .hidden()
+            .chain(self.sim.doors.hidden())
+            .filter(|it| rect.contains(self.sim.grid.nearest_inside(it.0)));
         hidden.for_each(|it| add(it.1));
         Ok(Totals(totals))
     }
@@ -186,11 +204,19 @@ impl World {
     pub fn copy(&self, rect: CellRect) -> Result<Stamp> {
         let (tables, mut raster) =
             (self.materials().tables(), Raster::new(rect.width(), rect.height(), self.materials())?);
+        let index = |pos: CellPos| {
+            (pos.y - rect.min().y) as usize * rect.width() as usize + (pos.x - rect.min().x) as usize
+        };
         self.visit_grains(rect, |pos, grain| {
-            let index =
-                (pos.y - rect.min().y) as usize * rect.width() as usize + (pos.x - rect.min().x) as usize;
-            raster.cells[index] = [grain.id, grain.amount(tables)];
+            raster.cells[index(pos)] = [grain.id, grain.amount(tables)];
+            raster.details.note(index(pos), grain, false, self.materials());
         })?;
+        for (pos, grain) in
+            self.sim.doors.hidden().filter(|it| rect.contains(it.0) && raster.cells[index(it.0)][1] == 0)
+        {
+            raster.details.note(index(pos), grain, true, self.materials());
+        }
+        raster.details.sort();
         raster.bodies = self.assembly(rect);
         Ok(raster.finish())
     }

@@ -6,11 +6,11 @@ use super::World;
 use crate::{
     base::{
         error::Result,
-        geometry::{CellRect, ChunkPos},
+        geometry::{CellPos, CellRect, ChunkPos},
         simd::Level,
     },
-    grid::cells::Cells,
-    sim::{Flash, air::Air, particles::Particle},
+    grid::{cells::Cells, grain::Grain},
+    sim::{Flash, air::Air, machines::Streak, particles::Particle},
     store::Mailbox,
     terrain::Land,
 };
@@ -30,6 +30,10 @@ pub(crate) struct Scenery {
     pub tick: u64,
     pub particles: Vec<Particle>,
     pub flashes: Vec<Flash>,
+    pub streaks: Vec<Streak>,
+    pub creatures: Vec<CellPos>,
+    /// The places of open doors.
+    pub doorways: Vec<(CellPos, Grain)>,
     pub air: Air,
     live: AHashMap<ChunkPos, Live>,
     stored: AHashSet<ChunkPos>,
@@ -63,6 +67,16 @@ impl World {
             tick: sim.tick,
             particles: sim.particles.flying().filter(|it| area.contains(it.pos)).copied().collect(),
             flashes: sim.flashes.clone(),
+            streaks: sim.machines.notes.streaks.clone(),
+            creatures: sim
+                .machines
+                .notes
+                .creatures
+                .iter()
+                .copied()
+                .filter(|&pos| area.contains(pos))
+                .collect(),
+            doorways: sim.doors.hidden().filter(|it| area.contains(it.0)).collect(),
             air: if with_air { sim.air.copy(area) } else { Air::default() },
             live: live.collect(),
             mailbox: stored.iter().next().and_then(|&pos| store.holder(pos)).cloned(),

@@ -47,6 +47,8 @@ pub struct Stats {
     pub bodies_time: Duration,
     /// Air, and what it moves.
     pub air_time: Duration,
+    /// Circuits, machines, plants and creatures.
+    pub machines_time: Duration,
     /// Looking for loose pieces, there and in the edits after it.
     pub loosening_time: Duration,
     /// The part of the tick that only one thread could work on.
@@ -90,6 +92,7 @@ impl World {
             particles_time: profile.particles,
             bodies_time: profile.bodies,
             air_time: profile.air,
+            machines_time: profile.machines,
             loosening_time: self.sim.bodies.loosening_time,
             serial_time: self.serial_time,
         }

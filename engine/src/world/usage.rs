@@ -44,8 +44,10 @@ impl World {
     fn used_materials(&self) -> Result<BTreeSet<MaterialId>> {
         let tables = self.materials().tables();
         let flying = self.sim.particles.list.iter().map(|particle| particle.grain);
-        let flying: IdSet =
-            flying.chain(self.sim.bodies.hidden().map(|it| it.1)).map(|grain| grain.id).collect();
+        let flying: IdSet = flying
+            .chain(self.sim.bodies.hidden().chain(self.sim.doors.hidden()).map(|it| it.1))
+            .map(|grain| grain.id)
+            .collect();
         let stored = self.residency.store.measure(self.materials(), held)?.into_values();
         let simulated = self
             .sim
@@ -81,9 +83,13 @@ fn painted(action: &Action, materials: &Materials) -> Vec<MaterialId> {
             replacing.iter().chain([paint]).filter_map(handle).collect()
         }
         Action::Fill { paint, .. } => handle(paint).into_iter().collect(),
-        Action::Paste { stamp, .. } => {
-            stamp.0.names.iter().filter_map(|name| materials.id(name).ok()).collect()
-        }
+        Action::Paste { stamp, .. } => stamp
+            .0
+            .names
+            .iter()
+            .chain(&stamp.0.details.names)
+            .filter_map(|name| materials.id(name).ok())
+            .collect(),
         _ => Vec::new(),
     }
 }

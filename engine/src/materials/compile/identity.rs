@@ -54,6 +54,11 @@ pub(super) fn describe(id: MaterialId, definition: &Definition) -> Result<Materi
         is_exact: false,
         colour,
         tags: tags(kind, fields)?,
+        faces: false,
+        dial: None,
+        is_creature: false,
+        takes_sparks: false,
+        is_switch: false,
     })
 }
 

@@ -5,19 +5,25 @@
 
 mod ageing;
 mod air;
+mod becoming;
 mod blast;
 mod body;
 mod burning;
+mod creatures;
+mod growth;
 mod heat;
 mod identity;
 mod keys;
 mod looks;
 mod motion;
+mod passage;
 mod phase;
+mod rays;
 pub(super) mod reactions;
 mod reader;
 mod source;
 mod sparks;
+mod works;
 
 use std::collections::BTreeSet;
 
@@ -26,9 +32,10 @@ pub(super) use keys::Key;
 pub(super) use looks::{check_colours, typical_colour};
 use reader::Reader;
 
+use super::verbs::{Conduction, Sense};
 use super::{
     Material, MaterialId,
-    tables::{Id, Tables, Traits},
+    tables::{Id, IdSet, Tables, Traits},
 };
 use crate::base::{
     error::{Result, unknown},
@@ -36,7 +43,7 @@ use crate::base::{
 };
 
 /// In the order in which they are read. A verb's checks see the traits of those before it.
-const VERBS: [Verb; 11] = [
+const VERBS: [Verb; 17] = [
     looks::VERB,
     motion::VERB,
     blast::VERB,
@@ -48,6 +55,12 @@ const VERBS: [Verb; 11] = [
     ageing::VERB,
     sparks::VERB,
     source::VERB,
+    becoming::VERB,
+    works::VERB,
+    passage::VERB,
+    rays::VERB,
+    growth::VERB,
+    creatures::VERB,
 ];
 
 /// One thing that a material can do.
@@ -90,6 +103,10 @@ pub(super) struct Entry {
     pub has_slot: bool,
 }
 
+/// The fields that list materials and tags. In a built-in they name only tags and release 1's materials.
+pub(super) const LISTS: [&str; 7] =
+    ["pumps", "passes", "spreads_into", "spreads_on", "lives_in", "eats", "digs"];
+
 /// The fields that a `[[material]]` table may have.
 pub(super) fn fields() -> Vec<&'static [&'static str]> {
     [identity::FIELDS, keys::FIELDS].into_iter().chain(VERBS.iter().map(|verb| verb.fields)).collect()
@@ -101,7 +118,10 @@ pub(super) fn alternatives() -> impl Iterator<Item = &'static Alternatives> {
 
 /// The names of the materials that a table's fields name, its parent aside.
 pub(super) fn linked(fields: &Fields) -> impl Iterator<Item = String> {
-    links().filter_map(|link| link.target(fields))
+    let listed = LISTS.iter().filter_map(|key| fields.get(key)?.texts().ok()).flatten().map(normal);
+    links()
+        .filter_map(|link| link.target(fields))
+        .chain(listed.filter(|name| reactions::tag_in(name).is_none()))
 }
 
 /// Takes out the fields that name a material that is gone.
@@ -121,8 +141,8 @@ fn links() -> impl Iterator<Item = &'static Link> {
 pub(super) fn is_valid(definition: &Definition) -> bool {
     let handle = MaterialId((definition.name != "air").into());
     identity::describe(handle, definition).is_ok_and(|material| {
-        traits(&Reader { material: &material, fields: &definition.fields, air: 0, find: &|_, _| Ok(0) })
-            .is_ok()
+        let (find, select) = (&|_: &Field, _: &str| Ok(1), &|_: &Field, _: &str| Ok(IdSet::from_iter([1])));
+        traits(&Reader { material: &material, fields: &definition.fields, air: 0, find, select }).is_ok()
     })
 }
 
@@ -140,17 +160,28 @@ pub(super) fn compile(
     keys::assign(&mut materials, entries)?;
     let air = materials[0].rank.expect("air has a slot");
     let find = |field: &Field, name: &str| find(field, name, &materials);
+    let select = |field: &Field, name: &str| reactions::select(field, name, &materials, tags);
     let read = |&index: &usize| {
         traits(&Reader {
             material: &materials[index],
             fields: &entries[index].definition.fields,
             air,
             find: &find,
+            select: &select,
         })
     };
     let mut traits = ranked.iter().map(read).collect::<Result<Vec<_>>>()?;
     phase::give_back_latent_heat(&mut traits);
     reactions::compile(reactions, &materials, tags, &mut traits)?;
+    for (&index, it) in ranked.iter().zip(&traits) {
+        let material = &mut materials[index];
+        material.faces = it.verbs.faces;
+        material.dial = it.verbs.dial;
+        material.takes_sparks = it.conduction.is_some_and(|it| it != Conduction::Across);
+        material.is_creature = it.verbs.creature.is_some();
+        material.is_switch =
+            it.verbs.becoming.clicked.is_some() || it.conduction == Some(Conduction::Sensor(Sense::Click));
+    }
     Ok((materials, Tables::new(air, traits)))
 }
 

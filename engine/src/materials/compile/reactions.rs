@@ -132,6 +132,16 @@ fn in_full(input: String, materials: &[Material], tags: &BTreeSet<String>) -> St
     later.map_or(input, |tag| format!("tag:{tag}"))
 }
 
+/// The materials that a name or a tag stands for.
+pub(super) fn select(
+    field: &Field,
+    name: &str,
+    materials: &[Material],
+    tags: &BTreeSet<String>,
+) -> Result<IdSet> {
+    matching(field, &in_full(normal(name), materials, tags), materials, tags)
+}
+
 fn has_tag(material: &Material, tag: &str) -> bool {
     material.tags.iter().any(|known| known == tag)
 }

@@ -7,8 +7,9 @@ use crate::{
         fields::{Field, Fields},
     },
     materials::{
-        Material,
-        tables::{CELSIUS, DEGREE, Heat, Id, heat_of},
+        Kind, Material,
+        tables::{CELSIUS, DEGREE, Heat, Id, IdSet, Traits, heat_of},
+        verbs::Conduction,
     },
 };
 
@@ -20,6 +21,7 @@ pub(super) struct Reader<'a> {
     pub fields: &'a Fields,
     pub air: Id,
     pub find: &'a dyn Fn(&Field, &str) -> Result<Id>,
+    pub select: &'a dyn Fn(&Field, &str) -> Result<IdSet>,
 }
 
 impl Reader<'_> {
@@ -35,6 +37,36 @@ impl Reader<'_> {
     pub fn product_by_chance(&self, key: &str, chance: &str) -> Result<Option<(Id, Odds)>> {
         let odds = Odds::new(self.share(chance, 1.0)?);
         Ok(self.product(key)?.map(|id| (id, odds)))
+    }
+
+    /// A list of names and tags.
+    pub fn list(&self, key: &str) -> Result<Option<IdSet>> {
+        let Some(field) = self.fields.get(key) else { return Ok(None) };
+        field
+            .texts()?
+            .into_iter()
+            .try_fold(IdSet::default(), |all, name| Ok(all | (self.select)(field, name)?))
+            .map(Some)
+    }
+
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        self.fields.get(key).map(|field| field.choice(choices)).transpose()
+    }
+
+    /// Refuses the first of `keys`, the verb, on what is no solid, and the others without it.
+    pub fn check_solid_verb(&self, keys: &[&str]) -> Result<()> {
+        if self.fields.get(keys[0]).is_none() {
+            return self.refuse(keys, &format!("needs `{}`", keys[0]));
+        }
+        if self.material.kind == Kind::Solid { Ok(()) } else { self.refuse(keys, "is for solids only") }
+    }
+
+    pub fn check_machine(&self, keys: &[&str], traits: &Traits) -> Result<()> {
+        if traits.conduction == Some(Conduction::Machine) {
+            Ok(())
+        } else {
+            self.refuse(keys, "needs `conducts = \"machine\"`")
+        }
     }
 
     /// From 0 to 1.

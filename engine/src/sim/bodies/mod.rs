@@ -8,6 +8,7 @@ mod body;
 mod breaking;
 mod commands;
 mod debris;
+mod drive;
 mod graze;
 mod groups;
 mod index;
@@ -91,6 +92,8 @@ pub(crate) struct Bodies {
     patch: Patch,
     survey: Survey,
     shift: Shift,
+    /// The hinges that motors drive in this tick, each with its speed.
+    driven: Vec<(Hinge, f64)>,
 }
 
 impl Bodies {
@@ -149,6 +152,7 @@ impl Bodies {
 
     /// Runs last in a tick, when all else has changed the cells. `jolts` are the blasts of that tick.
     pub fn step(&mut self, jolts: &[Jolt], scene: &mut Scene) {
+        let driven = std::mem::take(&mut self.driven);
         if !self.is_on() {
             return;
         }
@@ -168,7 +172,12 @@ impl Bodies {
         }
         self.bear_loads(scene);
         let physics = self.physics.get_or_insert_with(Physics::default);
-        let mut blows = physics.step(&mut self.list, &self.awake, &self.hinges, &self.index, scene);
+        let drive = |&hinge: &Hinge| Hinge {
+            motor: driven.iter().find(|it| it.0 == hinge).map(|it| it.1).or(hinge.motor),
+            ..hinge
+        };
+        let hinges: Vec<_> = self.hinges.iter().map(drive).collect();
+        let mut blows = physics.step(&mut self.list, &self.awake, &hinges, &self.index, scene);
         blows.retain_mut(|blow| {
             self.graze(blow, scene);
             blow.speed >= LEAST_BLOW

@@ -95,8 +95,7 @@ impl Patch {
             for (y, start) in (top..=bottom).zip((first..).step_by(self.width)) {
                 let (row, spots) = (&cells.planes.0[y], &mut self.spots[start..=start + right - left]);
                 for (spot, x) in spots.iter_mut().zip(left..64) {
-                    spot.grain =
-                        Grain { id: row[ID][x], fill: row[FILL][x], state: State(row[STATE][x]), heat: 0 };
+                    spot.grain = Grain::plain(row[ID][x], row[FILL][x], State(row[STATE][x]));
                     spot.owner = if taken[y] >> x & 1 == 1 { Owner::Other } else { Owner::Nobody };
                 }
                 if !cells.optional.is_empty() {

@@ -6,9 +6,10 @@
 mod chemistry;
 mod heat;
 mod job;
-mod machines;
+
 pub(crate) mod motion;
 pub(crate) mod quirks;
+mod source;
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,7 +23,7 @@ use chemistry::{age, react};
 use heat::{burn, conduct, convect, phase};
 use job::Job;
 pub(crate) use job::Records;
-use machines::{source, spark};
+
 use motion::{avalanche, drift, flow, sink, slide, slump, splash};
 use quirks::Quirks;
 
@@ -109,9 +110,7 @@ fn lively<S: Simd>(simd: S, job: &mut Job) {
     if job.has(sets.sources) {
         source::run(simd, job);
     }
-    if job.has(sets.conductors) {
-        spark::run(simd, job);
-    }
+
     if job.has(sets.hot) {
         conduct::stir(simd, job);
     }

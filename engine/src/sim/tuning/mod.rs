@@ -2,6 +2,7 @@
 
 pub(crate) mod air;
 pub(crate) mod blast;
+pub(crate) mod machines;
 
 use crate::materials::tables::{AMBIENT, DEGREE, Heat};
 

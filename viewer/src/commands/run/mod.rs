@@ -102,7 +102,7 @@ fn write_stills(args: &RunArgs, world: &World, renderer: &mut Renderer) -> Resul
         write_png(path, renderer.pixels(), camera.size())?;
     }
     if let Some(path) = &args.map {
-        world.copy(region(args, world))?.write_png(path, world.materials())?;
+        world.copy(region(args, world))?.cooled().write_png(path, world.materials())?;
     }
     Ok(())
 }

@@ -62,21 +62,28 @@ struct Kinds {
     weak: IdSet,
     apart: IdSet,
     fixed: IdSet,
+    /// They are no part of the ground.
+    creatures: IdSet,
 }
 
 impl Kinds {
     fn new(present: IdSet, tables: &Tables) -> Self {
         let sets = &tables.sets;
-        Self { weak: present & sets.weak, apart: present & sets.apart, fixed: present & sets.fixed }
+        Self {
+            weak: present & sets.weak,
+            apart: present & sets.apart,
+            fixed: present & sets.fixed,
+            creatures: present & sets.creatures,
+        }
     }
 
     #[inline(always)]
     fn line<S: Simd>(&self, simd: S, row: &[[u8; 64]; 3], taken: u64, tables: &Tables) -> Line {
         let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
-        let solid = ids.at_least(tables.first_solid).bits();
+        let solid = (ids.at_least(tables.first_solid) & !ids.among(self.creatures)).bits();
         let rubble = state.is_rubble().bits() & solid & !taken;
         let among = |lanes: Mask<S>| lanes.bits() & !taken & !rubble;
-        let [weak, apart] = [among(ids.among(self.weak)), among(ids.among(self.apart))];
+        let [weak, apart] = [among(ids.among(self.weak)) & solid, among(ids.among(self.apart))];
         let fixed = among(ids.among(self.fixed) | ids.is(WALL));
         let powder = ids.within(tables.first_powder, tables.first_solid) & !state.is_falling();
         let fluid = ids.under(tables.first_powder);

@@ -53,6 +53,9 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
 /// Returns whether a reaction was possible.
 fn try_cell(job: &mut Job, dice: Dice, at: At) -> bool {
     let (tables, pos, first) = (job.tables, job.hood.position(at), job.hood.get(at));
+    if !tables[first.id].is_running(first.timer) {
+        return false;
+    }
     let mut possible = false;
     let start = dice.roll(pos) as usize;
     for side in (0..4).map(|turn| (start % 4 + turn) % 4) {

@@ -1,5 +1,5 @@
 //! A source remembers the first loose matter or gas that touches it, tells the sources beside it, and
-//! emits that material into air for ever. Reach: one cell.
+//! emits that material into air for ever, or while it has power. Reach: one cell.
 
 use crate::{
     base::{
@@ -27,7 +27,9 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
                 if let Some(fill) = offers.find(|&id| id != tables.air && !tables.is_solid(id)) {
                     job.hood.set(at, Grain { fill, ..source });
                 }
-            } else if sides.iter().any(|&side| job.hood.id(side) == tables.air) {
+            } else if tables[source.id].is_running(source.timer)
+                && sides.iter().any(|&side| job.hood.id(side) == tables.air)
+            {
                 job.hood.wait(y, 1 << x);
                 let roll = dice.roll(job.hood.position(at));
                 let outlet = sides[roll as usize & 3];

@@ -1,4 +1,0 @@
-//! Rules of the solids that do work.
-
-pub(super) mod source;
-pub(super) mod spark;
