@@ -1,6 +1,6 @@
 //! The built-in scenes, defined once for the window, the tests and the benchmarks.
 
-const FILES: [(&str, &str); 18] = [
+const FILES: [(&str, &str); 23] = [
     ("endless", ""),
     ("u-tube", include_str!("u-tube.toml")),
     ("hourglass", include_str!("hourglass.toml")),
@@ -19,6 +19,11 @@ const FILES: [(&str, &str); 18] = [
     ("cannon", include_str!("cannon.toml")),
     ("boiler", include_str!("boiler.toml")),
     ("storm", include_str!("storm.toml")),
+    ("adder", include_str!("adder.toml")),
+    ("factory", include_str!("factory.toml")),
+    ("reactor", include_str!("reactor.toml")),
+    ("aquarium", include_str!("aquarium.toml")),
+    ("garden", include_str!("garden.toml")),
 ];
 
 const SIZED: [&str; 4] = ["sandfall", "mix", "dam", "settled"];
