@@ -5,6 +5,7 @@ mod colour;
 mod compile;
 mod facts;
 mod files;
+mod ids;
 mod inherit;
 mod layer;
 mod notes;

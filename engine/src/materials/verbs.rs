@@ -1,8 +1,8 @@
 //! What machines and living things do, as the rules see it.
 
 use super::{
+    ids::{Id, IdSet},
     setting::Dial,
-    tables::{Id, IdSet},
 };
 use crate::base::chance::Odds;
 

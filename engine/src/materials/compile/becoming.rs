@@ -17,6 +17,9 @@ pub(super) const VERB: Verb = Verb {
     read,
 };
 
+/// In ticks.
+const FIRST_POWER: u8 = 30;
+
 fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
     reader.check_machine(&["when_powered", "when_unpowered"], traits)?;
     reader.check_solid_verb(&["when_clicked"])?;
@@ -25,5 +28,9 @@ fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
         unpowered: reader.named("when_unpowered")?,
         clicked: reader.named("when_clicked")?,
     };
+    // A new one has a moment's power, or it would never be seen.
+    if traits.verbs.becoming.unpowered.is_some() {
+        traits.fresh.1 = FIRST_POWER;
+    }
     Ok(())
 }

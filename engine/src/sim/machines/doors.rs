@@ -1,79 +1,28 @@
-//! Doors. One that has power leaves the grid, all but its frame: the cells that touch a wire or a battery. It comes back
-//! once the frame has no power, pushes loose matter aside, and waits for solids.
+//! The doors that are open, whose cells are out of the grid.
 
 use serde::{Deserialize, Serialize};
 
-use super::site::Site;
 use crate::{
     base::{
         digest::Digest,
         error::{Error, Result},
-        geometry::{AROUND, CellPos, CellRect},
+        geometry::{CellPos, CellRect},
         seal,
         tagged::{Sections, Writer},
     },
     grid::{grain::Grain, named::NamedCells},
-    materials::tables::Id,
     sim::part::{Part, View},
 };
 
 const LIST_TAG: &str = "list";
 
-struct Door {
-    frame: Vec<CellPos>,
-    cells: Vec<(CellPos, Grain)>,
+pub(super) struct Door {
+    pub frame: Vec<CellPos>,
+    pub cells: Vec<(CellPos, Grain)>,
 }
 
-/// Those that are open.
 #[derive(Default)]
-pub(crate) struct Doors(Vec<Door>);
-
-fn is_frame(pos: CellPos, id: Id, site: &mut Site) -> bool {
-    let mut around = AROUND.into_iter().map(|(dx, dy)| site.grid.peek(pos.offset(dx, dy)).0);
-    let tables = site.tables;
-    around.any(|other| {
-        other != id
-            && tables.is_solid(other)
-            && (tables[other].conduction.is_some() || tables[other].pulse > 0)
-    })
-}
-
-pub(super) fn open(pos: CellPos, grain: Grain, site: &mut Site) {
-    if is_frame(pos, grain.id, site) || site.bodies.has_cell(pos) {
-        return;
-    }
-    let (frame, mut cells): (Vec<_>, Vec<_>) =
-        site.part(pos).into_iter().partition(|it| is_frame(it.0, grain.id, site));
-    // With no frame, as after a spark by hand, the cell that has power stays.
-    let frame = if frame.is_empty() { cells.drain(..cells.len().min(1)).collect() } else { frame };
-    for (pos, grain) in &mut cells {
-        *grain = Grain { timer: 0, ..grain.stopped() };
-        site.set(*pos, Grain::air(site.tables));
-    }
-    site.doors.0.extend(
-        (!cells.is_empty()).then(|| Door { frame: frame.into_iter().map(|it| it.0).collect(), cells }),
-    );
-}
-
-pub(super) fn close(site: &mut Site) {
-    let mut doors = std::mem::take(&mut site.doors.0);
-    doors.retain_mut(|door| {
-        let holds = |&pos: &CellPos| {
-            site.grid.is_frozen(pos)
-                || site.tables[site.id(pos)].verbs.work.is_some() && site.grid.get(pos).timer > 0
-        };
-        if !door.frame.iter().any(holds) {
-            door.cells.retain(|&(pos, grain)| {
-                site.tables.is_solid(site.id(pos)) || {
-                    site.crowd_in(pos, grain);
-                    false
-                }
-            });
-        }
-        !door.cells.is_empty()
-    });
-    site.doors.0 = doors;
-}
+pub(crate) struct Doors(pub(super) Vec<Door>);
 
 /// Stored with postcard: the order of fields is the format. The grains are in the other sections.
 #[derive(Serialize, Deserialize)]

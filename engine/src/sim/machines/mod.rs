@@ -136,7 +136,7 @@ impl Machines {
             self.run_circuits(site);
             self.run_the_rest(site);
         }
-        doors::close(site);
+        works::door::close(site);
     }
 
     /// All read the cells as they were, so a circuit works alike in every direction.

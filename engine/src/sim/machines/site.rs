@@ -80,11 +80,19 @@ impl Site<'_> {
         self.stir(pos);
     }
 
-    /// Puts a cell in the place of loose matter, which flies off to find room.
-    pub(super) fn crowd_in(&mut self, pos: CellPos, grain: Grain) {
+    /// Makes room where there is gas, which flies off to find more.
+    pub(super) fn empty(&mut self, pos: CellPos) {
         let old = self.grid.get(pos);
         self.particles.extend((old.id != self.tables.air).then(|| Particle::new(pos, [0, 0], old)));
-        self.set(pos, grain);
+        self.set(pos, Grain::air(self.tables));
+    }
+
+    /// Whether a cell has been there since before this tick, so that it is seen before it changes.
+    pub(super) fn is_settled(&mut self, pos: CellPos, grain: Grain) -> bool {
+        if grain.memory == 0 {
+            self.set_quietly(pos, Grain { memory: 1, ..grain });
+        }
+        grain.memory > 0
     }
 
     pub(super) fn swap(&mut self, a: CellPos, b: CellPos) {

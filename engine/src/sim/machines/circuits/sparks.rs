@@ -3,7 +3,7 @@
 //! machine or a gate has power for that long.
 //!
 //! A tail spreads to any idle cell beside it. That only happens where a front has been broken, whose loose end would
-//! otherwise curl round and spark for ever.
+//! otherwise curl round and spark for ever. A spark that is still broken at one of the checks is put out.
 
 use super::super::site::Site;
 use crate::{
@@ -22,6 +22,8 @@ use crate::{
 
 /// The last charge of a tail.
 const FAINTEST: u8 = 2;
+/// Broken sparks are put out once in this many ticks. It is prime, so that no beat keeps clear of it.
+const CHECK_EVERY: u64 = 61;
 
 /// What is to be written once all has been read.
 #[derive(Default)]
@@ -125,6 +127,8 @@ impl Sparks {
         self.broadcast(site);
         self.updates.drain(..).for_each(|(pos, grain)| site.set_quietly(pos, grain));
         self.fading.drain(..).for_each(|pos| fade(pos, site));
+        let broken: Vec<_> =
+            self.tails.iter().map(|it| it.0).filter(|_| site.is_due(CHECK_EVERY, 0)).collect();
         for (pos, charge) in self.tails.drain(..) {
             let grain = site.grid.get(pos);
             site.set_quietly(pos, grain.with_charge(tables, charge.max(grain.charge(tables))));
@@ -142,6 +146,7 @@ impl Sparks {
                 _ => {}
             }
         }
+        put_out(broken, site);
     }
 
     fn broadcast(&mut self, site: &mut Site) {
@@ -179,6 +184,19 @@ fn fade(pos: CellPos, site: &mut Site) {
     for near in AROUND.map(|(dx, dy)| pos.offset(dx, dy)) {
         if let Some(lit) = fuels.contains(site.id(near)).then(|| site.grid.get(near).lit(tables)).flatten() {
             site.set(near, lit);
+        }
+    }
+}
+
+/// Clears the charges that hang together with these cells.
+fn put_out(mut cells: Vec<CellPos>, site: &mut Site) {
+    while let Some(pos) = cells.pop() {
+        let grain = site.grid.get(pos);
+        if grain.charge(site.tables) > 0
+            && !matches!(site.tables[grain.id].conduction, Some(Conduction::Gate(_)))
+        {
+            site.set_quietly(pos, grain.with_charge(site.tables, 0));
+            cells.extend(AROUND.map(|(dx, dy)| pos.offset(dx, dy)));
         }
     }
 }

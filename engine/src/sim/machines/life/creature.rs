@@ -12,7 +12,7 @@ use crate::{
     },
     grid::grain::{FULL, Grain},
     materials::{
-        tables::Id,
+        tables::{Id, WALL},
         verbs::{Creature, Gait},
     },
     sim::tuning::machines::{BREATH, FERTILITY, SIGHT},
@@ -69,7 +69,7 @@ impl Life<'_, '_> {
         let tables = self.site.tables;
         headings.into_iter().any(|heading| {
             let id = self.site.id(pos.offset(HEADINGS[heading].0, HEADINGS[heading].1));
-            id >= tables.first_powder && !tables.sets.creatures.contains(id)
+            id >= tables.first_powder && !tables.sets.creatures.contains(id) && (id != WALL || heading == 2)
         })
     }
 
@@ -164,6 +164,7 @@ impl Life<'_, '_> {
             (0, _) => heading + 1,
             (1, _) => heading + 7,
             (2, Gait::Walks | Gait::Burrows) => self.dice(8) as usize,
+            (3..=5, Gait::Walks) => 2,
             (2..=5, Gait::Swims | Gait::Flies) => level,
             (6, Gait::Flies)
                 if (1..=self.kind.altitude).all(|down| self.site.is_open(self.pos.offset(0, down))) =>
@@ -211,7 +212,7 @@ impl Life<'_, '_> {
                 && heading % 2 == 0
                 && self.kind.digs.contains(id)
                 && self.dice(DIG_EVERY) == 0
-                && dig(to, self.kind, mix(self.roll), self.site);
+                && dig(self.pos, to, self.kind, mix(self.roll), self.site);
             self.grain.timer = if digs { FED } else { self.grain.timer };
             return digs;
         }

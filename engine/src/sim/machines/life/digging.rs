@@ -2,7 +2,7 @@
 
 use super::super::site::Site;
 use crate::{
-    base::geometry::{AROUND, CellPos},
+    base::geometry::{AROUND, CellPos, CellRect},
     grid::grain::Grain,
     materials::verbs::Creature,
     sim::tuning::machines::DEEPEST_NEST,
@@ -13,6 +13,11 @@ const MOST_OPEN: usize = 2;
 /// Soil is dropped up to this far to each side, where this many cells above it are open.
 const SCATTER: u64 = 8;
 const HEADROOM: i32 = 6;
+/// Only shafts go through this much of the top. One try in so many starts a new one.
+const SHALLOWEST: i32 = 8;
+const NEW_SHAFT: u64 = 40;
+/// Tunnels keep this far from what stands on the soil, so that it does not fall.
+const CLEARANCE: i32 = 3;
 
 fn is_soil(pos: CellPos, kind: &Creature, site: &mut Site) -> bool {
     kind.digs.contains(site.id(pos)) && site.id(pos) >= site.tables.first_powder && !site.bodies.has_cell(pos)
@@ -35,14 +40,23 @@ fn spoil_heap(from: CellPos, kind: &Creature, roll: u64, site: &mut Site) -> Opt
     None
 }
 
-/// Returns whether the cell is now empty.
-pub(super) fn dig(pos: CellPos, kind: &Creature, roll: u64, site: &mut Site) -> bool {
+/// From the cell beside `pos`. Returns whether that is now empty.
+pub(super) fn dig(from: CellPos, pos: CellPos, kind: &Creature, roll: u64, site: &mut Site) -> bool {
     let (tables, around) = (site.tables, AROUND.map(|(dx, dy)| pos.offset(dx, dy)));
     if !is_soil(pos, kind, site) || around.into_iter().filter(|&near| site.is_open(near)).count() > MOST_OPEN
     {
         return false;
     }
     let Some(heap) = spoil_heap(pos, kind, roll, site) else { return false };
+    let is_shaft = pos.y > from.y
+        && ([-1, 1].into_iter().all(|dx| !site.is_open(from.offset(dx, 0)))
+            || (roll >> 32).is_multiple_of(NEW_SHAFT));
+    let bears = |id| tables.is_solid(id) && !kind.digs.contains(id) && !tables.sets.weak.contains(id);
+    if !is_shaft && pos.y - heap.y < SHALLOWEST
+        || CellRect::new(pos, 1, 1).grown(CLEARANCE).cells().any(|near| bears(site.id(near)))
+    {
+        return false;
+    }
     let soil = site.grid.get(pos);
     site.set(heap, if tables.is_solid(soil.id) { soil.broken(tables, roll) } else { soil });
     site.set(pos, Grain::air(tables));

@@ -53,7 +53,7 @@ fn grow(pos: CellPos, id: Id, roll: u64, site: &mut Site) {
 pub(super) fn run(pos: CellPos, grain: Grain, kind: &Shoot, site: &mut Site) {
     let roll = site.roll(Purpose::Life, pos);
     site.stir(pos);
-    if !roll.is_multiple_of(SHOOT_EVERY) {
+    if !site.is_settled(pos, grain) || !roll.is_multiple_of(SHOOT_EVERY) {
         return;
     }
     let (roll, mut around) =
@@ -75,7 +75,10 @@ pub(super) fn run(pos: CellPos, grain: Grain, kind: &Shoot, site: &mut Site) {
     };
     grow(pos, kind.stem, roll, site);
     for (index, near) in [1, -1, 2].map(|dx| pos.offset(dx, 0)).into_iter().enumerate() {
-        if index + 1 < tip.forks.into() && is_free(near, kind, site) {
+        if index + 1 < tip.forks.into()
+            && is_free(near, kind, site)
+            && site.id(near.offset((pos.x - near.x).signum(), 0)) == kind.stem
+        {
             grow(near, kind.stem, mix(roll + index as u64), site);
         }
     }
@@ -119,18 +122,22 @@ fn branches(pos: CellPos, tip: Tip, roll: u64) -> Vec<(CellPos, Tip)> {
     if tip.forks > 0 { vec![branch(-1, 8), branch(1, 32)] } else { Vec::new() }
 }
 
-/// A small crown is all of one shade, so that flowers differ.
+/// It grows outwards, so a wall stops it. A small crown is all of one shade, so that flowers differ.
 fn bloom(centre: CellPos, crown: Id, kind: &Shoot, roll: u64, site: &mut Site) {
     let radius = kind.crown_radius - (roll >> 40) as i32 % (kind.crown_radius / 3 + 1);
-    for pos in CellRect::new(centre, 1, 1).grown(radius).cells() {
+    let (mut next, mut seen) = (vec![centre], ahash::AHashSet::from_iter([centre]));
+    while let Some(pos) = next.pop() {
         let (dx, dy, own) = (pos.x - centre.x, pos.y - centre.y, site.roll(Purpose::Shade, pos));
         let is_inside = if kind.is_capped {
             dy <= 0 && dx * dx + 3 * dy * dy <= radius * radius
         } else {
             dx * dx + dy * dy + (own >> 8) as u8 as i32 % (2 * radius - 1).max(1) <= radius * (radius + 1)
         };
-        if is_inside && site.id(pos) == site.tables.air {
-            grow(pos, crown, if radius <= 2 { roll >> 4 } else { own }, site);
+        if is_inside && (is_free(pos, kind, site) || site.id(pos) == kind.stem) {
+            if site.id(pos) == site.tables.air {
+                grow(pos, crown, if radius <= 2 { roll >> 4 } else { own }, site);
+            }
+            next.extend(pos.sides().into_iter().filter(|&near| seen.insert(near)));
         }
     }
 }

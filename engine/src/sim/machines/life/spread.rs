@@ -19,7 +19,7 @@ fn is_lit(pos: CellPos, site: &mut Site) -> bool {
     let tables = site.tables;
     let mut above = (1..=LIGHT_REACH).map(|up| site.id(pos.offset(0, -up)));
     above
-        .find(|&id| !tables.is_sheer(id) && !tables.sets.weak.contains(id))
+        .find(|&id| tables[id].glow > 0 || !tables.is_sheer(id) && !tables.sets.weak.contains(id))
         .is_none_or(|id| id == WALL || tables[id].glow > 0)
 }
 
@@ -63,6 +63,15 @@ fn may_take(to: CellPos, grain: Grain, kind: &Spreading, site: &mut Site) -> boo
         && (!kind.needs_light || is_lit(to, site))
 }
 
+/// Whether no wall is in the way of a step of one cell across, going up or down either first or last.
+fn has_way(from: CellPos, to: CellPos, site: &mut Site) -> bool {
+    let own = site.id(from);
+    [from.x, to.x].into_iter().any(|x| {
+        let mut way = CellRect::between((x, from.y), (x, to.y)).cells().map(|pos| site.grid.peek(pos).0);
+        way.all(|id| id == own || !site.tables.is_solid(id))
+    })
+}
+
 pub(super) fn run(pos: CellPos, grain: Grain, kind: &Spreading, site: &mut Site) {
     let roll = site.roll(Purpose::Life, pos);
     let is_stirred = site.grid.locate(pos).is_some_and(|slot| site.notes.stirred.last() == Some(&slot));
@@ -75,7 +84,9 @@ pub(super) fn run(pos: CellPos, grain: Grain, kind: &Spreading, site: &mut Site)
     }
     let steps = steps(pos, kind.habit, site);
     let targets = steps.iter().cycle().skip((roll >> 16) as u8 as usize % steps.len()).take(steps.len());
-    let Some(to) = targets.map(|&(dx, dy)| pos.offset(dx, dy)).find(|&to| may_take(to, grain, kind, site))
+    let Some(to) = targets
+        .map(|&(dx, dy)| pos.offset(dx, dy))
+        .find(|&to| may_take(to, grain, kind, site) && has_way(pos, to, site))
     else {
         return;
     };

@@ -26,6 +26,9 @@ const ARC_EVERY: u64 = 20;
 
 /// Lightning is used up. Of all that is in a chunk, only the first cell strikes.
 pub(super) fn discharge(pos: CellPos, grain: Grain, ray: Ray, site: &mut Site, sparks: &mut Sparks) {
+    if !site.is_settled(pos, grain) {
+        return;
+    }
     site.set(pos, Grain::air(site.tables));
     if site.notes.done.insert(pos.chunk().origin()) {
         strike(pos, Facing::Down, grain, ray, site, sparks);

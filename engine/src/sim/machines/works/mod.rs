@@ -1,13 +1,14 @@
 //! Machines that move matter.
 
 mod belt;
+pub(super) mod door;
 mod fan;
 mod passage;
 mod piston;
 mod portal;
 mod pump;
 
-use super::{doors, site::Site};
+use super::site::Site;
 use crate::{
     base::geometry::CellPos,
     grid::grain::Grain,
@@ -39,7 +40,7 @@ impl Works {
             Some(Work::Turn(degrees)) if !site.part(pos).is_empty() => {
                 site.bodies.drive(pos, MOTOR_REACH, if facing == Facing::Left { -degrees } else { degrees });
             }
-            Some(Work::Open) => doors::open(pos, grain, site),
+            Some(Work::Open) => door::open(pos, grain, site),
             Some(Work::Teleport) => self.portals.push((pos, grain)),
             _ => {}
         }

@@ -61,8 +61,9 @@ pub(super) fn run(pos: CellPos, grain: Grain, arm: Id, site: &mut Site) {
         tips.iter().filter(|it| it.1 < wanted).map(|&(tip, _)| (tip, line(tip, way, site))).collect();
     if is_due && lines.iter().all(|it| it.1.is_some()) {
         for (tip, count) in lines.into_iter().filter_map(|(tip, count)| Some((tip, count?))) {
+            site.empty(way.from(tip, count));
             (0..count).rev().for_each(|cells| site.swap(way.from(tip, cells), way.from(tip, cells + 1)));
-            site.crowd_in(tip, own);
+            site.set(tip, own);
         }
     }
     for &(tip, _) in tips.iter().filter(|it| is_due && it.1 > wanted) {
