@@ -31,7 +31,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("< >", "Slower, faster"),
     ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
     ("Ctrl+C, Ctrl+X, Ctrl+V", "Copy, cut, paste"),
-    ("T, V", "Turn or flip what you paste"),
+    ("T", "Turn a machine, or what you paste"),
+    ("V", "Flip what you paste"),
     ("Ctrl+E, Ctrl+O", "Save a stamp, place one"),
     ("Delete", "Clear the selection, or the view"),
     ("Esc", "Cancel"),
@@ -146,7 +147,7 @@ impl App {
             .rev()
             .find_map(|key| if let Key::Letter(letter) = key { Some(*letter) } else { None });
         let typed = latin(typed).or(held.filter(|_| !typed.is_ascii())).unwrap_or(typed);
-        let reshaped = |change: fn(&Stamp) -> Stamp| self.tools.clipboard.as_ref().map(change);
+
         match typed.to_ascii_lowercase() {
             ' ' => self.paused ^= true,
             '.' => {
@@ -170,19 +171,22 @@ impl App {
             'n' => self.minimap ^= true,
             'o' => self.tools.replace_only ^= true,
             'p' => self.toggle_loose(),
-            't' => self.tools.clipboard = reshaped(Stamp::rotated),
-            'v' => self.tools.clipboard = reshaped(Stamp::flipped),
+            't' => self.turn(),
+            'v' => self.tools.clipboard = self.tools.clipboard.as_ref().map(Stamp::flipped),
             key => TOOLS.iter().filter(|tool| tool.key == key).for_each(|tool| self.tools.tool = tool.tool),
         }
     }
 
-    pub fn jump_to(&mut self, text: &str) {
-        match numbers(text, &[',', ';']) {
+    /// Returns whether it was a position.
+    pub fn jump_to(&mut self, text: &str) -> bool {
+        let position = numbers(text, &[',', ';']);
+        match position {
             Some([x, y]) => self.jump(|view| view.go_to(CellPos::new(x, y))),
             None => self.say(format!(
                 "Type two whole numbers within {} of 0, such as 5000, -200.",
                 grainfall::WORLD_LIMIT
             )),
         }
+        position.is_some()
     }
 }

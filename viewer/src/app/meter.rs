@@ -7,7 +7,8 @@ use std::{
 
 use grainfall::Stats;
 
-pub const STAGES: [&str; 7] = ["Falling", "Cell rules", "Liquid", "Particles", "Bodies", "Air", "Other"];
+pub const STAGES: [&str; 8] =
+    ["Falling", "Cell rules", "Liquid", "Particles", "Bodies", "Air", "Machines, life", "Other"];
 pub const SAMPLES: usize = 120;
 /// A sample is the mean of this many ticks.
 const TICKS_PER_SAMPLE: usize = 4;
@@ -31,8 +32,15 @@ impl Meter {
     pub fn note_tick(&mut self, stats: Option<Stats>) {
         self.ticks += 1;
         let Some(it) = stats else { return };
-        let known =
-            [it.fall_time, it.rules_time, it.pressure_time, it.particles_time, it.bodies_time, it.air_time];
+        let known = [
+            it.fall_time,
+            it.rules_time,
+            it.pressure_time,
+            it.particles_time,
+            it.bodies_time,
+            it.air_time,
+            it.machines_time,
+        ];
         let times = known.into_iter().chain([it.tick_time.saturating_sub(known.iter().sum())]);
         self.sum
             .0

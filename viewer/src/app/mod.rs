@@ -2,6 +2,7 @@
 
 mod files;
 pub mod keys;
+pub mod machines;
 pub mod meter;
 pub mod palette;
 mod saving;

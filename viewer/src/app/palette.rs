@@ -54,6 +54,7 @@ pub fn search(materials: &Materials, text: &str) -> Vec<MaterialId> {
 
 impl App {
     pub fn choose(&mut self, material: MaterialId) {
+        self.tools.setting.take_if(|_| material != self.tools.material);
         self.tools.material = material;
         if !self.tools.tool.is_shape() {
             self.tools.tool = Tool::Brush;

@@ -12,6 +12,9 @@ use crate::base::input::{Button, Key};
 const HEATING: f32 = 25.0;
 /// The share of a brush that loose matter covers at once, so that it pours and does not drop as a lump.
 const AERATION: f64 = 0.3;
+/// Creatures are painted sparsely, and only into what the stroke starts in.
+const CREATURES_PER_DAB: f64 = 4.0;
+const CREATURE_SHARE: f64 = 0.01;
 
 /// The wind gains a cell a tick for this many pixels of drag, and a new gust starts once in `GUST_TICKS`.
 const PIXELS_PER_SPEED: f64 = 30.0;
@@ -43,7 +46,16 @@ impl App {
 
     /// Gives a shape the brush's form, and limits what it paints over.
     fn styled(&self, shape: Edit, stroke: Stroke) -> Edit {
-        let shape = if self.tools.square { shape.square() } else { shape };
+        let shape = self.trimmed(if self.tools.square { shape.square() } else { shape }, stroke.material);
+        if self.world.materials()[stroke.material].is_creature() {
+            let (home, side) = (
+                self.world.get(stroke.start).filter(|it| it.kind != Kind::Solid),
+                f64::from(2 * self.tools.radius + 1),
+            );
+            let chance =
+                if stroke.tool == Tool::Brush { CREATURES_PER_DAB / (side * side) } else { CREATURE_SHARE };
+            return shape.chance(chance.min(1.0)).replacing(home.map_or(MaterialId::AIR, |it| it.material));
+        }
         match stroke.only {
             Some(only) => shape.replacing(only),
             None if self.is_fluid(stroke.material) && !self.settings.paint_over_all => shape.open_only(),
@@ -60,14 +72,22 @@ impl App {
         let under = self.world.get(at).map(|cell| cell.material);
         let material = if erases { MaterialId::AIR } else { self.tools.material };
         let tool = if erases && !self.tools.tool.is_shape() { Tool::Brush } else { self.tools.tool };
+        // A brush of loose matter could do nothing else there.
+        let presses = matches!(tool, Tool::Hand | Tool::Spark | Tool::Adjust)
+            || tool == Tool::Brush && self.is_fluid(material) && !self.settings.paint_over_all;
+        if presses && under.is_some_and(|it| self.world.materials()[it].is_switch()) {
+            return self.edit_once(&Edit::press(at));
+        }
         if tool == Tool::Brush || tool.is_shape() {
             self.note_recent(material);
         }
         match tool {
-            Tool::Fill => self.edit_once(&Edit::fill(at, material)),
+            Tool::Fill => self.edit_once(&self.trimmed(Edit::fill(at, material), material)),
+            Tool::Spark => self.place_spark(),
+            Tool::Adjust => self.start_adjusting(),
             Tool::Blast => self.edit_once(&Edit::blast(at, self.tools.blast_radius())),
             Tool::Loosen => self.edit_once(&Edit::loosen(at)),
-            Tool::Pick => under.into_iter().for_each(|material| self.choose(material)),
+            Tool::Pick => self.pick(at),
             Tool::Paste => {
                 let paste = self.tools.pasting(at).map(|(stamp, rect)| Edit::paste(rect.min(), stamp));
                 paste.iter().for_each(|edit| self.edit_once(edit));

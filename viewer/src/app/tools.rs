@@ -1,6 +1,6 @@
 //! The tools, and how they are set.
 
-use grainfall::{BodyId, CellPos, CellRect, MaterialId, Materials, Stamp};
+use grainfall::{BodyId, CellPos, CellRect, Facing, MaterialId, Materials, Stamp};
 
 use crate::base::input::Button;
 
@@ -29,6 +29,8 @@ pub enum Tool {
     Loosen,
     Hinge,
     Motor,
+    Spark,
+    Adjust,
     Select,
     Pan,
     Paste,
@@ -74,7 +76,7 @@ pub const TOOLS: &[ToolButton] = &[
         Tool::Hand,
         'g',
         "hand",
-        "Drag a body and let go to throw it, or fling powder and liquid.",
+        "Drag a body and let go to throw it, fling powder and liquid, or work a lever or a button.",
     ),
     ToolButton::new(Tool::Loosen, 'u', "loosen", "Click a solid to set it free."),
     ToolButton::new(
@@ -84,6 +86,8 @@ pub const TOOLS: &[ToolButton] = &[
         "Click to pin a solid there, or drag on to the body to pin it to.",
     ),
     ToolButton::new(Tool::Motor, 'y', "motor", "A hinge that turns clockwise, or with Shift the other way."),
+    ToolButton::new(Tool::Spark, '!', "spark", "Click a wire or a machine to give it one spark."),
+    ToolButton::new(Tool::Adjust, '#', "adjust", "Click a machine, and then turn it or set its number."),
     ToolButton::new(Tool::Select, 'm', "select", "Drag out an area to copy, cut or save as a stamp."),
     ToolButton::new(Tool::Pan, '\\', "pan", "Drag the view, as the middle button does."),
 ];
@@ -105,6 +109,11 @@ pub struct Tools {
     pub tool: Tool,
     pub material: MaterialId,
     pub radius: u32,
+    /// How new machines are set. With no number they get their usual one.
+    pub facing: Facing,
+    pub setting: Option<u8>,
+    /// The machine that is being adjusted.
+    pub adjusted: Option<CellPos>,
     pub replace_only: bool,
     pub loose: bool,
     pub square: bool,
@@ -124,6 +133,9 @@ impl Tools {
             tool: Tool::Brush,
             material,
             radius: FIRST_RADIUS,
+            facing: Facing::Right,
+            setting: None,
+            adjusted: None,
             replace_only: false,
             loose: false,
             square: false,

@@ -3,7 +3,7 @@
 use egui::{Align2, Context, Rect, pos2};
 
 use super::{
-    help, marks,
+    help, machine, marks,
     menu::{self, Menu},
     minimap,
     palette::Palette,
@@ -56,6 +56,9 @@ impl Layout {
             app.covered = f64::from(room.min.x * context.pixels_per_point());
         }
         status::signs(context, app, &mut self.jump, room);
+        if let Some(frame) = machine::show(context, app, room) {
+            room.min.y = frame.bottom() + GAP;
+        }
         if app.minimap {
             let (inset, frame) = minimap::show(context, app, room.right_top());
             (self.minimap, room.min.y) = (Some(inset), frame.bottom() + GAP);

@@ -9,7 +9,7 @@ use grainfall::Materials;
 use super::{
     theme::{ACCENT, DIM, WARNING},
     thumbnails::{Source, Thumbnails},
-    widgets::{Line, icon_button, pad},
+    widgets::{Line, done_typing, icon_button, pad},
 };
 use crate::files::shelf::Item;
 
@@ -28,8 +28,9 @@ pub enum Wish {
     Delete(PathBuf),
 }
 
-#[derive(Default)]
 pub struct Listing {
+    /// What opening one is called.
+    verb: &'static str,
     pub rows: Vec<Row>,
     /// The rename or the deletion that the user has begun.
     pub pending: Option<Wish>,
@@ -48,6 +49,10 @@ fn age(time: SystemTime) -> String {
 }
 
 impl Listing {
+    pub fn new(verb: &'static str) -> Self {
+        Self { verb, rows: Vec::new(), pending: None, wants_focus: false }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, thumbnails: &mut Thumbnails, materials: &Materials) -> Option<Wish> {
         let (rows, mut wish) = (std::mem::take(&mut self.rows), None);
         ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show_rows(
@@ -90,7 +95,10 @@ impl Listing {
                     focus: std::mem::take(&mut self.wants_focus),
                 };
                 if line.show(ui, text).0 {
-                    return self.confirm(name);
+                    return self.confirm(name).or_else(|| {
+                        done_typing(ui.ctx());
+                        None
+                    });
                 }
                 "Rename"
             }
@@ -126,7 +134,7 @@ impl Listing {
         ui: &mut Ui,
         Row { item: Item { name, path, .. }, is_current, .. }: &Row,
     ) -> Option<Wish> {
-        let opens = !is_current && ui.button("Open").clicked();
+        let opens = !is_current && ui.button(self.verb).clicked();
         if icon_button(ui, icon::PENCIL_SIMPLE, &format!("Rename {name}"), false)
             .on_hover_text("Rename")
             .clicked()

@@ -1,7 +1,7 @@
 //! What is drawn on the world: the chunk overlay, hinges, the selection, and a preview of the tool.
 
 use egui::{Color32, Context, LayerId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, pos2};
-use grainfall::{Camera, CellPos, CellRect, Stamp};
+use grainfall::{Camera, CellPos, CellRect, Facing, Stamp};
 
 use super::{
     router::is_over_panel,
@@ -73,6 +73,11 @@ pub fn paint(context: &Context, app: &App) {
     if app.pointer_in_window() && !is_over_panel(context, app) || app.tools.stroke.is_some() {
         pen.preview(app);
     }
+    let pointed = Some(app.cell()).filter(|_| app.pointer_in_window() && !is_over_panel(context, app));
+    if let Some((controls, at)) = app.controls().and_then(|it| it.at.or(pointed).map(|at| (it, at))) {
+        controls.at.inspect(|&at| pen.outline(pen.lens.around(at, 0).expand(5.0), true));
+        controls.facing.inspect(|&facing| pen.arrow(at, facing));
+    }
 }
 
 impl Pen {
@@ -101,6 +106,17 @@ impl Pen {
                 + Vec2::angled(side as f32 / sides as f32 * std::f32::consts::TAU) * rect.size() / 2.0
         };
         self.path(&(0..=sides).map(point).collect::<Vec<_>>());
+    }
+
+    fn arrow(&self, from: CellPos, facing: Facing) {
+        let (start, way) =
+            (self.lens.middle(from), Vec2::new(facing.step().0 as f32, facing.step().1 as f32));
+        self.path(&[start + 8.0 * way, start + 26.0 * way]);
+        self.path(&[
+            start + 20.0 * way + 5.0 * way.rot90(),
+            start + 26.0 * way,
+            start + 20.0 * way - 5.0 * way.rot90(),
+        ]);
     }
 
     fn chunks(&self, app: &App) {
@@ -143,7 +159,7 @@ impl Pen {
             }
             Tool::Select | Tool::Fill | Tool::Pick | Tool::Loosen => self.outline(span, false),
             Tool::Blast | Tool::Wind => ring(start, tools.blast_radius()),
-            Tool::Hinge | Tool::Motor => ring(start, 1),
+            Tool::Hinge | Tool::Motor | Tool::Spark | Tool::Adjust => ring(start, 1),
             Tool::Brush if tools.stroke.is_some() && !tools.path.is_empty() => {
                 self.path(&tools.path.iter().map(|&at| lens.middle(at)).collect::<Vec<_>>());
                 [start, cell].into_iter().for_each(brush);

@@ -8,7 +8,7 @@ use super::{
     listing::{Listing, Row, Wish},
     theme::{DIM, TEXT},
     thumbnails::{Source, Thumbnails},
-    widgets::{Line, caption, icon_button, pad},
+    widgets::{Line, caption, done_typing, icon_button, pad},
 };
 use crate::{
     app::{App, Drawer, Question},
@@ -20,12 +20,22 @@ pub const LINE_WIDTH: f32 = 226.0;
 const FIRST_BOX: &str = "480 x 300";
 const SCALES: [f32; 5] = [0.75, 1.0, 1.25, 1.5, 2.0];
 
-#[derive(Default)]
 pub struct Menu {
     name: String,
     seed: String,
-    size: Option<String>,
+    size: String,
     listing: Listing,
+}
+
+impl Default for Menu {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            seed: String::new(),
+            size: FIRST_BOX.into(),
+            listing: Listing::new("Open"),
+        }
+    }
 }
 
 pub fn tabs(ui: &mut Ui, app: &mut App) {
@@ -82,7 +92,7 @@ impl Menu {
         if line("A seed, or none for any", false).with_button(ui, &mut self.seed, "New world") {
             (outcome, stays) = (Some(app.new_world(&self.seed)), false);
         }
-        let size = self.size.get_or_insert_with(|| FIRST_BOX.into());
+        let size = &mut self.size;
         if line("Width x height", false).with_button(ui, size, "New box") {
             (outcome, stays) = (Some(app.new_box(size)), false);
         }
@@ -95,6 +105,7 @@ impl Menu {
             None => {}
         }
         if outcome.is_some_and(|outcome| app.report(outcome)) {
+            done_typing(ui.ctx());
             app.drawer.take_if(|_| !stays);
             self.open(app);
         }

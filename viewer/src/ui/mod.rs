@@ -3,6 +3,7 @@
 mod help;
 mod layout;
 mod listing;
+mod machine;
 mod marks;
 mod menu;
 mod minimap;

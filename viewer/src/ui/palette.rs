@@ -6,7 +6,7 @@ use grainfall::{Kind, Material, MaterialId, Materials};
 
 use super::{
     theme::{ACCENT, DIM, HOVERED, ON_ACCENT, TEXT},
-    widgets::{GAP, Line, caption, icon_button, pad, panel, swatch},
+    widgets::{GAP, Line, caption, done_typing, icon_button, pad, panel, swatch},
 };
 use crate::{
     app::{App, Question, palette},
@@ -16,7 +16,9 @@ use crate::{
 const WIDTH: f32 = 252.0;
 const ROW: f32 = 21.0;
 /// The card's share of the height, and the most that it takes.
-const CARD: (f32, f32) = (0.32, 220.0);
+const CARD: (f32, f32) = (0.25, 190.0);
+/// In less height than this the categories scroll with the list.
+const ROOMY: f32 = 480.0;
 
 #[derive(Default)]
 pub struct Palette {
@@ -45,12 +47,16 @@ impl Palette {
             ui.set_height(height);
             self.hovered = None;
             self.ask(ui, app, &materials);
+            let is_roomy = height >= ROOMY;
+            is_roomy.then(|| self.categories(ui, &materials));
             let rest = ui.max_rect().top() + height - (height * CARD.0).min(CARD.1) - ui.cursor().top();
             ScrollArea::vertical()
                 .id_salt((&self.search, &self.category))
+                .min_scrolled_height(0.0)
                 .max_height(rest)
                 .auto_shrink(false)
                 .show(ui, |ui| {
+                    (!is_roomy && self.search.is_empty()).then(|| self.categories(ui, &materials));
                     self.list(ui, app, &materials);
                 });
             ui.separator();
@@ -76,6 +82,10 @@ impl Palette {
         if is_entered || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.search.clear();
         }
+        is_entered.then(|| done_typing(ui.ctx()));
+    }
+
+    fn categories(&mut self, ui: &mut Ui, materials: &Materials) {
         ui.horizontal_wrapped(|ui| {
             (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding) =
                 (vec2(2.0, 2.0), vec2(5.0, 2.0));
@@ -103,28 +113,14 @@ impl Palette {
             return self.group(ui, app, title, &self.found.1.clone());
         }
         let (favourites, recents) = (named(&app.settings.favourites), named(&app.settings.recents));
-        if !favourites.is_empty() {
-            self.group(ui, app, "Favourites", &favourites);
-        }
-        caption(ui, "Recent");
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.set_min_height(26.0);
-            recents
-                .is_empty()
-                .then(|| ui.label(RichText::new("What you paint with comes here.").small().color(DIM)));
-            for id in recents {
-                let name = materials[id].name();
-                let response = pad(
-                    ui,
-                    Vec2::splat(26.0),
-                    &format!("Recent: {name}"),
-                    (id == app.tools.material).then_some(HOVERED),
-                );
-                swatch(ui, response.rect.shrink(4.0), &materials[id]);
-                self.respond(&response.on_hover_text(name), app, id);
-            }
-        });
+        self.shelf(ui, app, (icon::STAR, "Favourite"), &favourites, "A right click keeps one here.");
+        self.shelf(
+            ui,
+            app,
+            (icon::CLOCK_COUNTER_CLOCKWISE, "Recent"),
+            &recents,
+            "What you paint with comes here.",
+        );
         let open = self.category.clone().filter(|open| categories(materials).contains(&open.as_str()));
         for category in
             categories(materials).into_iter().filter(|it| open.as_deref().is_none_or(|open| open == *it))
@@ -133,6 +129,35 @@ impl Palette {
                 materials.iter().filter(|it| it.category() == category).map(Material::id).collect();
             self.group(ui, app, category, &ids);
         }
+    }
+
+    /// A row of swatches. It is there when it is empty too, so that the list does not move as it fills.
+    fn shelf(
+        &mut self,
+        ui: &mut Ui,
+        app: &mut App,
+        (icon, title): (&str, &str),
+        ids: &[MaterialId],
+        hint: &str,
+    ) {
+        const SIDE: f32 = 24.0;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+            ui.add_sized(Vec2::splat(SIDE), egui::Label::new(RichText::new(icon).color(DIM)))
+                .on_hover_text(title);
+            ids.is_empty().then(|| ui.label(RichText::new(hint).small().color(DIM)));
+            for &id in ids {
+                let material = &app.world.materials()[id];
+                let response = pad(
+                    ui,
+                    Vec2::splat(SIDE),
+                    &format!("{title}: {}", material.name()),
+                    (id == app.tools.material).then_some(HOVERED),
+                );
+                swatch(ui, response.rect.shrink(4.0), material);
+                self.respond(&response.on_hover_text(material.name()), app, id);
+            }
+        });
     }
 
     fn group(&mut self, ui: &mut Ui, app: &mut App, title: &str, ids: &[MaterialId]) {
@@ -186,7 +211,7 @@ fn card(ui: &mut Ui, app: &mut App, materials: &Materials, id: MaterialId) {
             {
                 app.toggle_favourite(id);
             }
-            let name = egui::Label::new(RichText::new(capitalised(material.name())).heading()).truncate();
+            let name = egui::Label::new(RichText::new(material.name()).heading()).truncate();
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.add(name));
         });
     });
@@ -196,10 +221,14 @@ fn card(ui: &mut Ui, app: &mut App, materials: &Materials, id: MaterialId) {
         .auto_shrink(false)
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
-            let density = (material.kind() != Kind::Air).then(|| format!("density {}", material.density()));
-            let tags = material.tags().iter().filter(|&tag| *tag != material.kind().to_string()).cloned();
-            let traits: Vec<_> =
-                [capitalised(&material.kind().to_string())].into_iter().chain(density).chain(tags).collect();
+            let water = materials.id("water").map_or(1.0, |water| materials[water].density());
+            let floats = if material.density() < water { "lighter than water" } else { "heavier than water" };
+            let weight = (!matches!(material.kind(), Kind::Air | Kind::Gas) && material.density() != water)
+                .then_some(floats);
+            let traits: Vec<_> = [capitalised(&material.kind().to_string())]
+                .into_iter()
+                .chain(weight.map(str::to_owned))
+                .collect();
             ui.label(RichText::new(traits.join(" · ")).small().color(DIM));
             ui.label(RichText::new(material.description()).size(13.0));
             palette::card(materials, id)

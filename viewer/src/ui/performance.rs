@@ -15,7 +15,7 @@ use crate::app::{
 const WIDTH: f32 = 240.0;
 const GRAPH_HEIGHT: f32 = 84.0;
 const COLOURS: [u32; STAGES.len()] =
-    [0xe8_c0_70, 0xf0_80_58, 0x58_a0_f0, 0xd0_80_e0, 0x80_c8_70, 0x88_e0_e0, 0x80_88_98];
+    [0xe8_c0_70, 0xf0_80_58, 0x58_a0_f0, 0xd0_80_e0, 0x80_c8_70, 0x88_e0_e0, 0xf0_f0_80, 0x80_88_98];
 /// The figures are means of this many samples.
 const RECENT: usize = 8;
 

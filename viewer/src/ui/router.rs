@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Modifiers, MouseWheelUnit, Order, PointerButton, Pos2, RawInput, TouchPhase};
 
-use super::scale::scale;
+use super::{scale::scale, widgets::done_typing};
 use crate::{
     app::App,
     base::input::{Button, Input, Key},
@@ -74,7 +74,7 @@ impl Router {
                     modifiers,
                 }));
                 if pressed && !is_over {
-                    context.memory_mut(|memory| memory.stop_text_input());
+                    done_typing(context);
                 }
                 if !(pressed && is_over) {
                     app.handle(input);

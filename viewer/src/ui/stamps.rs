@@ -6,20 +6,30 @@ use super::{
     listing::{Listing, Row, Wish},
     menu::LINE_WIDTH,
     thumbnails::{Source, Thumbnails},
-    widgets::{Line, caption},
+    widgets::{Line, caption, done_typing},
 };
 use crate::{
     app::{App, Drawer, Question},
     files::shelf::{self, Item},
 };
 
-#[derive(Default)]
 pub struct Stamps {
     name: String,
     wanted: String,
     /// The stamp that was last saved or placed when the list was read.
     last: String,
     listing: Listing,
+}
+
+impl Default for Stamps {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            wanted: String::new(),
+            last: String::new(),
+            listing: Listing::new("Place"),
+        }
+    }
 }
 
 impl Stamps {
@@ -57,6 +67,7 @@ impl Stamps {
             "Place",
         ) {
             app.find_stamp(&self.wanted);
+            (app.drawer.is_none()).then(|| done_typing(ui.ctx()));
         }
         caption(ui, "Saved stamps");
         self.listing
@@ -78,6 +89,7 @@ impl Stamps {
             None => {}
         }
         if outcome.is_some_and(|outcome| app.report(outcome)) {
+            done_typing(ui.ctx());
             self.open(app);
         }
     }

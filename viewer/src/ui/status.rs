@@ -6,13 +6,14 @@ use grainfall::{Kind, Look};
 
 use super::{
     theme::{ACCENT, DIM, ON_ACCENT, TEXT, WARNING},
-    widgets::{GAP, Line, area, frame, panel, swatch},
+    widgets::{GAP, Line, area, done_typing, frame, panel, swatch},
 };
-use crate::app::{App, Question};
+use crate::app::{App, Question, machines};
 
 const HEIGHT: f32 = 26.0;
 /// A message has at most this many lines.
 const LINES: usize = 3;
+const HINT: &str = "x, y";
 
 /// The position that is being typed.
 #[derive(Default)]
@@ -24,6 +25,13 @@ fn under_pointer(app: &App) -> String {
     let mut text = app.world.materials()[cell.material].name().to_owned();
     if cell.kind == Kind::Liquid && cell.amount.cells() < 1.0 {
         text += &format!(" {:.0}%", cell.amount.cells() * 100.0);
+    }
+    if let Some(controls) = app.controls_at(at) {
+        text.extend(controls.facing.map(|facing| format!(", facing {}", machines::word(facing))));
+        text.extend(controls.dial.map(|(dial, number)| format!(", {}", machines::reading(dial, number))));
+    }
+    if cell.powered {
+        text += ", on";
     }
     text += &format!(", {:.0} °C", cell.temperature.round() + 0.0);
     if app.look == Look::Air && matches!(cell.kind, Kind::Air | Kind::Gas) {
@@ -125,10 +133,11 @@ impl Jump {
         panel(context, "jump", Align2::CENTER_TOP, at, |ui| {
             ui.add(Label::new("Jump to").extend());
             let (is_entered, has_focus) =
-                Line { hint: "x, y", width: 180.0, focus: is_new || ui.is_sizing_pass() }.show(ui, text);
-            is_entered.then(|| app.jump_to(text));
-            stays = has_focus;
+                Line { hint: HINT, width: 180.0, focus: is_new || ui.is_sizing_pass() }.show(ui, text);
+            stays = if is_entered { !app.jump_to(text) } else { has_focus };
         });
-        self.0.take_if(|_| !stays);
+        if self.0.take_if(|_| !stays).is_some() && context.memory(|it| it.has_focus(egui::Id::new(HINT))) {
+            done_typing(context);
+        }
     }
 }

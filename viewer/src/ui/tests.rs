@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crossbeam_channel::unbounded;
-use grainfall::{CellPos, Options, World};
+use grainfall::{CellPos, Facing, Options, World};
 use tempfile::TempDir;
 
 use super::{Interface, router::is_over_panel};
@@ -139,7 +139,7 @@ fn worlds_are_renamed_and_deleted_but_never_replaced() {
     it.click("Menu").fill_in("A name for it", "b").tap(Key::Enter);
     it.click("Rename world").keys("b").tap(Key::Enter);
     assert!(it.message().contains("is taken"), "{}", it.message());
-    it.fill_in("New name", "a").click("Rename").click("Rename b").keys("c").tap(Key::Enter);
+    it.tap(Key::Backspace).keys("a").click("Rename").click("Rename b").keys("c").tap(Key::Enter);
     assert_eq!(
         (it.names(), it.app.world.file()),
         (vec!["a".into(), "c".into()], Some(&*it.path("c.grainfall")))
@@ -196,6 +196,7 @@ fn a_search_goes_by_tag_and_behaviour_and_needs_every_word() {
     let found = |text| {
         palette::search(&materials, text).into_iter().map(|id| materials[id].name()).collect::<Vec<_>>()
     };
+    assert!(["torch", "lamp"].iter().all(|name| found("light").contains(name)));
     assert!(found("organic").contains(&"wood") && found("conducts").contains(&"copper"));
     assert!(found("liquid explo").contains(&"nitroglycerin") && !found("liquid explo").contains(&"tnt"));
     assert_eq!((found(" Ice ")[0], found("zzz").len()), ("ice", 0));
@@ -250,7 +251,7 @@ fn buttons_do_what_their_keys_do_and_never_paint() {
     it.app.world.set_threads(1).unwrap();
     it.app.frames(10);
     assert!(it.click("More threads").app.world.stats().threads == 2 && !it.app.meter.samples.is_empty());
-    it.keys("j500,-20").tap(Key::Enter);
+    it.keys("j500").tap(Key::Enter).keys(",-20").tap(Key::Enter);
     assert_eq!(it.app.view.centre(), CellPos::new(500, -20));
     let (x, y) = it.find("Map").unwrap();
     assert!(it.click_at((x + 50, y)).app.view.centre().x > 800 && it.app.world.history() == (0, 0));
@@ -288,4 +289,31 @@ fn a_paused_window_soon_has_nothing_to_draw() {
     it.send([Input::Pointer(700, 300)]);
     let jobs = (0..20).filter(|_| it.interface.job(&mut it.app).is_some()).count();
     assert!((1..6).contains(&jobs), "{jobs}");
+}
+
+#[test]
+fn machines_are_turned_set_sparked_and_switched() {
+    let mut it = Player::new();
+    let state = |it: &mut Player, (x, y)| {
+        let cell = it.send([Input::Pointer(x, y)]).app.world.get(it.app.cell()).unwrap();
+        (it.app.world.materials()[cell.material].name().to_owned(), cell.facing, cell.setting)
+    };
+    let (delay, lever, wire) = ((600, 150), (700, 150), (800, 150));
+    it.keys("/delay").tap(Key::Enter).click("Face up").click("More").click_at(delay);
+    assert_eq!(state(&mut it, delay), ("delay".into(), Some(Facing::Up), Some(16)));
+    it.click("Adjust").click_at(delay).click("Less").click("Less").keys("t");
+    assert_eq!(state(&mut it, delay), ("delay".into(), Some(Facing::Right), Some(14)));
+    assert!(it.find("Delay 56 ticks").is_some());
+    it.keys("/lever").tap(Key::Enter).click_at(lever).keys("/copper").tap(Key::Enter).click_at(wire);
+    assert_eq!(state(it.click("Hand").click_at(lever), lever).0, "closed lever");
+    it.click("Spark").click_at(wire);
+    assert!(it.app.world.get(it.app.cell()).unwrap().sparking);
+    assert!(it.click_at((900, 150)).message().contains("nothing there takes a spark"));
+}
+
+#[test]
+fn creatures_are_painted_a_few_at_a_time() {
+    let mut it = Player::new();
+    it.keys("/bird").tap(Key::Enter).click_at((600, 150)).click_at((700, 150));
+    assert!((1.0..20.0).contains(&it.app.total("bird")), "{}", it.app.total("bird"));
 }

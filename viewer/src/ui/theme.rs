@@ -61,5 +61,6 @@ pub fn apply(context: &Context) {
             (widget.corner_radius, widget.expansion) = (CornerRadius::same(5), 0.0);
         }
         all.noninteractive.bg_stroke.color = EDGE;
+        all.inactive.bg_stroke = Stroke::new(1.0, Color32::from_rgb(84, 94, 122));
     });
 }

@@ -19,6 +19,8 @@ use crate::{
     },
 };
 
+const DIVIDER: f32 = 9.0;
+
 fn icon_of(tool: Tool) -> &'static str {
     match tool {
         Tool::Brush => icon::PAINT_BRUSH,
@@ -35,6 +37,8 @@ fn icon_of(tool: Tool) -> &'static str {
         Tool::Loosen => icon::LINK_BREAK,
         Tool::Hinge => icon::PUSH_PIN,
         Tool::Motor => icon::GEAR,
+        Tool::Spark => icon::LIGHTNING,
+        Tool::Adjust => icon::WRENCH,
         Tool::Select | Tool::Paste => icon::SELECTION,
         Tool::Pan => icon::ARROWS_OUT_CARDINAL,
     }
@@ -74,7 +78,7 @@ impl Bar<'_> {
     }
 
     fn divide(&mut self) {
-        let rect = self.ui.allocate_space(vec2(9.0, ICON)).1.shrink(4.0);
+        let rect = self.ui.allocate_space(vec2(DIVIDER, ICON)).1.shrink(4.0);
         self.ui.painter().rect_filled(rect, 0, EDGE);
     }
 
@@ -181,8 +185,15 @@ pub fn show(context: &Context, app: &mut App, window: Rect) -> f32 {
                 "Menu",
                 "Worlds, scenes, stamps and settings.",
             );
-            for group in [Bar::tools, Bar::brush, Bar::time, Bar::views] {
-                bar.divide();
+            // With the buttons that each needs room for, since none is split between rows.
+            let groups: [(fn(&mut _), usize); 4] =
+                [(Bar::tools, 0), (Bar::brush, 8), (Bar::time, 7), (Bar::views, 8)];
+            for (group, buttons) in groups {
+                if bar.ui.available_size_before_wrap().x < buttons as f32 * (ICON + 2.0) + DIVIDER {
+                    bar.ui.end_row();
+                } else {
+                    bar.divide();
+                }
                 group(&mut bar);
             }
         });

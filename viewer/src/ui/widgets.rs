@@ -91,7 +91,8 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// Returns whether Enter was pressed in it, and whether it has the keyboard.
+    /// Returns whether Enter was pressed in it, and whether it has the keyboard. It keeps that after Enter, so that what is
+    /// refused can be mended: see `done_typing`.
     pub fn show(self, ui: &mut Ui, text: &mut String) -> (bool, bool) {
         let id = Id::new(self.hint);
         if self.focus {
@@ -104,10 +105,11 @@ impl Line<'_> {
         let edit = TextEdit::singleline(text).id(id).hint_text(self.hint).char_limit(MAX_TEXT);
         let response = ui.add(edit.desired_width(self.width).margin(egui::vec2(6.0, 4.0)));
         response.widget_info(|| WidgetInfo::labeled(WidgetType::TextEdit, true, self.hint));
-        if self.focus {
+        let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if self.focus || is_entered {
             response.request_focus();
         }
-        (response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)), response.has_focus())
+        (is_entered, response.has_focus())
     }
 
     /// With a button after it. Returns whether that was clicked or Enter was pressed.
@@ -119,4 +121,9 @@ impl Line<'_> {
         };
         ui.horizontal(row).inner
     }
+}
+
+/// Gives the keyboard back to the world.
+pub fn done_typing(context: &Context) {
+    context.memory_mut(|memory| memory.stop_text_input());
 }
