@@ -7,6 +7,7 @@ mod baseline;
 mod bodies;
 mod drawing;
 mod inferno;
+mod machines;
 mod release_1;
 mod speed;
 mod travel;
@@ -78,7 +79,7 @@ fn main() {
     {
         return travel::journey(cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 13] = [
+    let groups: [(&str, fn()); 14] = [
         ("speed", speed::busy),
         ("release-1", release_1::compare),
         ("scaling", speed::scaling),
@@ -86,6 +87,7 @@ fn main() {
         ("chemistry", speed::chemistry),
         ("bodies", bodies::marks),
         ("air", air::marks),
+        ("machines", machines::marks),
         ("drawing", drawing::frame),
         ("window", drawing::window),
         ("scrolling", travel::scrolling),

@@ -110,7 +110,7 @@ fn fireproof() -> Materials {
         define("heavy", "kind = 'gas'\nheavy = true"),
     ];
     // With no flame for a blast to take.
-    let cold = ["tnt", "gunpowder", "nitroglycerin", "frozen nitroglycerin", "methane"]
+    let cold = ["tnt", "gunpowder", "nitroglycerin", "frozen nitroglycerin", "methane", "plutonium"]
         .map(|name| format!("[[material]]\nname = '{name}'\nflame = 'air'\n"));
     Materials::default().with_toml("fireproof.toml", &(text.concat() + &cold.concat())).unwrap()
 }

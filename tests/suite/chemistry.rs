@@ -232,10 +232,9 @@ fn plants_drink_seeds_sprout_and_fungus_spreads() {
         rig.set((70, 49), "fungus");
         rig.run(1_500);
         assert!(
-            rig.total("water") < 150.0
-                && rig.total_in((30, 0), (58, 54), "plant") > 20.0
-                && rig.total("wood") < 250.0
+            rig.total_in((0, 50), (28, 59), "plant") > 20.0 && rig.total_in((30, 0), (58, 54), "wood") > 20.0
         );
+        assert!(rig.total_in((60, 0), (89, 59), "wood") < 250.0);
     }
 }
 

@@ -288,6 +288,24 @@ fn air_and_charges_in_format_2_open_whole_and_are_checked() {
 }
 
 #[test]
+fn machines_and_open_doors_in_format_2_open_whole() {
+    let (_folder, path) = copy_of("format-2-machines.grainfall");
+    let mut world = open(&path);
+    let delay = world.get((41, 11)).unwrap();
+    assert_eq!(
+        (delay.facing, delay.setting, total(&world, "firefly")),
+        (Some(grainfall::Facing::Up), Some(37), 1.0)
+    );
+    assert_eq!(
+        (world.get((20, 21)).unwrap().material, total(&world, "door")),
+        (grainfall::MaterialId::AIR, 60.0)
+    );
+    world.set((9, 21), grainfall::MaterialId::AIR).unwrap();
+    steps(&mut world, 200);
+    assert_eq!(world.get((20, 21)).unwrap().material, world.materials().id("door").unwrap());
+}
+
+#[test]
 fn a_lost_record_is_noticed() {
     for tag in ["contents", "state", "materials", "awake", "note", "edits", "particles"] {
         let (_folder, path) = copy_of(FORMAT_2);

@@ -18,6 +18,7 @@ mod heat;
 mod layers;
 mod liquid;
 mod looks;
+mod machines;
 mod maps;
 mod particles;
 mod powder;

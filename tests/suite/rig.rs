@@ -85,9 +85,16 @@ fn awake_cells(world: &World) -> String {
     world.dirty_rects().next().map_or("no cells".into(), |(_, dirty)| cells_around(world, dirty.centre()))
 }
 
-/// Runs until asleep, which must be by tick `limit`. Then checks that the sleep is sound.
+/// Runs until asleep, which must be by tick `limit`. Then checks that the sleep is sound, and that all has landed.
 #[track_caller]
 pub fn settle(world: &mut World, rect: CellRect, limit: u64) -> u64 {
+    let tick = sleep_soundly(world, rect, limit);
+    assert_landed(world, rect);
+    tick
+}
+
+#[track_caller]
+pub fn sleep_soundly(world: &mut World, rect: CellRect, limit: u64) -> u64 {
     while !world.is_asleep() {
         assert!(world.tick() < limit, "awake at tick {limit}: {}", awake_cells(world));
         world.step().unwrap();
@@ -110,7 +117,6 @@ pub fn settle(world: &mut World, rect: CellRect, limit: u64) -> u64 {
         assert!(world.is_asleep(), "waking changed {}", changed() + &awake_cells(world));
     }
     assert!(cells_of(world, rect) == before, "waking changed a cell");
-    assert_landed(world, rect);
     tick
 }
 

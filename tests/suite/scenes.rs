@@ -4,7 +4,7 @@ use grainfall::{Options, Scene};
 
 /// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
 /// tick 600.
-const PINNED: [(&str, Option<u64>, &str); 22] = [
+const PINNED: [(&str, Option<u64>, &str); 27] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
     ("u-tube", Some(1394), "04506af8762f5aa6cb6dde73eb3501f1"),
     ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
@@ -23,6 +23,11 @@ const PINNED: [(&str, Option<u64>, &str); 22] = [
     ("cannon", None, "1249eaf8b1c0f765a6a4240469ca0743"),
     ("boiler", None, "df52a8b78731321b3b3e6ac80d73f22a"),
     ("storm", Some(4034), "0651ab2fcadb627c65785a7616c26250"),
+    ("adder", None, "0"),
+    ("factory", None, "0"),
+    ("reactor", None, "0"),
+    ("aquarium", None, "0"),
+    ("garden", None, "0"),
     ("sandfall-300", Some(51), "bdcbfc92141e08a33f6bffc2899bb710"),
     ("mix-300", Some(1043), "e02aa11c1aa837e369d7b2c1731bcc7d"),
     ("dam-300", Some(887), "5c86f608b9e91f579ae6b26be8ec0908"),
