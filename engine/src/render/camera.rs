@@ -87,7 +87,7 @@ impl Camera {
     /// The top left pixel of a cell, which may be outside the picture.
     pub fn pixel_of(&self, cell: CellPos) -> (i64, i64) {
         let pixel =
-            |cell: i32| (i64::from(cell) * i64::from(self.zoom.pixels)).div_euclid(self.zoom.cells.into());
+            |cell: i32| (i64::from(cell) * i64::from(self.zoom.pixels)) >> self.zoom.cells.trailing_zeros();
         (pixel(cell.x) - self.corner.0, pixel(cell.y) - self.corner.1)
     }
 

@@ -1,6 +1,6 @@
 //! Puts tiles into the picture, at any zoom.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use super::{Camera, tile::Tile};
 use crate::base::geometry::{CellPos, CellRect, ChunkPos};
@@ -20,8 +20,8 @@ pub(super) struct Levels<'a> {
 }
 
 impl Frame<'_> {
-    /// Parts of it that follow each other, one for each of these rows of chunks.
-    pub fn bands(&mut self, rows: RangeInclusive<i32>) -> Vec<Frame<'_>> {
+    /// Parts of it that follow each other, each ending with one of these rows of chunks.
+    pub fn bands(&mut self, rows: impl Iterator<Item = i32>) -> Vec<Frame<'_>> {
         let (camera, width, mut top, mut rest) =
             (self.camera, self.camera.size().0 as usize, self.top, &mut *self.pixels);
         let band = |row: i32| {
@@ -56,8 +56,18 @@ impl Frame<'_> {
         (rows.zip(lines.map(move |line| &mut line[x..x + count])), columns)
     }
 
-    pub fn fill(&mut self, cell: CellPos, side: usize, colour: u32) {
-        self.square(cell, side).0.for_each(|(_, line)| line.fill(colour));
+    #[inline]
+    pub fn fill(&mut self, cell: CellPos, colour: u32) {
+        let ((left, top), width, side) =
+            (self.camera.pixel_of(cell), i64::from(self.camera.size().0), self.camera.zoom().pixels() as i64);
+        let columns = left.clamp(0, width) as usize..(left + side).clamp(0, width) as usize;
+        for start in (top..top + side).filter_map(|y| usize::try_from((y - self.top as i64) * width).ok()) {
+            self.pixels
+                .get_mut(start + columns.start..start + columns.end)
+                .into_iter()
+                .flatten()
+                .for_each(|pixel| *pixel = colour);
+        }
     }
 
     /// Changes each pixel that shows some of `rect`, given its cell. It is for a frame that is the whole picture.
@@ -84,6 +94,10 @@ impl Frame<'_> {
 
     /// Takes the rows of a chunk, in order, at one pixel per cell.
     pub fn writer(&mut self, origin: CellPos) -> impl FnMut(usize, &[u32; 64]) {
+        // Reads can wait for memory side by side, and writes hold up all that follows.
+        let lines =
+            self.square(origin, 64).0.flat_map(|(_, line)| line.iter().step_by(16).chain(line.last()));
+        std::hint::black_box(lines.fold(0, |all, pixel| all | pixel));
         let (rows, columns) = self.square(origin, 64);
         let mut rows = rows.peekable();
         move |y, row| match rows.next_if(|next| next.0 == y).map(|next| next.1) {

@@ -74,11 +74,13 @@ impl Gas {
     }
 }
 
-/// The haze over the middle one of nine chunks, if there is any.
+/// Sets a field to the haze over the middle one of nine chunks, if there is any.
 #[inline(always)]
-pub(super) fn field(around: [&Gas; 9]) -> Option<Field<{ SIDE + 1 }>> {
+pub(super) fn lay(around: [&Gas; 9], field: &mut Field<{ SIDE + 1 }>) {
     const WIDE: usize = 24;
-    around.iter().find(|gas| gas.tints.is_some())?;
+    if around.iter().all(|gas| gas.tints.is_none()) {
+        return;
+    }
     // With the ring of blocks around the chunk. A mask has all ones in a block that has some solid, or nothing else.
     let [mut tints, mut walled, mut full] = [[[[0; 4]; WIDE]; SIDE + 2]; 3];
     for y in 0..SIDE + 2 {
@@ -110,5 +112,5 @@ pub(super) fn field(around: [&Gas; 9]) -> Option<Field<{ SIDE + 1 }>> {
             *corner = least & is_walled | mean & !is_walled;
         }
     }
-    Some(Field::new(&corners))
+    field.set(&corners);
 }

@@ -4,8 +4,12 @@
 //! what stops it casts a shadow. It fades to nothing within `REACH`, so no picture depends on where it is cut off.
 
 use super::{
-    row::{Field, Pixel, scaled},
+    row::{Pixel, scaled},
     summary::{Blocks, Optics},
+};
+use crate::{
+    base::simd::{Level, dispatch},
+    sim::workers::Workers,
 };
 
 /// In chunks.
@@ -43,30 +47,41 @@ impl Sheet {
 
 /// The light that goes mostly up or down, and that which goes mostly across, on sheets that are turned.
 #[derive(Default)]
-pub(super) struct Light {
-    results: [Sheet; 2],
+pub(super) struct Light([Half; 2]);
+
+#[derive(Default)]
+struct Half {
+    result: Sheet,
     scratch: [Sheet; 3],
 }
 
-impl Light {
+impl Half {
     #[inline(always)]
-    pub fn sweep(&mut self, chunks: &[&Optics], columns: usize) {
+    fn sweep(&mut self, chunks: &[&Optics], columns: usize, turned: bool) {
         let planes: [fn(&Optics) -> &Blocks; 3] = [|it| &it.light, |it| &it.upright, |it| &it.across];
-        for (result, turned) in self.results.iter_mut().zip([false, true]) {
-            for (sheet, plane) in self.scratch.iter_mut().zip(if turned { [0, 2, 1] } else { [0, 1, 2] }) {
-                sheet.gather(chunks, columns, turned, planes[plane]);
-            }
-            result.width = self.scratch[0].width;
-            result.blocks.clone_from(&self.scratch[0].blocks);
-            for eighth in 0..4 {
-                sweep(&self.scratch, result, eighth & 1 == 1, eighth >> 1);
-            }
+        for (sheet, plane) in self.scratch.iter_mut().zip(if turned { [0, 2, 1] } else { [0, 1, 2] }) {
+            sheet.gather(chunks, columns, turned, planes[plane]);
         }
+        self.result.width = self.scratch[0].width;
+        self.result.blocks.clone_from(&self.scratch[0].blocks);
+        for eighth in 0..4 {
+            sweep(&self.scratch, &mut self.result, eighth & 1 == 1, eighth >> 1);
+        }
+    }
+}
+
+impl Light {
+    pub fn sweep(&mut self, chunks: &[&Optics], columns: usize, level: Level, workers: &mut Workers) {
+        workers.for_each(
+            &mut self.0,
+            4 * chunks.len(),
+            &|index, half| dispatch!(level, _simd => half.sweep(chunks, columns, index == 1)),
+        );
     }
 
     /// For a chunk that has others all around it.
     pub fn on(&self, column: usize, row: usize) -> Lit {
-        let [upright, across] = &self.results;
+        let [upright, across] = [&self.0[0].result, &self.0[1].result];
         std::array::from_fn(|y| {
             std::array::from_fn(|x| {
                 let (x, y) = (8 * column + x - 1, 8 * row + y - 1);
@@ -111,9 +126,9 @@ pub(super) fn brightness([blue, green, red, day]: Pixel, gloom: u8) -> Pixel {
     [day.saturating_add(blue), day.saturating_add(green), day.saturating_add(red), 255]
 }
 
-/// The brightness over a chunk, and the glow in its air, unless each is the same as full day.
+/// At the corners of a chunk's blocks: the brightness, and the glow in the air, unless each is the same as full day.
 #[inline(always)]
-pub(super) fn fields(lit: &Lit, gloom: u8) -> [Option<Field<9>>; 2] {
+pub(super) fn corners(lit: &Lit, gloom: u8) -> [Option<[[Pixel; 9]; 9]>; 2] {
     let mut corners = [[[0; 4]; 9]; 9];
     for (y, corners) in corners.iter_mut().enumerate() {
         let (upper, lower) = (lit[y].as_flattened(), lit[y + 1].as_flattened());
@@ -133,8 +148,5 @@ pub(super) fn fields(lit: &Lit, gloom: u8) -> [Option<Field<9>>; 2] {
             [scaled(corner[0] / 2, halo), scaled(corner[1], halo), scaled(corner[2], halo), halo - halo / 4];
     }
     let (is_dim, glows) = (bright != [[[255; 4]; 9]; 9], glow.as_flattened().iter().any(|it| it[3] > 1));
-    [
-        if is_dim { Some(Field::new(&bright)) } else { None },
-        if glows { Some(Field::new(&glow)) } else { None },
-    ]
+    [is_dim.then_some(bright), glows.then_some(glow)]
 }

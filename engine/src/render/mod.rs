@@ -3,6 +3,7 @@
 mod backdrop;
 mod blend;
 mod camera;
+mod compose;
 mod far;
 mod frame;
 mod haze;
@@ -171,7 +172,7 @@ impl Renderer {
             }
         }
         if !is_covered {
-            Overlay { frame, setting, near, covered }.draw(scenery);
+            Overlay { frame, setting, near, covered }.draw(scenery, workers);
             changed |= !covered.is_empty();
         }
         self.complete = complete;

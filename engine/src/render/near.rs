@@ -102,6 +102,7 @@ impl Near {
     }
 
     /// How much of each colour is seen at a cell.
+    #[inline]
     pub fn brightness(&self, pos: CellPos, gloom: u8) -> Pixel {
         let (lit, (x, y)) =
             (self.index(pos.chunk()).and_then(|index| self.painted[index].lit.as_ref()), pos.local());
@@ -163,7 +164,7 @@ impl Near {
             !std::mem::replace(&mut self.is_lit, true) || self.entries.iter().any(|it| it.has_new_optics);
         if is_relit {
             let optics: Vec<_> = self.entries.iter().map(|entry| &entry.summary().optics).collect();
-            dispatch!(pass.scenery.level, _simd => self.light.sweep(&optics, self.columns));
+            self.light.sweep(&optics, self.columns, pass.scenery.level, workers);
         }
         let (first, last, mut painted) =
             (visible.min().chunk(), visible.max().chunk(), std::mem::take(&mut self.painted));

@@ -9,13 +9,14 @@ use super::{
 };
 use crate::{
     base::geometry::{CellPos, CellRect, ChunkPos, side_steps},
-    grid::planes::ID,
+    grid::{grain::Grain, planes::ID},
     materials::verbs::Gait,
     sim::{
         Flash,
         air::{Probe, Sample},
         tuning::blast::FLASH_TICKS,
     },
+    sim::{particles::Particle, workers::Workers},
     world::Scenery,
 };
 
@@ -28,6 +29,7 @@ const STREAK_SPACING: i32 = 8;
 const STREAK_TICKS: i32 = 5;
 /// A flash lights this many times the reach of its blast.
 const FLASH_REACH: f32 = 1.6;
+const LONGEST_TRAIL: i32 = 64;
 
 pub(super) struct Overlay<'a, 'b> {
     pub frame: &'a mut Frame<'b>,
@@ -37,8 +39,28 @@ pub(super) struct Overlay<'a, 'b> {
     pub covered: &'a mut Vec<ChunkPos>,
 }
 
+/// Debris comes out of a fireball, and does not hide it.
+fn shown<'a>(particles: impl Iterator<Item = &'a Particle>, world: &Scenery) -> Vec<&'a Particle> {
+    let (tables, mut recent) =
+        (world.land.materials.tables(), (ChunkPos::default(), world.live(ChunkPos::default())));
+    let place = |particle: &'a Particle| {
+        let (chunk, (x, y)) = (particle.pos.chunk(), particle.pos.local());
+        recent = if recent.0 == chunk { recent } else { (chunk, world.live(chunk)) };
+        (particle, recent.1.map_or(&tables.air, |it| &it.cells.planes.0[y][ID][x]))
+    };
+    // The cells are read in a loop of their own, in which no wait for memory holds up the next.
+    let places: Vec<_> = particles.map(place).collect();
+    let ids: Vec<_> = places.iter().map(|it| *it.1).collect();
+    places
+        .into_iter()
+        .zip(ids)
+        .filter(|it| !(tables.is_open(it.1) && tables[it.1].glow > 0))
+        .map(|it| it.0.0)
+        .collect()
+}
+
 impl Overlay<'_, '_> {
-    pub fn draw(&mut self, world: &Scenery) {
+    pub fn draw(&mut self, world: &Scenery, workers: &mut Workers) {
         let rect = self.frame.camera.rect();
         if self.setting.palette.look == Look::Air {
             let chunks: Vec<_> =
@@ -47,27 +69,7 @@ impl Overlay<'_, '_> {
             chunks.iter().for_each(|&chunk| self.streaks(chunk, &mut world.air.probe()));
         }
         let tables = world.land.materials.tables();
-        // Debris comes out of a fireball, and does not hide it.
-        let flames = tables.sets.glowing & tables.sets.gases;
-        for particle in world.particles.iter().filter(|it| rect.contains(it.pos)) {
-            let (x, y) = particle.pos.local();
-            if world.live(particle.pos.chunk()).is_some_and(|it| flames.contains(it.cells.planes.0[y][ID][x]))
-            {
-                continue;
-            }
-            let mut colour = self.setting.palette.plain(tables, particle.grain);
-            if self.setting.palette.look == Look::Natural && tables[particle.grain.id].glow == 0 {
-                let (own, light) =
-                    (colour.to_le_bytes(), self.near.brightness(particle.pos, self.setting.gloom));
-                colour =
-                    u32::from_le_bytes(std::array::from_fn(|channel| scaled(own[channel], light[channel])));
-            }
-            // Liquid is drawn along its way through the tick, so that a jet is one stream.
-            for pos in particle.trail().take(if tables.is_liquid(particle.grain.id) { usize::MAX } else { 1 })
-            {
-                self.put(pos, colour);
-            }
-        }
+        self.particles(world, workers);
         for streak in &world.streaks {
             side_steps(streak.ends[0], streak.ends[1])
                 .for_each(|pos| self.stain(pos, streak.colour, streak.opacity));
@@ -80,6 +82,45 @@ impl Overlay<'_, '_> {
             self.creatures(world);
             self.flashes(world);
         }
+    }
+
+    /// Each thread has a band of the picture.
+    fn particles(&mut self, world: &Scenery, workers: &mut Workers) {
+        let (rect, setting, near) = (self.frame.camera.rect(), self.setting, self.near);
+        let (first, last) = (rect.min().chunk().y, rect.max().chunk().y);
+        let rows = ((last - first) as usize + 1).div_ceil(workers.threads()) as i32;
+        let tops = (first..=last).step_by(rows as usize);
+        let bands = self.frame.bands(tops.clone().map(|top| top + rows - 1)).into_iter().zip(tops);
+        let mut bands: Vec<_> = bands.map(|(band, top)| (band, top, Vec::new())).collect();
+        workers.for_each(&mut bands, world.particles.len(), &|_, (frame, top, covered)| {
+            let area = CellRect::between((rect.min().x, *top * 64), (rect.max().x, (*top + rows) * 64))
+                .grown(LONGEST_TRAIL);
+            let mut overlay = Overlay { frame, setting, near, covered };
+            let near = world.particles.iter().filter(|it| area.contains(it.pos) && rect.contains(it.pos));
+            shown(near, world).into_iter().for_each(|particle| overlay.particle(particle));
+        });
+        self.covered.extend(bands.into_iter().flat_map(|band| band.2));
+    }
+
+    fn particle(&mut self, particle: &Particle) {
+        let tables = self.setting.materials.tables();
+        let colour = self.lit(particle.grain, particle.pos);
+        // Liquid is drawn along its way through the tick, so that a jet is one stream.
+        if tables.is_liquid(particle.grain.id) {
+            particle.trail().for_each(|pos| self.put(pos, colour));
+        } else {
+            self.put(particle.pos, colour);
+        }
+    }
+
+    fn lit(&self, grain: Grain, pos: CellPos) -> u32 {
+        let (tables, palette) = (self.setting.materials.tables(), &self.setting.palette);
+        let colour = palette.plain(tables, grain);
+        if palette.look != Look::Natural || tables[grain.id].glow > 0 {
+            return colour;
+        }
+        let (own, light) = (colour.to_le_bytes(), self.near.brightness(pos, self.setting.gloom));
+        u32::from_le_bytes(std::array::from_fn(|channel| scaled(own[channel], light[channel])))
     }
 
     fn stain(&mut self, pos: CellPos, colour: u32, opacity: u8) {
@@ -108,12 +149,7 @@ impl Overlay<'_, '_> {
                 Gait::Walks => &[(1, 0)],
                 Gait::Burrows => &[(1, 0), (2, 1)],
             };
-            let (own, light) = (
-                self.setting.palette.plain(tables, grain).to_le_bytes(),
-                self.near.brightness(pos, self.setting.gloom),
-            );
-            let colour =
-                u32::from_le_bytes(std::array::from_fn(|channel| scaled(own[channel], light[channel])));
+            let colour = self.lit(grain, pos);
             let places = figure.iter().map(|&(dx, dy)| pos.offset(dx * back, dy));
             places
                 .filter(|&at| cell(at).is_some_and(|it| kind.element.contains(it.id)))
@@ -122,7 +158,7 @@ impl Overlay<'_, '_> {
     }
 
     fn put(&mut self, pos: CellPos, colour: u32) {
-        self.frame.fill(pos, self.frame.camera.zoom().pixels(), colour);
+        self.frame.fill(pos, colour);
         if self.covered.last() != Some(&pos.chunk()) {
             self.covered.push(pos.chunk());
         }

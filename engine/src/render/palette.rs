@@ -2,7 +2,7 @@
 
 use super::{
     blend::blend,
-    row::{CLEAR, Pixel, Row, tint},
+    row::{Pixel, tint},
 };
 use crate::{
     base::{geometry::CellRect, lanes::Line},
@@ -91,15 +91,14 @@ impl Palette {
     }
 
     #[inline(always)]
-    pub fn colours(&self, ids: &Line, states: &Line) -> Row {
-        let (mut indices, mut colours) = ([0u16; 64], CLEAR);
+    pub fn colours(&self, ids: &Line, states: &Line, colours: &mut [u32; 64]) {
+        let mut indices = [0u16; 64];
         for x in 0..64 {
             indices[x] = u16::from(ids[x]) << 7 | u16::from(State(states[x]).unmoved().0);
         }
         for (colour, &index) in colours.iter_mut().zip(std::hint::black_box(&indices)) {
-            *colour = self.colours[usize::from(index) % (256 * STATES)];
+            *colour = u32::from_le_bytes(self.colours[usize::from(index) % (256 * STATES)]);
         }
-        colours
     }
 
     /// A cell's colour with no light or backdrop.

@@ -2,10 +2,11 @@
 
 use super::{
     backdrop::Backdrop,
+    compose::{Matter, compose},
     haze,
     light::{self, Lit},
     palette::{Look, Palette},
-    row::{CLEAR, Row, each, over, scaled, spread},
+    row::{Field, scaled},
     summary::Edges,
     texture::pattern,
 };
@@ -80,59 +81,39 @@ impl Painter<'_> {
 
     #[inline(always)]
     fn natural<S: Simd>(&self, simd: S, cells: &Cells, emit: Emit) {
-        let [bright, glow] = light::fields(self.lit, self.gloom);
-        let haze = haze::field(self.around.map(|edges| &edges.gas));
+        let (mut bright, mut veil) = (Field::<9>::even(255), Field::<17>::even(0));
+        let [brightness, glow] = light::corners(self.lit, self.gloom);
+        haze::lay(self.around.map(|edges| &edges.gas), &mut veil);
+        if let Some(glow) = &glow {
+            let mut under = Field::<9>::even(0);
+            under.set(glow);
+            veil.cover(&under);
+        }
+        if let Some(brightness) = &brightness {
+            bright.set(brightness);
+        }
         let (luminous, mut above) =
             (cells.present & self.tables.sets.glowing, Above { open: self.around[ABOVE].open[0], foam: 0 });
+        let mut matter = Matter::NONE;
         for (y, row) in cells.planes.0.iter().enumerate() {
-            let (ids, mut pixels) = (Lanes::load(simd, &row[ID]), CLEAR);
-            for (pixel, colour) in pixels.iter_mut().zip(self.backdrop.row(self.origin.offset(0, y as i32))) {
-                *pixel = colour.to_le_bytes();
-            }
-            if let Some(glow) = &glow {
-                pixels = over(&glow.row(y), &pixels);
-            }
-            if let Some(haze) = &haze {
-                pixels = over(&haze.row(y), &pixels);
-            }
-            if (!ids.is(self.tables.air)).any() {
-                let mut colours = self.palette.colours(&row[ID], &row[STATE]);
-                let relief = self.relief(simd, cells, y, &mut above, &mut colours);
-                pixels = over(&colours, &pixels);
-                let (mut lines, shining) = ([[0; 64]; 3], ids.among(luminous) | ids.is(WALL));
-                relief.darker.store(&mut lines[0]);
-                relief.lighter.store(&mut lines[1]);
-                ids.all(255).only(shining).store(&mut lines[2]);
-                let [darker, lighter, shining] = std::hint::black_box(&lines);
-                let light = match &bright {
-                    Some(bright) => each(&bright.row(y), &spread(shining, 0x01_01_01), u8::max),
-                    None => [[255; 4]; 64],
-                };
-                pixels = each(&pixels, &spread(lighter, 0x01_01_01), u8::saturating_add);
-                pixels = each(
-                    &pixels,
-                    &each(
-                        &light,
-                        &spread(darker, 0x01_01_01),
-                        #[inline(always)]
-                        |light, dark| scaled(light, !dark),
-                    ),
-                    scaled,
-                );
+            let ids = Lanes::load(simd, &row[ID]);
+            let shown = if (!ids.is(self.tables.air)).any() {
+                self.palette.colours(&row[ID], &row[STATE], &mut matter.colours);
+                let relief = self.relief(simd, cells, y, &mut above, &mut matter.colours);
+                let shining = ids.all(255).only(ids.among(luminous) | ids.is(WALL));
+                relief.darker.store(&mut matter.darker);
+                relief.lighter.store(&mut matter.lighter);
+                shining.store(&mut matter.shining);
                 if cells.optional.has(Optional::Heat) {
-                    pixels = each(&pixels, &self.red_heat(simd, cells, y, shining), u8::saturating_add);
+                    self.red_heat(simd, cells, y, shining).store(&mut matter.heat);
                 }
+                &matter
             } else {
                 above = Above { open: u64::MAX, foam: 0 };
-                if let Some(bright) = &bright {
-                    pixels = each(&pixels, &bright.row(y), scaled);
-                }
-            }
-            let mut line = [0; 64];
-            for (out, pixel) in line.iter_mut().zip(pixels) {
-                *out = u32::from_le_bytes(pixel) & 0xff_ff_ff;
-            }
-            emit(y, &line);
+                &Matter::NONE
+            };
+            let backdrop = self.backdrop.row(self.origin.offset(0, y as i32));
+            emit(y, &compose(&backdrop, veil.row(y), shown, bright.row(y)));
         }
     }
 
@@ -144,7 +125,7 @@ impl Painter<'_> {
         cells: &Cells,
         y: usize,
         above: &mut Above,
-        colours: &mut Row,
+        colours: &mut [u32; 64],
     ) -> Relief<S> {
         let (row, [_, liquids, powders, _]) = (&cells.planes.0[y], self.tables.kinds());
         let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
@@ -180,7 +161,8 @@ impl Painter<'_> {
             lighter = lighter.put(froth, ids.all(FOAM).plus(state.shade()).plus(state.shade()));
             // One that something lies on is drawn whole, or that would seem to hover.
             for x in bits(if self.faint { (surface & ids.under(powders)).bits() } else { 0 }) {
-                colours[x] = colours[x].map(|channel| scaled(channel, row[FILL][x]));
+                colours[x] =
+                    u32::from_le_bytes(colours[x].to_le_bytes().map(|channel| scaled(channel, row[FILL][x])));
             }
         }
         *above = Above { open, foam };
@@ -213,17 +195,12 @@ impl Painter<'_> {
 
     /// Hot matter glows from 400 °C, as far as it does not have a glow of its own.
     #[inline(always)]
-    fn red_heat<S: Simd>(&self, simd: S, cells: &Cells, y: usize, shining: &Line) -> Row {
+    fn red_heat<S: Simd>(&self, simd: S, cells: &Cells, y: usize, shining: Lanes<S>) -> Lanes<S> {
         let ids = Lanes::load(simd, &cells.planes.0[y][ID]);
-        let start =
-            ids.all(((i32::from(AMBIENT) + 380 * DEGREE) >> 8) as u8).most(Lanes::load(simd, shining));
+        let start = ids.all(((i32::from(AMBIENT) + 380 * DEGREE) >> 8) as u8).most(shining);
         let over = Lanes::load(simd, cells.optional.line(HEAT + 1, y))
             .minus(start)
             .only(ids.at_least(self.tables.first_liquid));
-        let (twice, mut lines) = (over.plus_capped(over), [[0; 64]; 2]);
-        twice.plus_capped(twice).plus_capped(twice).store(&mut lines[0]);
-        twice.store(&mut lines[1]);
-        let [red, green] = std::hint::black_box(&lines);
-        each(&spread(red, 1 << 16), &spread(green, 1 << 8), u8::max)
+        over.plus_capped(over)
     }
 }
