@@ -6,15 +6,16 @@ use crate::{Mark::AtMost, baseline, boxed, fill, report, ticks, typical};
 
 /// 10,000 creatures: birds and fireflies over ants on soil with worms in it, and fish.
 fn creatures() -> f64 {
-    let mut world = boxed(2048, 1024);
+    let mut world = boxed(2176, 1024);
+    // The bank is wide, since a lake is read whenever a chunk that it reaches into is awake.
     fill(&mut world, CellRect::new((0, 600), 1000, 424), "dirt");
-    fill(&mut world, CellRect::new((1000, 590), 4, 434), "steel");
-    fill(&mut world, CellRect::new((1004, 600), 1044, 424), "water");
+    fill(&mut world, CellRect::new((1000, 590), 132, 434), "steel");
+    fill(&mut world, CellRect::new((1132, 600), 1044, 424), "water");
     let homes = [
         ("bird", (0, 0), 40, 5),
         ("firefly", (0, 320), 40, 5),
         ("worm", (0, 620), 19, 8),
-        ("fish", (1010, 620), 19, 8),
+        ("fish", (1140, 620), 19, 8),
     ];
     for (name, (left, top), across, down) in homes {
         let id = world.materials().id(name).unwrap();

@@ -333,6 +333,14 @@ impl Grid {
         (row[ID][x], row[FILL][x])
     }
 
+    /// The state of the cell at `pos`, if it is of this material.
+    #[inline(always)]
+    pub fn state_of(&mut self, pos: CellPos, material: Id) -> Option<state::State> {
+        let (id, (x, y)) = (self.locate(pos)?, pos.local());
+        let row = &self[id].chunk.get_mut().cells.planes.0[y];
+        (row[ID][x] == material).then_some(state::State(row[planes::STATE][x]))
+    }
+
     /// The cell at `pos`; a wall outside the simulated chunks.
     #[inline]
     pub fn get(&mut self, pos: CellPos) -> Grain {

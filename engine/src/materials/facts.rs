@@ -133,9 +133,11 @@ impl Materials {
             |it: &&Reaction| own.heated.is_none_or(|change| it.outputs != [Some(change.into), change.also]);
         facts.extend(own.reactions.iter().filter(is_new).map(|it| Fact::of(it, 0, it.partners, tables)));
         for other in tables.sets.reactive.iter().filter(|&other| other != id && id != tables.air) {
-            // What takes nearly everything, as a drain does, says nothing of this material.
+            // What takes a whole kind, as a drain does, says nothing of this material.
+            let sets = &tables.sets;
             let is_telling = |it: &&Reaction| {
-                it.partners.contains(id) && 2 * it.partners.iter().count() < self.iter().len()
+                it.partners.contains(id)
+                    && [sets.powders, sets.liquids, sets.gases].iter().all(|&kind| (kind - it.partners).any())
             };
             let theirs = tables[other].reactions.iter().filter(is_telling);
             facts.extend(theirs.map(|it| Fact::of(it, 1, IdSet::from_iter([other]), tables)));

@@ -79,7 +79,9 @@ pub struct App {
     pub speed: i32,
     pub palette: bool,
     /// The pixels that the palette covers, from the left.
-    pub covered: f64,
+    covered: f64,
+    /// Whether the view is to make room for the palette, once that has been laid out.
+    pub steps_aside: bool,
     pub overlay: bool,
     pub minimap: bool,
     pub message: Option<Message>,
@@ -111,6 +113,7 @@ impl App {
             speed: 0,
             palette: true,
             covered: 0.0,
+            steps_aside: false,
             overlay: false,
             message: None,
             pointer: (-1, -1),
@@ -232,6 +235,13 @@ impl App {
         self.follow();
         let cell = self.cell();
         self.tools.stroke.iter_mut().for_each(|stroke| stroke.last = cell);
+    }
+
+    pub fn cover(&mut self, pixels: f64) {
+        self.covered = pixels;
+        if std::mem::take(&mut self.steps_aside) {
+            self.view.step_aside(self.world.bounds(), pixels);
+        }
     }
 
     fn zoom(&mut self, direction: i32) {

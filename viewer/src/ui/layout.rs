@@ -53,7 +53,7 @@ impl Layout {
             room.min.x = self.show_drawer(context, app, drawer, room) + GAP;
         } else if app.palette {
             room.min.x = self.palette.show(context, app, room) + GAP;
-            app.covered = f64::from(room.min.x * context.pixels_per_point());
+            app.cover(f64::from(room.min.x * context.pixels_per_point()));
         }
         status::signs(context, app, &mut self.jump, room);
         if let Some(frame) = machine::show(context, app, room) {

@@ -50,15 +50,21 @@ pub(crate) struct Machines {
 
 #[inline(always)]
 fn find<S: Simd>(simd: S, cells: &Cells, origin: CellPos, tables: &Tables, found: &mut Vec<(CellPos, Id)>) {
-    let (sets, has_works) = (&tables.sets, cells.optional.has(Optional::Works));
+    let sets = &tables.sets;
+    let has_works = cells.optional.has(Optional::Works) && (cells.present & sets.timed).any();
     let (watchful, conductors) = (cells.present & sets.watchful, cells.present & sets.conductors);
     if !has_works && !(watchful | conductors).any() {
         return;
     }
     for (y, row) in cells.planes.0.iter().enumerate() {
-        let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
-        let mut lanes = ids.among(watchful)
-            | ids.among(conductors) & ids.at_least(tables.first_solid) & state.is_sparking();
+        let ids = Lanes::load(simd, &row[ID]);
+        let mut lanes = ids.among(watchful);
+        if conductors.any() {
+            lanes = lanes
+                | ids.among(conductors)
+                    & ids.at_least(tables.first_solid)
+                    & State(Lanes::load(simd, &row[STATE])).is_sparking();
+        }
         if has_works {
             let (timer, memory) = (
                 Lanes::load(simd, cells.optional.line(TIMER, y)),
@@ -164,13 +170,17 @@ impl Machines {
             {
                 continue;
             }
+            if let Some(kind) = &verbs.creature {
+                life::creature::run(pos, id, kind, site);
+                continue;
+            }
             let grain = site.grid.get(pos);
             if grain.id != id {
                 continue;
             }
             works.run(pos, grain, site);
             rays::run(pos, grain, site, &mut self.sparks);
-            life::run(pos, grain, site);
+            life::grow(pos, grain, site);
             becoming::run(pos, site);
         }
         works.finish(site);

@@ -12,7 +12,7 @@ use crate::{
     },
     grid::grain::{FULL, Grain},
     materials::{
-        tables::{Id, WALL},
+        tables::{Id, Tables, WALL},
         verbs::{Creature, Gait},
     },
     sim::tuning::machines::{BREATH, FERTILITY, SIGHT},
@@ -32,14 +32,48 @@ struct Life<'a, 'b> {
     site: &'a mut Site<'b>,
 }
 
-pub(super) fn run(pos: CellPos, grain: Grain, kind: &Creature, site: &mut Site) {
+pub(in super::super) fn run(pos: CellPos, id: Id, kind: &Creature, site: &mut Site) {
+    let Some(state) = site.grid.state_of(pos, id) else { return };
     site.stir(pos);
-    let (roll, is_due) = (site.roll(Purpose::Life, pos), site.is_due(kind.pace, grain.state.shade().into()));
-    let mut life = Life { pos, grain, kind, roll, site };
-    if !life.site.bodies.has_cell(pos) && !life.falls() && is_due {
-        life.live();
+    let is_free = !site.bodies.has_cell(pos);
+    let falls = is_free && falls(pos, kind, site);
+    if !(falls || is_free && site.is_due(kind.pace, state.shade().into())) {
+        return site.notes.creatures.push(pos);
+    }
+    let mut life = Life { pos, grain: site.grid.get(pos), kind, roll: site.roll(Purpose::Life, pos), site };
+    if falls {
+        life.go(pos.offset(0, 1), None)
+    } else {
+        life.live()
     }
     life.site.notes.creatures.push(life.pos);
+}
+
+/// To what breathes air, any gas will do.
+fn is_element(id: Id, kind: &Creature, tables: &Tables) -> bool {
+    !tables.is_solid(id) && kind.element.contains(id)
+        || tables.is_open(id) && kind.element.contains(tables.air)
+}
+
+fn has_footing(pos: CellPos, headings: impl IntoIterator<Item = usize>, site: &mut Site) -> bool {
+    headings.into_iter().any(|heading| {
+        let id = site.id(pos.offset(HEADINGS[heading].0, HEADINGS[heading].1));
+        id >= site.tables.first_powder
+            && !site.tables.sets.creatures.contains(id)
+            && (id != WALL || heading == 2)
+    })
+}
+
+/// A fish sinks until it is under the surface.
+fn falls(pos: CellPos, kind: &Creature, site: &mut Site) -> bool {
+    let (tables, below) = (site.tables, pos.offset(0, 1));
+    match kind.gait {
+        Gait::Flies => false,
+        Gait::Swims => {
+            site.is_open(below) || site.is_open(pos.offset(0, -1)) && is_element(site.id(below), kind, tables)
+        }
+        _ => site.is_open(below) && !has_footing(pos, 0..8, site),
+    }
 }
 
 impl Life<'_, '_> {
@@ -52,41 +86,14 @@ impl Life<'_, '_> {
         self.pos.offset(HEADINGS[heading % 8].0, HEADINGS[heading % 8].1)
     }
 
-    /// To what breathes air, any gas will do.
     fn is_element(&self, id: Id) -> bool {
-        let tables = self.site.tables;
-        !tables.is_solid(id) && self.kind.element.contains(id)
-            || tables.is_open(id) && self.kind.element.contains(tables.air)
+        is_element(id, self.kind, self.site.tables)
     }
 
     fn element(&mut self) -> Option<Id> {
         [6, 0, 4, 2]
             .into_iter()
             .find_map(|heading| Some(self.site.id(self.beside(heading))).filter(|&id| self.is_element(id)))
-    }
-
-    fn has_footing(&mut self, pos: CellPos, headings: impl IntoIterator<Item = usize>) -> bool {
-        let tables = self.site.tables;
-        headings.into_iter().any(|heading| {
-            let id = self.site.id(pos.offset(HEADINGS[heading].0, HEADINGS[heading].1));
-            id >= tables.first_powder && !tables.sets.creatures.contains(id) && (id != WALL || heading == 2)
-        })
-    }
-
-    fn falls(&mut self) -> bool {
-        let (tables, below) = (self.site.tables, self.site.id(self.beside(2)));
-        let falls = below < tables.first_powder
-            && match self.kind.gait {
-                Gait::Flies => false,
-                Gait::Swims => !self.is_element(below) || self.site.is_open(self.beside(6)),
-                _ => tables.is_open(below) && !self.has_footing(self.pos, 0..8),
-            };
-        let is_held =
-            falls && self.kind.gait == Gait::Swims && !tables.is_open(below) && !self.is_element(below);
-        if falls && !is_held {
-            self.go(self.beside(2), None);
-        }
-        falls && !is_held
     }
 
     fn kin(&mut self) -> usize {
@@ -114,7 +121,15 @@ impl Life<'_, '_> {
         self.grain.timer = if kind.gait == Gait::Burrows { FED } else { self.grain.timer.saturating_sub(1) };
         let (ageing, roll) = (Odds::ratio(kind.pace as u32, kind.life), mix(self.roll ^ 1));
         if self.grain.memory >= BREATH || ageing.hit(roll) && self.kin() >= 2 {
-            return self.site.set(self.pos, self.remains(element));
+            let remains = self.remains(element);
+            let is_quiet = remains.heat == 0
+                && (0..8)
+                    .all(|heading| self.site.grid.peek(self.beside(heading)) == (remains.id, remains.fill));
+            return if is_quiet {
+                self.site.set_quietly(self.pos, remains)
+            } else {
+                self.site.set(self.pos, remains)
+            };
         }
         let breeds =
             self.grain.timer > 0 && Odds(ageing.0 * FERTILITY).hit(roll >> 16) && self.kin() < kind.crowd;
@@ -224,7 +239,7 @@ impl Life<'_, '_> {
             });
         !is_shut
             && match self.kind.gait {
-                Gait::Walks => self.has_footing(to, [0, 2, 4, 6]),
+                Gait::Walks => has_footing(to, [0, 2, 4, 6], self.site),
                 Gait::Swims => !tables.is_liquid(id) || fill == FULL && !self.site.is_open(to.offset(0, -1)),
                 Gait::Burrows => {
                     !self.site.is_open(to.offset(0, -1))
@@ -250,7 +265,7 @@ impl Life<'_, '_> {
                 let id = self.site.id(from.offset(dx, dy));
                 id == there.id
                     || tables.is_solid(id)
-                    || there.id == tables.air && dy > 0 && id >= tables.first_powder
+                    || there.id == tables.air && dy > 0 && !tables.is_open(id)
             });
         for (pos, grain) in [(from, young.unwrap_or(there)), (to, own)] {
             if is_quiet { self.site.set_quietly(pos, grain) } else { self.site.set(pos, grain) }
