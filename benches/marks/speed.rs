@@ -102,8 +102,6 @@ pub fn quiet() {
     );
 }
 
-/// Hot and burning all over.
-
 const SANDS: u32 = 150;
 
 /// A scene whose sand is upright stripes of as many new materials. Each has a reaction, but with acid, which

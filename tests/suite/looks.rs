@@ -155,3 +155,18 @@ fn a_stored_chunk_that_was_changed_is_drawn_anew() {
         assert!(renderer.pixels() == pixels(&world, (0, -64, 64, 64)), "{name}");
     }
 }
+
+#[test]
+fn a_beam_leaves_no_mark_outside_the_box() {
+    let (mut world, mut renderer) = (World::boxed(64, 64, &Options::new()).unwrap(), Renderer::new());
+    let camera = Camera::new((32.0, 32.0), 100, 100, Zoom::ONE);
+    paint(&mut world, (10, 30, 3, 3), "laser");
+    world.apply(&Edit::spark((10, 30))).unwrap();
+    for _ in 0..60 {
+        world.step().unwrap();
+        renderer.draw(&world, &camera).unwrap();
+    }
+    let mut fresh = Renderer::new();
+    fresh.draw(&world, &camera).unwrap();
+    assert!(renderer.pixels() == fresh.pixels());
+}

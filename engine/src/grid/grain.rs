@@ -136,13 +136,8 @@ impl Grain {
         match tables[self.id].conduction {
             None => 0,
             Some(_) if !tables.is_solid(self.id) => self.memory,
-            Some(_) => {
-                if self.state.is_sparking() {
-                    self.state.motion()
-                } else {
-                    0
-                }
-            }
+            Some(_) if self.state.is_sparking() => self.state.motion(),
+            Some(_) => 0,
         }
     }
 

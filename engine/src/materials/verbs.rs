@@ -112,6 +112,8 @@ pub(crate) struct Fission {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shoot {
     pub stem: Id,
+    /// What it grows into besides air.
+    pub through: IdSet,
     pub length: (u8, u8),
     pub forks: u8,
     pub crown: Option<Id>,

@@ -39,6 +39,7 @@ fn channels([low, high]: &[Channel; 2], x: usize) -> [u16; 4] {
 }
 
 /// From the back: the backdrop, a veil of glow and haze, and the cells. Then the light falls on all of them.
+#[expect(clippy::needless_range_loop, reason = "one index goes through all the layers")]
 #[inline(always)]
 pub(super) fn compose(backdrop: &[u32; 64], veil: Between, matter: &Matter, light: Between) -> [u32; 64] {
     // A loop that had whole pixels in it would get vectors of half as many lanes.

@@ -37,8 +37,8 @@ impl Sheet {
         for (index, blocks) in chunks.iter().map(|it| plane(it)).enumerate() {
             let (x, y) =
                 if turned { (index / columns, index % columns) } else { (index % columns, index / columns) };
-            for line in 0..8 {
-                let row = if turned { std::array::from_fn(|at| blocks[at][line]) } else { blocks[line] };
+            for (line, &own) in blocks.iter().enumerate() {
+                let row = if turned { std::array::from_fn(|at| blocks[at][line]) } else { own };
                 self.blocks[(8 * y + line) * self.width + 8 * x..][..8].copy_from_slice(&row);
             }
         }

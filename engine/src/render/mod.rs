@@ -172,7 +172,7 @@ impl Renderer {
             }
         }
         if !is_covered {
-            Overlay { frame, setting, near, covered }.draw(scenery, workers);
+            Overlay { frame, setting, near, visible, covered }.draw(scenery, workers);
             changed |= !covered.is_empty();
         }
         self.complete = complete;

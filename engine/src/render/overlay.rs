@@ -35,6 +35,8 @@ pub(super) struct Overlay<'a, 'b> {
     pub frame: &'a mut Frame<'b>,
     pub setting: &'a Setting,
     pub near: &'a Near,
+    /// What is in both the picture and the world. Nothing outside it is ever painted again.
+    pub visible: CellRect,
     /// The chunks that it has drawn over, some more than once.
     pub covered: &'a mut Vec<ChunkPos>,
 }
@@ -86,7 +88,7 @@ impl Overlay<'_, '_> {
 
     /// Each thread has a band of the picture.
     fn particles(&mut self, world: &Scenery, workers: &mut Workers) {
-        let (rect, setting, near) = (self.frame.camera.rect(), self.setting, self.near);
+        let (rect, setting, near) = (self.visible, self.setting, self.near);
         let (first, last) = (rect.min().chunk().y, rect.max().chunk().y);
         let rows = ((last - first) as usize + 1).div_ceil(workers.threads()) as i32;
         let tops = (first..=last).step_by(rows as usize);
@@ -95,7 +97,7 @@ impl Overlay<'_, '_> {
         workers.for_each(&mut bands, world.particles.len(), &|_, (frame, top, covered)| {
             let area = CellRect::between((rect.min().x, *top * 64), (rect.max().x, (*top + rows) * 64))
                 .grown(LONGEST_TRAIL);
-            let mut overlay = Overlay { frame, setting, near, covered };
+            let mut overlay = Overlay { frame, setting, near, visible: rect, covered };
             let near = world.particles.iter().filter(|it| area.contains(it.pos) && rect.contains(it.pos));
             shown(near, world).into_iter().for_each(|particle| overlay.particle(particle));
         });
@@ -124,7 +126,7 @@ impl Overlay<'_, '_> {
     }
 
     fn stain(&mut self, pos: CellPos, colour: u32, opacity: u8) {
-        if self.frame.camera.rect().contains(pos) {
+        if self.visible.contains(pos) {
             self.frame.shade(CellRect::new(pos, 1, 1), |_, pixel| blend(pixel, colour, opacity.into()));
             self.covered.extend(Some(pos.chunk()).filter(|chunk| self.covered.last() != Some(chunk)));
         }
@@ -140,7 +142,7 @@ impl Overlay<'_, '_> {
             };
             let (back, is_up) = (
                 if (3..=5).contains(&grain.heading()) { 1 } else { -1 },
-                (world.tick / 8 + u64::from(grain.state.shade())) % 2 == 0,
+                (world.tick / 8 + u64::from(grain.state.shade())).is_multiple_of(2),
             );
             let figure: &[(i32, i32)] = match kind.gait {
                 Gait::Swims => &[(-1, 0), (0, -1), (1, 0), (1, -1), (2, 0), (3, -1), (3, 1), (0, 1), (1, 1)],
@@ -158,6 +160,9 @@ impl Overlay<'_, '_> {
     }
 
     fn put(&mut self, pos: CellPos, colour: u32) {
+        if !self.visible.contains(pos) {
+            return;
+        }
         self.frame.fill(pos, colour);
         if self.covered.last() != Some(&pos.chunk()) {
             self.covered.push(pos.chunk());

@@ -47,7 +47,7 @@ impl<const N: usize> Field<N> {
         const ONES: u64 = 0x0001_0001_0001_0001;
         let along = |first: usize| {
             (0..4).fold(0, |all, cell| {
-                all | (((first + cell) * 2 + 1) * 128 / Self::BLOCK << (16 * cell)) as u64
+                all | ((((first + cell) * 2 + 1) * 128 / Self::BLOCK) << (16 * cell)) as u64
             })
         };
         for (row, corners) in self.0.iter_mut().zip(corners) {

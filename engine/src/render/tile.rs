@@ -183,8 +183,8 @@ impl Painter<'_> {
                 id if !self.tables.sets.facing.contains(id) => 0,
                 id if ahead.is_some_and(|&it| it != id) => 70,
                 _ => {
-                    if (along + (across % 4 - 2).abs()).rem_euclid(4) == 0 {
-                        30
+                    if (along + (across % 8 - 4).abs()).rem_euclid(8) < 2 {
+                        44
                     } else {
                         0
                     }

@@ -11,13 +11,18 @@ const SIDE: i32 = 81;
 struct Board {
     rig: Rig,
     turns: u8,
+    /// Whether its gate is a dab of the round brush, on wide wires.
+    is_round: bool,
 }
 
 impl Board {
     fn all() -> impl Iterator<Item = Self> {
         let inside = |turns| CellRect::new((-40 + 6_400 * i32::from(turns), -104), SIDE as u32, SIDE as u32);
-        (0..4)
-            .map(move |turns| Self { rig: Rig::new(inside(turns), Options::new().seed(turns.into())), turns })
+        (0..4).map(move |turns| Self {
+            rig: Rig::new(inside(turns), Options::new().seed(turns.into())),
+            turns,
+            is_round: false,
+        })
     }
 
     fn at(&self, at: At) -> At {
@@ -37,6 +42,15 @@ impl Board {
             self.put(*end, *lever, "copper");
             self.put(*lever, *lever, "lever");
             self.put(*source, *source, "dynamo");
+        }
+        if self.is_round {
+            let ends =
+                Self::INPUTS[..inputs].iter().map(|it| (40 + (it[0].0 - 40) * 2, 40 + (it[0].1 - 40) * 2));
+            for end in ends.chain([(46, 40)]) {
+                self.rig.apply(Edit::circle(self.rig.at(self.at(end)), 2, self.rig.id("copper")));
+            }
+            let dab = Edit::circle(self.rig.at((40, 40)), 6, self.rig.id(gate));
+            self.rig.apply(dab.facing(Facing::Right.turned(self.turns)));
         }
         self
     }
@@ -81,7 +95,8 @@ fn gates_follow_their_truth_tables_in_every_direction() {
     ];
     for (gate, counts, table) in gates {
         for &inputs in counts {
-            for mut board in Board::all().map(|board| board.with_gate(gate, inputs)) {
+            let round = Board::all().map(|board| Board { is_round: true, ..board });
+            for mut board in Board::all().chain(round).map(|board| board.with_gate(gate, inputs)) {
                 for row in (0..1 << inputs).chain([0]) {
                     let levers: Vec<_> = (0..inputs).map(|input| row >> input & 1 == 1).collect();
                     assert_eq!(

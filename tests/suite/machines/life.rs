@@ -182,3 +182,15 @@ fn nothing_grows_or_walks_through_a_wall_one_cell_thick() {
         assert!(rig.total("leaves") > 50.0);
     }
 }
+
+#[test]
+fn a_heap_of_seeds_or_spores_grows_as_one_does() {
+    for (seed, crown, least) in [("seed", "leaves", 150.0), ("spore", "mushroom cap", 15.0)] {
+        for mut rig in rigs(140, 140) {
+            rig.rect((0, 130), (139, 139), "dirt");
+            rig.apply(Edit::circle(rig.at((70, 110)), 8, rig.id(seed)));
+            rig.settle(8_000);
+            assert!(rig.total(crown) > least, "{seed}: {}", rig.total(crown));
+        }
+    }
+}

@@ -54,7 +54,9 @@ pub fn search(materials: &Materials, text: &str) -> Vec<MaterialId> {
 
 impl App {
     pub fn choose(&mut self, material: MaterialId) {
-        self.tools.setting.take_if(|_| material != self.tools.material);
+        if material != self.tools.material {
+            (self.tools.facing, self.tools.setting) = Default::default();
+        }
         self.tools.material = material;
         if !self.tools.tool.is_shape() {
             self.tools.tool = Tool::Brush;

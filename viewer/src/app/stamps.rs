@@ -48,9 +48,15 @@ impl App {
     }
 
     /// Takes the name of a stamp, or the path of any PNG.
-    pub fn find_stamp(&mut self, typed: &str) {
-        let own = self.files.home.stamps.path_of(typed).ok().filter(|path| path.exists());
-        self.load_stamp(own.as_deref().unwrap_or(typed.trim().as_ref()));
+    /// Returns whether there is one.
+    pub fn find_stamp(&mut self, typed: &str) -> bool {
+        let paths = self.files.home.stamps.path_of(typed).into_iter().chain([typed.trim().into()]);
+        let found = paths.into_iter().find(|path| path.exists());
+        match &found {
+            Some(path) => self.load_stamp(path),
+            None => self.say(format!("There is no stamp or file called `{}`.", typed.trim())),
+        }
+        found.is_some()
     }
 
     pub fn load_stamp(&mut self, path: &Path) {

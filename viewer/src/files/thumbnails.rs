@@ -22,7 +22,7 @@ fn fitted(size: (u32, u32), sample: impl Fn(u32, u32) -> u32) -> Vec<u32> {
         let quarter = |part: u32| {
             let x = place(index % SIZE.0 * 2 + part % 2, SIZE.0, size.0);
             let y = place(index / SIZE.0 * 2 + part / 2, SIZE.1, size.1);
-            x.zip(y).map_or(GROUND / 2 & 0x7f_7f_7f, |(x, y)| sample(x, y)) >> 2 & 0x3f_3f_3f
+            x.zip(y).map_or((GROUND / 2) & 0x7f_7f_7f, |(x, y)| sample(x, y)) >> 2 & 0x3f_3f_3f
         };
         (0..4).map(quarter).sum()
     };

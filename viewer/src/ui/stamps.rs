@@ -66,8 +66,7 @@ impl Stamps {
             &mut self.wanted,
             "Place",
         ) {
-            app.find_stamp(&self.wanted);
-            (app.drawer.is_none()).then(|| done_typing(ui.ctx()));
+            app.find_stamp(&self.wanted).then(|| done_typing(ui.ctx()));
         }
         caption(ui, "Saved stamps");
         self.listing

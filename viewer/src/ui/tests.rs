@@ -230,7 +230,8 @@ fn stamps_are_named_listed_and_placed() {
     it.click("Menu").click("Stamps").fill_in("A name for the stamp", "ball").click("Save stamp");
     assert!(it.message().contains(it.path("stamps/ball.png").to_str().unwrap()));
     it.click("Open ball").click_at((800, 150)).tap(Key::Escape);
-    it.send([Input::Command('o')]).tap(Key::Enter).click_at((900, 100));
+    it.send([Input::Command('o')]).tap(Key::Enter).keys("t").click_at((900, 100));
+    assert!(it.find("ballt").is_none());
     assert_eq!(it.app.total("steel"), 3.0 * steel);
 }
 
@@ -295,7 +296,8 @@ fn a_paused_window_soon_has_nothing_to_draw() {
 fn machines_are_turned_set_sparked_and_switched() {
     let mut it = Player::new();
     let state = |it: &mut Player, (x, y)| {
-        let cell = it.send([Input::Pointer(x, y)]).app.world.get(it.app.cell()).unwrap();
+        it.send([Input::Pointer(x, y)]);
+        let cell = it.app.world.get(it.app.cell()).unwrap();
         (it.app.world.materials()[cell.material].name().to_owned(), cell.facing, cell.setting)
     };
     let (delay, lever, wire) = ((600, 150), (700, 150), (800, 150));

@@ -9,8 +9,17 @@ use crate::{
     },
 };
 
-const SHOOT: &[&str] =
-    &["stem", "stem_length", "forks", "crown", "crown_radius", "cap", "spacing", "crowded_into"];
+const SHOOT: &[&str] = &[
+    "stem",
+    "stem_length",
+    "forks",
+    "crown",
+    "crown_radius",
+    "cap",
+    "spacing",
+    "crowded_into",
+    "grows_through",
+];
 const SPREAD: &[&str] =
     &["spreads", "spreads_into", "spreads_on", "spread_chance", "spread_reach", "needs_light"];
 
@@ -24,6 +33,7 @@ pub(super) const VERB: Verb = Verb {
         "cap",
         "spacing",
         "crowded_into",
+        "grows_through",
         "spreads",
         "spreads_into",
         "spreads_on",
@@ -59,6 +69,7 @@ fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
         let (short, long) = fields.get("stem_length").map_or(Ok((8, 16)), |field| field.pair(1..=63u8))?;
         traits.verbs.shoot = Some(Shoot {
             stem,
+            through: reader.list("grows_through")?.unwrap_or_default(),
             length: (short.min(long), short.max(long)),
             forks: whole("forks", 3, 0)? as u8,
             crown: reader.product("crown")?,

@@ -104,8 +104,8 @@ pub(super) struct Entry {
 }
 
 /// The fields that list materials and tags. In a built-in they name only tags and release 1's materials.
-pub(super) const LISTS: [&str; 7] =
-    ["pumps", "passes", "spreads_into", "spreads_on", "lives_in", "eats", "digs"];
+pub(super) const LISTS: [&str; 8] =
+    ["grows_through", "pumps", "passes", "spreads_into", "spreads_on", "lives_in", "eats", "digs"];
 
 /// The fields that a `[[material]]` table may have.
 pub(super) fn fields() -> Vec<&'static [&'static str]> {

@@ -38,7 +38,7 @@ pub fn play(cli: &Cli, options: Options) -> Result<()> {
     let recording = start.begin_files()?;
 
     let mut app = App::new(start.world, size, cli.zoom);
-    app.steps_aside = cli.size.is_none() && cli.zoom.is_none() && app.world.note().is_empty();
+    app.steps_aside = cli.zoom.is_none() && app.world.note().is_empty();
     app.files.options = cli.world.add_all_but_the_seed(options);
     app.files.autosave = Autosave::new(cli.world.checkpoint);
     app.files.recording = recording;

@@ -1,5 +1,5 @@
-//! Gates. All the cells of one act together. Each wire that touches its back or a side is an input, and while it is on it
-//! sends sparks from its front.
+//! Gates. All the cells of one act together. Each wire that touches it mostly from behind or from a side is an input.
+//! While it is on, it sends sparks into those that touch it mostly from the front. So it may have any shape.
 
 use super::{super::site::Site, sparks::Sparks};
 use crate::{
@@ -12,51 +12,64 @@ use crate::{
     sim::tuning::machines::SHORT_LEASE,
 };
 
+/// A conductor at a side of one of its cells.
+#[derive(Clone, Copy)]
+struct Contact {
+    at: CellPos,
+    way: Facing,
+    is_on: bool,
+    is_gate: bool,
+}
+
 #[derive(Clone, Copy)]
 struct Input {
-    at: CellPos,
     is_on: bool,
     is_behind: bool,
 }
 
-/// Contacts that touch each other are one input.
-fn joined(mut contacts: Vec<Input>) -> Vec<Input> {
-    let mut inputs = Vec::new();
-    while let Some(mut input) = contacts.pop() {
-        let mut next = vec![input.at];
-        while let Some(at) = next.pop() {
-            for other in contacts.extract_if(.., |it| it.at.distance_squared(at) <= 2) {
-                (input.is_on, input.is_behind) =
-                    (input.is_on || other.is_on, input.is_behind || other.is_behind);
-                next.push(other.at);
-            }
-        }
-        inputs.push(input);
+fn contacts(cells: &[(CellPos, Grain)], site: &mut Site) -> Vec<Contact> {
+    let mut contacts = Vec::new();
+    for (&(pos, grain), way) in cells.iter().flat_map(|cell| Facing::ALL.map(|way| (cell, way))) {
+        let (at, traits) = (way.from(pos, 1), &site.tables[site.id(way.from(pos, 1))]);
+        let is_gate = matches!(traits.conduction, Some(Conduction::Gate(_)));
+        let is_wire = if is_gate {
+            let other = site.grid.get(at);
+            (other.id, other.setting) != (grain.id, grain.setting)
+                && (way == grain.setting.facing() || other.setting.facing() == way.turned(2))
+        } else {
+            traits.conduction.is_some() || traits.pulse > 0
+        };
+        contacts.extend(is_wire.then_some(Contact { at, way, is_on: grain.timer > 0, is_gate }));
     }
-    inputs
+    contacts
 }
 
-fn inputs(cells: &[(CellPos, Grain)], facing: Facing, site: &mut Site) -> Vec<Input> {
-    let mut contacts = Vec::new();
-    for (&(pos, grain), way) in
-        cells.iter().flat_map(|cell| [1, 2, 3].map(|turns| (cell, facing.turned(turns))))
-    {
-        let (at, traits) = (way.from(pos, 1), &site.tables[site.id(way.from(pos, 1))]);
-        let is_wire = match traits.conduction {
-            Some(Conduction::Gate(_)) => {
-                let other = site.grid.get(at);
-                other.setting.facing() == way.turned(2)
-                    && (other.id, other.setting) != (grain.id, grain.setting)
-            }
-            other => other.is_some() || traits.pulse > 0,
-        };
-        contacts.extend(is_wire.then_some(Input {
-            at,
-            is_on: grain.timer > 0,
-            is_behind: way == facing.turned(2),
-        }));
+/// The inputs, and the contacts of the outputs. Contacts that touch each other are one wire.
+fn wires(mut contacts: Vec<Contact>, facing: Facing) -> (Vec<Input>, Vec<Contact>) {
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+    while let Some(first) = contacts.pop() {
+        let (mut wire, mut next) = (vec![first], 0);
+        while let Some(&own) = wire.get(next) {
+            next += 1;
+            let joins = |it: &mut Contact| {
+                it.at.distance_squared(own.at) <= 2
+                    && it.is_gate == own.is_gate
+                    && (!own.is_gate || it.way == own.way)
+            };
+            wire.extend(contacts.extract_if(.., joins));
+        }
+        let [front, right, back, left] =
+            [0, 1, 2, 3].map(|turns| wire.iter().filter(|it| it.way == facing.turned(turns)).count());
+        if front > back + right.abs_diff(left) {
+            outputs.extend(wire.into_iter().filter(|it| it.way == facing));
+        } else {
+            inputs.push(Input {
+                is_on: wire.iter().any(|it| it.is_on),
+                is_behind: back >= front + right.abs_diff(left),
+            });
+        }
     }
-    joined(contacts)
+    (inputs, outputs)
 }
 
 /// Whether it is on, and what it remembers.
@@ -84,21 +97,16 @@ pub(in super::super) fn run(pos: CellPos, gate: Gate, site: &mut Site, sparks: &
     let (cells, tables) = (site.part(pos), site.tables);
     let Some(&(_, Grain { id, setting, .. })) = cells.first() else { return };
     let before = cells.iter().map(|it| (it.1.charge(tables) > 0, it.1.memory)).max().unwrap_or_default();
-    let (facing, inputs) = (setting.facing(), inputs(&cells, setting.facing(), site));
+    let (inputs, outputs) = wires(contacts(&cells, site), setting.facing());
     let (is_on, memory) = decide(gate, &inputs, before, setting.number(), site.tick.number);
     for (pos, grain) in cells {
         let new = Grain { memory, ..grain.with_charge(tables, if is_on { TOP_MOTION } else { 0 }) };
         sparks.updates.extend((new != grain).then_some((pos, new)));
-        let front = facing.from(pos, 1);
-        let ahead = site.id(front);
-        let feeds = is_on
-            && tables[ahead].conduction.is_some()
-            && (ahead != id || site.grid.get(front).setting != setting);
-        if feeds {
-            sparks.offer(front, Some(facing), id, SHORT_LEASE, site);
-        }
-        if feeds || gate == Gate::Clock {
-            site.stir(pos);
-        }
+    }
+    for output in outputs.iter().filter(|_| is_on) {
+        sparks.offer(output.at, Some(output.way), id, SHORT_LEASE, site);
+    }
+    if is_on && !outputs.is_empty() || gate == Gate::Clock {
+        site.stir(pos);
     }
 }

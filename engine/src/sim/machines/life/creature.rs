@@ -224,7 +224,7 @@ impl Life<'_, '_> {
             (self.beside(heading), self.site.tables, self.site.grid.peek(self.beside(heading)));
         if !self.is_element(id) {
             let digs = is_ahead
-                && heading % 2 == 0
+                && heading.is_multiple_of(2)
                 && self.kind.digs.contains(id)
                 && self.dice(DIG_EVERY) == 0
                 && dig(self.pos, to, self.kind, mix(self.roll), self.site);

@@ -43,7 +43,7 @@ impl Tip {
 }
 
 fn is_free(pos: CellPos, kind: &Shoot, site: &mut Site) -> bool {
-    site.id(pos) == site.tables.air || Some(site.id(pos)) == kind.crown
+    site.id(pos) == site.tables.air || Some(site.id(pos)) == kind.crown || kind.through.contains(site.id(pos))
 }
 
 fn grow(pos: CellPos, id: Id, roll: u64, site: &mut Site) {

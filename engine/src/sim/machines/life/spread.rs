@@ -14,6 +14,8 @@ use crate::{
     sim::tuning::machines::{LIGHT_REACH, THICKEST_GROWTH},
 };
 
+const BURIED: i32 = 24;
+
 /// The sky and whatever glows give light, and it gets through foliage.
 fn is_lit(pos: CellPos, site: &mut Site) -> bool {
     let tables = site.tables;
@@ -46,8 +48,11 @@ fn may_take(to: CellPos, grain: Grain, kind: &Spreading, site: &mut Site) -> boo
         CellRect::new(to, 1, 1).grown(reach).cells().filter(|&near| site.id(near) == grain.id).count()
     };
     let fits = match kind.habit {
+        // Not over a heap that has buried it, or it would grow in stripes.
         Habit::Over => {
-            kind.bed.contains(site.id(to.offset(0, 1))) && !site.grid.get(to.offset(0, 1)).is_falling()
+            (2..BURIED).all(|down| site.id(to.offset(0, down)) != grain.id)
+                && kind.bed.contains(site.id(to.offset(0, 1)))
+                && !site.grid.get(to.offset(0, 1)).is_falling()
         }
         Habit::Around => {
             to.sides().into_iter().any(|near| kind.bed.contains(site.id(near)) && site.id(near) != grain.id)

@@ -12,7 +12,7 @@ use crate::{
     grid::grain::Grain,
     materials::{
         Facing,
-        tables::{WALL, warmer},
+        tables::{AMBIENT, WALL, warmer},
         verbs::Ray,
     },
     sim::tuning::machines::CLICK_TICKS,
@@ -63,7 +63,10 @@ fn strike(mut pos: CellPos, way: Facing, grain: Grain, ray: Ray, site: &mut Site
         {
             let target = site.grid.get(at);
             if !tables.is_open(target.id) && target.id != WALL && tables[target.id].conduction.is_none() {
-                site.set(at, target.with_heat(tables, warmer(target.temperature(tables), ray.heat)));
+                site.set(
+                    at,
+                    target.with_heat(tables, target.temperature(tables).max(warmer(AMBIENT, ray.heat))),
+                );
             }
         }
         return;
