@@ -36,7 +36,8 @@ const FIRST: &str =
 ///
 /// Each is a material file. It gives every new material a key, puts the most useful first, and may amend
 /// earlier materials except in `key` and `parent`. Once released, its names, keys, colours and order stay.
-pub(super) const LATER: &[&str] = &[files!("second": "fire", "circuits", "works", "rays", "life", "phases")];
+pub(super) const LATER: &[&str] =
+    &[files!("second": "fire", "circuits", "works", "rays", "life", "wilds", "phases")];
 
 /// A material that release 1 lacked.
 pub(super) struct Newcomer {

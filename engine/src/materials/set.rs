@@ -135,6 +135,11 @@ impl Materials {
         }
     }
 
+    /// The one with exactly this name, if it has a slot.
+    pub(crate) fn slotted(&self, name: &str) -> Option<&Material> {
+        self.0.by_name.get(name).map(|&id| &self[id]).filter(|it| it.rank.is_some())
+    }
+
     /// Every material, air first.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Material> {
         self.0.listed.iter().map(|&id| &self[id])
