@@ -31,6 +31,9 @@ pub use edit::{Edit, Stamp};
 pub use materials::{Dial, Facing, Fact, Kind, Material, MaterialId, Materials, Rgb};
 pub use render::{Camera, Look, Renderer, Snapshot, Zoom};
 pub use scene::{Recording, Scene};
-pub use sim::event::{BodyId, Event};
-pub use terrain::{Generator, NewChunk};
+pub use sim::{
+    climate::Climate,
+    event::{BodyId, Event},
+};
+pub use terrain::{Generator, NewChunk, Region, Weather, Wilds};
 pub use world::{Amount, Body, Cell, ChangeTracker, Hit, Movement, Options, Stats, Totals, World, WorldHash};

@@ -108,6 +108,11 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
                 definitions(digest, &text.parse().map_or_else(|_| text.trim().into(), Value::Table));
             }
         }
+        Action::Climate(climate) => {
+            digest.text("climate");
+            digest.bytes(&climate.flags().map(u8::from));
+        }
+        Action::Note(_) => digest.text("note"),
         Action::Mark => digest.text("mark"),
         Action::Undo => digest.text("undo"),
         Action::Redo => digest.text("redo"),

@@ -126,6 +126,8 @@ pub(crate) enum Action {
     },
     Look(CellRect),
     Materials(Vec<(String, String)>),
+    Climate(crate::sim::climate::Climate),
+    Note(Arc<str>),
     Mark,
     Undo,
     Redo,
@@ -380,6 +382,16 @@ impl Edit {
             *celsius = nearest(degrees, CELSIUS);
         }
         self
+    }
+
+    /// Turns kinds of weather on and off.
+    pub fn climate(climate: crate::sim::climate::Climate) -> Self {
+        Action::Climate(climate).into()
+    }
+
+    /// Sets the world's [`note`](crate::World::note), so that a recording can carry state of the program's own.
+    pub fn note(text: &str) -> Self {
+        Action::Note(text.into()).into()
     }
 
     /// A gust that drives the air in a disc at up to 12 cells a tick, and travels with it for 24 ticks.

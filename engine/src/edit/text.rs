@@ -30,6 +30,7 @@ use crate::{
     sim::{
         MAX_BLAST_RADIUS,
         bodies::{Change, Vector},
+        climate::Climate,
         event::BodyId,
         machines::Trim,
         tuning::{CELL, blast::BLAST_CELSIUS},
@@ -41,7 +42,7 @@ use crate::{
 const COMMON: &[&str] = &["tool", "tick", "outside"];
 
 /// Each tool, with the fields that it takes besides the common ones.
-const TOOLS: [(&str, &[&str]); 27] = [
+const TOOLS: [(&str, &[&str]); 29] = [
     (
         "rect",
         &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow", "facing", "setting"],
@@ -102,6 +103,8 @@ const TOOLS: [(&str, &[&str]); 27] = [
     ("kinematic", &["body", "on"]),
     ("look", &["at", "size"]),
     ("materials", &["files", "texts"]),
+    ("climate", &Climate::NAMES),
+    ("note", &["text"]),
     ("mark", &[]),
     ("undo", &[]),
     ("redo", &[]),
@@ -239,6 +242,16 @@ impl Reader {
                     files.into_iter().zip(texts).map(|(file, text)| (file.into(), text.into())).collect(),
                 )
             }
+            "climate" => {
+                let [nights, rain, snow, wind, storms] = Climate::NAMES.map(|name| fields.flag(name, true));
+                Action::Climate(Climate::of([nights?, rain?, snow?, wind?, storms?]))
+            }
+            "note" => Action::Note(
+                fields
+                    .require("text")
+                    .and_then(|field| field.value.as_str().map_or_else(|| field.text(), Ok))?
+                    .into(),
+            ),
             "mark" => Action::Mark,
             "undo" => Action::Undo,
             _ => Action::Redo,
@@ -383,6 +396,10 @@ pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Mater
                 custom.iter().map(|(file, text)| (&**file, text.trim())).unzip();
             ("materials", vec![("files", files.into()), ("texts", texts.into())])
         }
+        Action::Climate(climate) => {
+            ("climate", Climate::NAMES.into_iter().zip(climate.flags().map(Value::from)).collect())
+        }
+        Action::Note(text) => ("note", vec![("text", Value::from(&**text))]),
         Action::Mark => ("mark", Vec::new()),
         Action::Undo => ("undo", Vec::new()),
         Action::Redo => ("redo", Vec::new()),

@@ -155,7 +155,12 @@ impl Grain {
     }
 
     pub fn headed(self, heading: usize) -> Self {
-        Self { setting: Setting::new(Default::default(), heading as u8 ^ self.state.shade() & 4), ..self }
+        Self { setting: Setting::new(Default::default(), 8 | heading as u8 ^ self.state.shade() & 4), ..self }
+    }
+
+    /// Whether a creature has yet to be given a heading.
+    pub fn is_newborn(self) -> bool {
+        self.setting.number() < 8
     }
 
     pub fn is_falling(self) -> bool {

@@ -1,10 +1,18 @@
-//! The picture from far away, where a pixel is 4 cells across or more. It samples the cells, and is lit by depth alone.
+//! The picture from far away, where a pixel is 4 cells across or more. It samples the cells, and is lit by depth
+//! alone, as by day.
 //!
 //! A chunk that there has been no time for is sky, or plain rock below the horizon, so the picture never has holes.
 
 use ahash::AHashMap;
 
-use super::{backdrop::Backdrop, blend::blend, frame::Frame, near::Pass, palette::Look, row::scaled};
+use super::{
+    backdrop::{Backdrop, Sky, Wall},
+    blend::blend,
+    frame::Frame,
+    near::Pass,
+    palette::Look,
+    row::scaled,
+};
 use crate::{
     base::{
         error::Result,
@@ -112,9 +120,10 @@ impl Sketch<'_> {
     /// Each is the mean of one sample, or of two on its diagonal.
     fn pixels(&self, samples: usize, grain: impl Fn(usize, usize) -> Option<Grain>) -> Vec<u32> {
         let mut pixels = Vec::with_capacity((64 / self.stride).pow(2));
+        let wall = Wall::new(&self.pass.scenery.land, self.pos.origin(), true);
         for y in (0..64).step_by(self.stride) {
             let start = self.pos.origin().offset(0, y as i32);
-            let behind = self.backdrop.row(start);
+            let behind = self.backdrop.row(start, wall.as_ref(), Sky::default());
             pixels.extend((0..64).step_by(self.stride).map(|x| {
                 let sample = |step: usize| {
                     self.colour(grain(x + step, y + step), behind[x], self.backdrop.depth(x, start.y))

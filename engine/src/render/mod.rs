@@ -11,6 +11,7 @@ mod light;
 mod near;
 mod overlay;
 mod palette;
+mod rain;
 mod row;
 mod summary;
 mod texture;
@@ -29,9 +30,10 @@ use palette::{OUTSIDE, Palette, Setting};
 use crate::{
     base::{
         error::{Error, Result},
-        geometry::{CellRect, ChunkPos},
+        geometry::{CellPos, CellRect, ChunkPos},
     },
     sim::workers::Workers,
+    terrain::Weather,
     world::{Scenery, World},
 };
 
@@ -40,6 +42,22 @@ pub struct Snapshot {
     scenery: Scenery,
     camera: Camera,
     look: Look,
+    /// Over the middle of the picture.
+    weather: Weather,
+    lamps: Vec<(CellPos, u32)>,
+    sprites: Vec<(CellPos, u32)>,
+}
+
+impl Snapshot {
+    /// Adds a light that is no part of the world, such as a player's torch. Its colour is `0x00RRGGBB`.
+    pub fn add_light(&mut self, at: CellPos, colour: u32) {
+        self.lamps.push((at, colour));
+    }
+
+    /// Adds cells of a figure that is no part of the world, each with its colour. They are in front, in the light that is there.
+    pub fn add_sprite(&mut self, cells: impl IntoIterator<Item = (CellPos, u32)>) {
+        self.sprites.extend(cells);
+    }
 }
 
 /// Draws a world into pixels of the form `0x00RRGGBB`, and redraws only what has changed.
@@ -70,6 +88,7 @@ pub struct Renderer {
     covered: Vec<ChunkPos>,
     /// The tick, and the numbers of particles and flashes, that it was drawn for.
     moment: (u64, usize, usize),
+    sprites: Vec<(CellPos, u32)>,
 }
 
 impl Default for Renderer {
@@ -94,6 +113,7 @@ impl Renderer {
             far: Far::default(),
             covered: Vec::new(),
             moment: (0, 0, 0),
+            sprites: Vec::new(),
         }
     }
 
@@ -134,14 +154,17 @@ impl Renderer {
     }
 
     /// Like [`draw`](Self::draw), with the snapshot's camera and look.
-    pub fn draw_snapshot(&mut self, Snapshot { scenery, camera, look }: &Snapshot) -> Result<bool> {
+    pub fn draw_snapshot(&mut self, snapshot: &Snapshot) -> Result<bool> {
+        let Snapshot { scenery, camera, look, weather, lamps, sprites } = snapshot;
         let visible = camera.rect().intersection(scenery.land.bounds);
         if visible.is_some_and(|rect| rect.chunk_count() > 1 << 18) {
             return Err(Error::Invalid("the picture is past the limit of 32768×32768 cells".into()));
         }
         let mut changed = self.prepare(scenery, camera, *look);
         let moment = (scenery.tick, scenery.particles.len(), scenery.flashes.len());
-        let is_new = std::mem::replace(&mut self.moment, moment) != moment;
+        let is_new = std::mem::replace(&mut self.moment, moment) != moment || self.sprites != *sprites;
+        self.sprites.clone_from(sprites);
+        self.near.set_light(backdrop::Sky::of(*weather), lamps);
         self.complete = true;
         let deadline = self.budget.map(|budget| Instant::now() + budget);
         let (Some(visible), Self { setting: Some(setting), near, far, workers, covered, pixels, .. }) =
@@ -172,7 +195,11 @@ impl Renderer {
             }
         }
         if !is_covered {
-            Overlay { frame, setting, near, visible, covered }.draw(scenery, workers);
+            let mut overlay = Overlay { frame, setting, near, visible, covered };
+            overlay.draw(scenery, sprites, workers);
+            if *look == Look::Natural && !is_far {
+                rain::draw(&mut overlay, scenery, *weather);
+            }
             changed |= !covered.is_empty();
         }
         self.complete = complete;
@@ -215,6 +242,9 @@ impl World {
             scenery: self.scenery(camera.rect().grown(64 * light::REACH), look == Look::Air),
             camera: *camera,
             look,
+            weather: self.weather(camera.rect().centre().x).unwrap_or_default(),
+            lamps: Vec::new(),
+            sprites: Vec::new(),
         }
     }
 

@@ -5,11 +5,11 @@ use std::time::Instant;
 use ahash::AHashMap;
 
 use super::{
-    backdrop::Backdrop,
+    backdrop::{Backdrop, Sky, Wall},
     frame::{self, Frame, Levels},
     light::{self, Light, Lit, REACH},
     palette::{Look, Setting},
-    row::Pixel,
+    row::{Pixel, scaled},
     summary::Summary,
     tile::{Emit, Painter},
 };
@@ -41,6 +41,7 @@ struct Entry {
     summary: Option<(u64, Box<Summary>)>,
     /// The cells of a chunk that is not simulated.
     fetched: Option<Cells>,
+    wall: Option<Wall>,
     /// What has changed in this draw.
     has_new_cells: bool,
     has_new_edges: bool,
@@ -72,6 +73,8 @@ pub(super) struct Near {
     backdrops: AHashMap<i32, Backdrop>,
     light: Light,
     is_lit: bool,
+    sky: Sky,
+    lamps: Vec<(CellPos, u32)>,
 }
 
 /// One draw.
@@ -92,6 +95,16 @@ impl Near {
         let (x, y) =
             (usize::try_from(pos.x - self.corner.x).ok()?, usize::try_from(pos.y - self.corner.y).ok()?);
         Some(y * self.columns + x).filter(|&index| x < self.columns && index < self.entries.len())
+    }
+
+    /// Sets the light that does not come from cells.
+    pub fn set_light(&mut self, sky: Sky, lamps: &[(CellPos, u32)]) {
+        if std::mem::replace(&mut self.sky, sky) != sky {
+            self.painted.fill_with(Painted::default);
+        }
+        if self.lamps != lamps {
+            (self.lamps, self.is_lit) = (lamps.to_vec(), false);
+        }
     }
 
     /// Has a chunk put into the picture again. `None` stands for all.
@@ -163,7 +176,25 @@ impl Near {
         let is_relit =
             !std::mem::replace(&mut self.is_lit, true) || self.entries.iter().any(|it| it.has_new_optics);
         if is_relit {
-            let optics: Vec<_> = self.entries.iter().map(|entry| &entry.summary().optics).collect();
+            let mut with_lamps = AHashMap::new();
+            for (&lamp, pos) in self
+                .lamps
+                .iter()
+                .flat_map(|lamp| CellRect::new(lamp.0, 1, 1).grown(8).chunks().map(move |pos| (lamp, pos)))
+            {
+                if let Some(index) = self.index(pos) {
+                    with_lamps
+                        .entry(index)
+                        .or_insert_with(|| self.entries[index].summary().optics.clone())
+                        .light_up(pos.origin(), lamp);
+                }
+            }
+            let optics = self
+                .entries
+                .iter()
+                .enumerate()
+                .map(|(index, entry)| with_lamps.get(&index).unwrap_or(&entry.summary().optics));
+            let optics: Vec<_> = optics.collect();
             self.light.sweep(&optics, self.columns, pass.scenery.level, workers);
         }
         let (first, last, mut painted) =
@@ -219,7 +250,10 @@ impl Near {
             std::array::from_fn(|at| &self.entries[(row + at / 3 - 1) * self.columns + column + at % 3 - 1]);
         let mut is_stale = around[4].has_new_cells || around.iter().any(|entry| entry.has_new_edges);
         if is_relit || painted.lit.is_none() {
-            let lit = self.light.on(column, row);
+            let mut lit = self.light.on(column, row);
+            lit.as_flattened_mut()
+                .iter_mut()
+                .for_each(|block| block[3] = scaled(block[3], self.sky.daylight()));
             is_stale |= painted.lit.as_deref() != Some(&lit);
             **painted.lit.get_or_insert_default() = lit;
         }
@@ -236,6 +270,8 @@ impl Near {
                 around: around.map(|entry| &entry.summary().edges),
                 lit: painted.lit.get_or_insert_default(),
                 gloom: pass.setting.gloom,
+                wall: around[4].wall.as_ref(),
+                sky: self.sky,
                 origin: pos.origin(),
                 loose: live.and_then(|it| it.loose.as_deref()).unwrap_or(&[0; 64]),
                 faint: zoom.pixels() == 1,
@@ -258,7 +294,10 @@ impl Entry {
             return Ok(false);
         }
         let cells = scenery.cells(pos)?;
-        let summary = dispatch!(scenery.level, simd => Summary::new(simd, &cells, pos.origin(), backdrop, materials.tables(), palette));
+        if self.summary.is_none() {
+            self.wall = Wall::new(&scenery.land, pos.origin(), false);
+        }
+        let summary = dispatch!(scenery.level, simd => Summary::new(simd, &cells, pos.origin(), (backdrop, self.wall.as_ref()), materials.tables(), palette));
         self.has_new_cells = true;
         self.has_new_edges = summary.edges != self.summary().edges;
         self.has_new_optics = summary.optics != self.summary().optics;

@@ -62,7 +62,7 @@ fn shown<'a>(particles: impl Iterator<Item = &'a Particle>, world: &Scenery) -> 
 }
 
 impl Overlay<'_, '_> {
-    pub fn draw(&mut self, world: &Scenery, workers: &mut Workers) {
+    pub fn draw(&mut self, world: &Scenery, sprites: &[(CellPos, u32)], workers: &mut Workers) {
         let rect = self.frame.camera.rect();
         if self.setting.palette.look == Look::Air {
             let chunks: Vec<_> =
@@ -72,6 +72,7 @@ impl Overlay<'_, '_> {
         }
         let tables = world.land.materials.tables();
         self.particles(world, workers);
+        sprites.iter().for_each(|&(pos, colour)| self.put(pos, self.in_light(colour, pos)));
         for streak in &world.streaks {
             side_steps(streak.ends[0], streak.ends[1])
                 .for_each(|pos| self.stain(pos, streak.colour, streak.opacity));
@@ -118,14 +119,18 @@ impl Overlay<'_, '_> {
     fn lit(&self, grain: Grain, pos: CellPos) -> u32 {
         let (tables, palette) = (self.setting.materials.tables(), &self.setting.palette);
         let colour = palette.plain(tables, grain);
-        if palette.look != Look::Natural || tables[grain.id].glow > 0 {
+        if tables[grain.id].glow > 0 { colour } else { self.in_light(colour, pos) }
+    }
+
+    fn in_light(&self, colour: u32, pos: CellPos) -> u32 {
+        if self.setting.palette.look != Look::Natural {
             return colour;
         }
         let (own, light) = (colour.to_le_bytes(), self.near.brightness(pos, self.setting.gloom));
         u32::from_le_bytes(std::array::from_fn(|channel| scaled(own[channel], light[channel])))
     }
 
-    fn stain(&mut self, pos: CellPos, colour: u32, opacity: u8) {
+    pub fn stain(&mut self, pos: CellPos, colour: u32, opacity: u8) {
         if self.visible.contains(pos) {
             self.frame.shade(CellRect::new(pos, 1, 1), |_, pixel| blend(pixel, colour, opacity.into()));
             self.covered.extend(Some(pos.chunk()).filter(|chunk| self.covered.last() != Some(chunk)));

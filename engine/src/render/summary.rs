@@ -1,7 +1,7 @@
 //! What a chunk means for the picture around it, in blocks of 8×8 cells: what it gives off and what it lets through.
 
 use super::{
-    backdrop::Backdrop,
+    backdrop::{Backdrop, Wall},
     haze::Gas,
     palette::Palette,
     row::{Pixel, scaled},
@@ -27,6 +27,8 @@ const DAY_LOSS: [u8; 3] = [9, 5, 1];
 const SIDEWAYS_LOSS: u8 = 12;
 /// Matter from 600 °C up gives this light.
 const RED_HEAT: u32 = 0xff_50_10;
+/// From this depth a cave has the light of its region.
+const OWN_LIGHT: i32 = 80;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Optics {
@@ -34,6 +36,21 @@ pub(super) struct Optics {
     /// What light loses on leaving each block across, and up or down.
     pub across: Blocks,
     pub upright: Blocks,
+}
+
+impl Optics {
+    /// Adds a lamp that may be a little outside the chunk. Each block near it gets its own share, so that it moves smoothly.
+    pub fn light_up(&mut self, origin: CellPos, (at, colour): (CellPos, u32)) {
+        for (index, light) in self.light.as_flattened_mut().iter_mut().enumerate() {
+            let middle = origin.offset(index as i32 % 8 * 8 + 4, index as i32 / 8 * 8 + 4);
+            if middle.distance_squared(at) < 64 {
+                let loss = (middle.distance_squared(at).isqrt() * i64::from(LAMP_LOSS[0]) / 8) as u8;
+                (0..3).for_each(|channel| {
+                    light[channel] = light[channel].max(colour.to_le_bytes()[channel].saturating_sub(loss))
+                });
+            }
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -82,7 +99,7 @@ impl Summary {
         simd: S,
         cells: &Cells,
         origin: CellPos,
-        backdrop: &Backdrop,
+        (backdrop, wall): (&Backdrop, Option<&Wall>),
         tables: &Tables,
         palette: &Palette,
     ) -> Self {
@@ -103,8 +120,14 @@ impl Summary {
             for x in 0..8 {
                 optics.across[y][x] = loss(lines[x], liquid[x] / 8, SIDEWAYS_LOSS);
                 optics.upright[y][x] = loss(columns[x], liquid[x] / 8, 0);
-                optics.light[y][x][3] =
-                    if airy[x] != 0 && backdrop.is_sky(8 * x + 4, origin.y + 8 * y as i32) { 255 } else { 0 };
+                let (column, row) = (8 * x + 4, origin.y + 8 * y as i32);
+                optics.light[y][x] = match wall {
+                    _ if airy[x] != 0 && backdrop.is_sky(column, row) => [0, 0, 0, 255],
+                    Some(wall) if airy[x] | liquid[x] != 0 && backdrop.depth(column, row) > OWN_LIGHT => {
+                        wall.light(column, row).to_le_bytes()
+                    }
+                    _ => [0; 4],
+                };
             }
             for id in (cells.present & tables.sets.glowing).iter() {
                 let mut count = 0u64;

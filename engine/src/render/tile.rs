@@ -1,7 +1,7 @@
 //! The picture of one chunk, at one pixel per cell.
 
 use super::{
-    backdrop::Backdrop,
+    backdrop::{Backdrop, Sky, Wall},
     compose::{Matter, compose},
     haze,
     light::{self, Lit},
@@ -47,6 +47,8 @@ pub(super) struct Painter<'a> {
     pub around: [&'a Edges; 9],
     pub lit: &'a Lit,
     pub gloom: u8,
+    pub wall: Option<&'a Wall>,
+    pub sky: Sky,
     pub origin: CellPos,
     /// The cells of bodies. They have no pattern, since it would not move with them.
     pub loose: &'a [u64; 64],
@@ -112,7 +114,7 @@ impl Painter<'_> {
                 above = Above { open: u64::MAX, foam: 0 };
                 &Matter::NONE
             };
-            let backdrop = self.backdrop.row(self.origin.offset(0, y as i32));
+            let backdrop = self.backdrop.row(self.origin.offset(0, y as i32), self.wall, self.sky);
             emit(y, &compose(&backdrop, veil.row(y), shown, bright.row(y)));
         }
     }

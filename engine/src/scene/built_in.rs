@@ -1,7 +1,8 @@
 //! The built-in scenes, defined once for the window, the tests and the benchmarks.
 
-const FILES: [(&str, &str); 23] = [
+const FILES: [(&str, &str); 24] = [
     ("endless", ""),
+    ("wilds", "terrain = 'wilds'"),
     ("u-tube", include_str!("u-tube.toml")),
     ("hourglass", include_str!("hourglass.toml")),
     ("waterfall", include_str!("waterfall.toml")),

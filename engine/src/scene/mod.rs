@@ -3,7 +3,10 @@
 mod built_in;
 mod recording;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use ahash::AHashMap;
 pub use recording::Recording;
@@ -13,12 +16,13 @@ use crate::store::file::is_world;
 use crate::{
     base::{
         error::{Error, Result, unknown},
-        fields::{self, Field, normal},
+        fields::{self, Field, Fields, normal},
         geometry::MAX_SIDE,
     },
     edit::{Edit, Stamp, script::Script},
     materials::Materials,
     sim::MAX_FALL,
+    terrain::Wilds,
     world::{Options, World},
 };
 
@@ -100,7 +104,7 @@ impl Scene {
         let name = file.to_string_lossy();
         let script = Script::parse(&name, text)?;
         let top = &script.top;
-        top.allow(&[&["size", "seed", "max_fall", "bodies", "base", "end", "edit"]])?;
+        top.allow(&[&["size", "seed", "max_fall", "bodies", "base", "terrain", "pieces", "end", "edit"]])?;
         let beside = |field: &Field| Ok::<_, Error>(file.with_file_name("").join(field.text()?));
         let mut options = options.clone();
         options.seed = options.seed.or(top.whole("seed", i64::MIN..=i64::MAX)?.map(|seed| seed as u64));
@@ -109,6 +113,7 @@ impl Scene {
         options.bodies =
             options.bodies.or(top.get("bodies").map(|_| top.flag("bodies", true)).transpose()?);
         let size = top.get("size").map(|field| field.pair(1..=MAX_SIDE)).transpose()?;
+        let pieces = choose_terrain(top, file, &mut options)?;
         let mut scene = match (top.get("base"), size) {
             (Some(base), Some(_)) => return Err(base.place.error("give `base` or `size`, not both")),
             (Some(base), None) => {
@@ -131,6 +136,7 @@ impl Scene {
         if !scene.inputs.is_empty() {
             scene.world.branch_off();
         }
+        scene.inputs.extend(pieces);
         scene.end = top.whole("end", 0..=i64::MAX)?.map(|tick| tick as u64);
 
         let mut maps = AHashMap::<PathBuf, Stamp>::new();
@@ -154,6 +160,32 @@ impl Scene {
     fn plain(world: World) -> Self {
         Self { world, end: None, notes: Vec::new(), inputs: Vec::new() }
     }
+}
+
+/// Returns the files of pieces that it has read.
+fn choose_terrain(top: &Fields, file: &Path, options: &mut Options) -> Result<Vec<PathBuf>> {
+    let is_wilds =
+        top.get("terrain").map(|field| field.choice(&[("earth", false), ("wilds", true)])).transpose()?;
+    if let Some(field) = top.get("size").or(top.get("base")).filter(|_| is_wilds.is_some()) {
+        return Err(field.place.error(format!("give `terrain` or `{}`, not both", field.key)));
+    }
+    let given = options.generator.iter().flat_map(|it| it.pieces().to_vec()).collect::<Vec<_>>();
+    if is_wilds != Some(true) {
+        // Pieces that are given are for the wilds alone.
+        options.generator.take_if(|_| is_wilds.is_some() || !given.is_empty() && top.get("base").is_none());
+        return top
+            .get("pieces")
+            .map_or(Ok(Vec::new()), |field| Err(field.place.error("`pieces` needs `terrain = \"wilds\"`")));
+    }
+    let names = top.get("pieces").map(Field::texts).transpose()?.unwrap_or_default();
+    let paths: Vec<_> = names.into_iter().map(|name| file.with_file_name("").join(name)).collect();
+    let wilds = given
+        .iter()
+        .try_fold(Wilds::new(), |wilds, (file, text)| wilds.with_toml(file, text, &options.materials))?;
+    options.generator = Some(Arc::new(
+        paths.iter().try_fold(wilds, |wilds, path| wilds.with_file(path, &options.materials))?,
+    ));
+    Ok(paths)
 }
 
 #[cfg(feature = "image")]

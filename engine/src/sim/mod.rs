@@ -3,6 +3,7 @@
 pub(crate) mod air;
 mod blast;
 pub(crate) mod bodies;
+pub(crate) mod climate;
 mod currents;
 pub(crate) mod event;
 mod jolt;
@@ -71,6 +72,7 @@ pub(crate) struct Simulation {
     pub air: Air,
     pub charges: Charges,
     pub doors: Doors,
+    pub climate: climate::Climate,
 
     // Nothing from here on changes a result.
     pub level: Level,
@@ -114,6 +116,7 @@ impl Simulation {
             air: Air::default(),
             charges: Charges::default(),
             doors: Doors::default(),
+            climate: Default::default(),
             machines: Machines::default(),
             flashes: Vec::new(),
             jolts: Vec::new(),
@@ -123,7 +126,7 @@ impl Simulation {
     }
 
     // What is saved, hashed and undone besides the cells.
-    part::parts![particles, liquid, bodies, air, charges, doors];
+    part::parts![particles, liquid, bodies, air, charges, doors, climate];
 
     pub fn step(&mut self) {
         let materials = self.materials.clone();

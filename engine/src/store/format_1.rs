@@ -117,5 +117,14 @@ pub(super) fn records(rows: &Rows) -> Result<Records> {
         parts.0.insert(record::TAG.into(), particles(particle_names, &list));
     }
     let edits = edits(&row::<String>(rows, "edits")?).into();
-    Ok(Records { chunks: row(rows, "count")?, state, materials, awake, note, edits, parts })
+    Ok(Records {
+        pieces: Vec::new(),
+        chunks: row(rows, "count")?,
+        state,
+        materials,
+        awake,
+        note,
+        edits,
+        parts,
+    })
 }

@@ -21,6 +21,7 @@ use crate::{
 const CONTENTS: &str = "contents";
 const STATE: &str = "state";
 const MATERIALS: &str = "materials";
+const PIECES: &str = "pieces";
 const AWAKE: &str = "awake";
 const NOTE: &str = "note";
 const EDITS: &str = "edits";
@@ -82,6 +83,8 @@ pub(crate) struct Records {
     pub state: State,
     /// The name and text of each custom material file.
     pub materials: Vec<(String, String)>,
+    /// Likewise of each file of pieces.
+    pub pieces: Vec<(String, String)>,
     pub awake: Vec<Awake>,
     pub note: String,
     /// Scheduled edits as scene text. Those that are already due are dropped on opening.
@@ -138,6 +141,7 @@ impl Unsealed {
             chunks: self.chunks,
             state: self.take(STATE)?.ok_or_else(|| is_missing(STATE))?,
             materials: self.take(MATERIALS)?.unwrap_or_default(),
+            pieces: self.take(PIECES)?.unwrap_or_default(),
             awake: self.take(AWAKE)?.unwrap_or_default(),
             note: self.take(NOTE)?.unwrap_or_default(),
             edits: self.take::<String>(EDITS)?.unwrap_or_default().into(),
@@ -157,6 +161,7 @@ impl Records {
         let own = [
             (STATE, Some(seal::plain(&self.state))),
             (MATERIALS, (!self.materials.is_empty()).then(|| seal::plain(&self.materials))),
+            (PIECES, (!self.pieces.is_empty()).then(|| seal::plain(&self.pieces))),
             (AWAKE, (!self.awake.is_empty()).then(|| seal::plain(&self.awake))),
             (NOTE, (!self.note.is_empty()).then(|| seal::plain(&self.note))),
             (EDITS, (has_edits && !keeps_edits).then(|| seal::plain(&&*self.edits))),

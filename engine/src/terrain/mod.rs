@@ -2,12 +2,17 @@
 
 mod earth;
 mod features;
+mod setting;
 mod stuff;
 mod surface;
+mod wilds;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 pub(crate) use earth::Earth;
+pub(crate) use setting::Motif;
+pub use setting::{Region, Weather};
+pub use wilds::Wilds;
 
 use crate::{
     base::{
@@ -15,7 +20,8 @@ use crate::{
         geometry::{CellPos, CellRect, ChunkPos},
     },
     grid::{cells::Cells, grain::Grain},
-    materials::{MaterialId, Materials},
+    materials::{Facing, MaterialId, Materials},
+    sim::machines::Trim,
 };
 
 /// Makes the terrain of an endless world. Give one to [`Options::generator`](crate::Options::generator).
@@ -62,6 +68,29 @@ pub trait Generator: Send + Sync + 'static {
         let _ = (seed, x);
         0
     }
+
+    /// The names of the materials that it uses. A world keeps room for them, if its own leave any.
+    fn materials(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The region that has a cell, if it has regions.
+    fn region(&self, seed: u64, pos: CellPos) -> Option<Region> {
+        let _ = (seed, pos);
+        None
+    }
+
+    /// The weather over column `x`. Without any, it is always a fair day.
+    fn weather(&self, seed: u64, tick: u64, x: i32) -> Option<Weather> {
+        let _ = (seed, tick, x);
+        None
+    }
+
+    /// The name and text of each file that [`Wilds`] was given. It is no part of the API.
+    #[doc(hidden)]
+    fn pieces(&self) -> &[(String, String)] {
+        &[]
+    }
 }
 
 /// A chunk that a [`Generator`] is filling in.
@@ -71,6 +100,7 @@ pub struct NewChunk<'a> {
     /// Above 1 for a sketch that is only drawn, from far away: one cell in this many will do.
     stride: usize,
     materials: [[MaterialId; 64]; 64],
+    machines: Vec<(CellPos, Trim)>,
 }
 
 impl NewChunk<'_> {
@@ -95,6 +125,14 @@ impl NewChunk<'_> {
             let (x, y) = pos.local();
             self.materials[y][x] = material;
         }
+    }
+
+    /// Like [`set`](Self::set), for a machine that faces some way. With no `setting` it has its usual one.
+    pub fn set_machine(&mut self, pos: CellPos, material: MaterialId, facing: Facing, setting: Option<u8>) {
+        self.set(pos, material);
+        self.machines.extend(
+            (pos.chunk() == self.pos).then_some((pos, Trim { facing: Some(facing), number: setting })),
+        );
     }
 }
 
@@ -123,23 +161,54 @@ impl Land {
 
     /// The materials of a chunk, of which one in `stride` each way need be right.
     pub fn sketch(&self, pos: ChunkPos, stride: usize) -> [[MaterialId; 64]; 64] {
-        let mut chunk = NewChunk { land: self, pos, stride, materials: [[MaterialId::AIR; 64]; 64] };
+        self.fill_in(pos, stride).materials
+    }
+
+    fn fill_in(&self, pos: ChunkPos, stride: usize) -> NewChunk<'_> {
+        let mut chunk = NewChunk {
+            land: self,
+            pos,
+            stride,
+            materials: [[MaterialId::AIR; 64]; 64],
+            machines: Vec::new(),
+        };
         self.generator.iter().for_each(|generator| generator.generate(&mut chunk));
-        chunk.materials
+        chunk
+    }
+
+    pub fn region(&self, pos: CellPos) -> Option<Region> {
+        self.generator.as_ref()?.region(self.seed, pos)
+    }
+
+    /// The handles of the materials that the generator uses.
+    pub fn needs(generator: Option<&dyn Generator>, materials: &Materials) -> BTreeSet<MaterialId> {
+        generator
+            .into_iter()
+            .flat_map(Generator::materials)
+            .filter_map(|name| materials.id(name).ok())
+            .collect()
     }
 
     pub fn generate(&self, pos: ChunkPos) -> Cells {
         let mut cells = self.blank.clone();
-        if let Some(materials) = self
+        if let Some(NewChunk { materials, machines, .. }) = self
             .generator
             .as_ref()
-            .map(|_| self.sketch(pos, 1))
-            .filter(|it| *it != [[MaterialId::AIR; 64]; 64])
+            .map(|_| self.fill_in(pos, 1))
+            .filter(|it| it.materials != [[MaterialId::AIR; 64]; 64])
         {
             let dice = Dice::new(self.seed, 0, Purpose::Shade);
             cells = Cells::at_rest(self.materials.tables(), &self.materials.ranks(), &materials, |x, y| {
                 dice.roll(pos.origin().offset(x, y))
             });
+            for ((x, y), trim) in machines.into_iter().map(|(pos, trim)| (pos.local(), trim)) {
+                let (grain, tables) = (cells.get(x, y), self.materials.tables());
+                cells.edit().set(
+                    x,
+                    y,
+                    trim.applied(Grain { setting: tables[grain.id].fresh.0, ..grain }, tables),
+                );
+            }
         }
         if self.bounds.intersection(pos.rect()) != Some(pos.rect()) {
             let mut editor = cells.edit();

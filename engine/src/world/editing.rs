@@ -162,6 +162,14 @@ impl World {
                 self.follow_view(None)
             }
             Action::Materials(ref custom) => self.redefine(custom),
+            Action::Climate(climate) => {
+                self.sim.climate = climate;
+                Ok(())
+            }
+            Action::Note(ref text) => {
+                self.set_note(&**text);
+                Ok(())
+            }
             Action::Mark => {
                 self.mark();
                 Ok(())

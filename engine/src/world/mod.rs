@@ -16,6 +16,7 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod usage;
+mod weather;
 
 use std::{
     collections::BTreeMap,
@@ -72,6 +73,7 @@ pub struct World {
     /// Edits that are scheduled, by tick.
     pending: BTreeMap<u64, Vec<Edit>>,
     history: History,
+    note: String,
     #[cfg(feature = "storage")]
     saving: saving::Saving,
     /// The last tick with its edits, and the part of that which only one thread could work on.
@@ -110,7 +112,10 @@ impl World {
         }
         let threads = options.threads.unwrap_or_else(cores);
         let level = if options.portable { Level::fallback() } else { Level::new() };
-        let (seed, materials) = (options.seed.unwrap_or(0), &options.materials);
+        let (seed, given) = (options.seed.unwrap_or(0), &options.materials);
+        // Custom materials come first, and the generator makes do without what there is then no room for.
+        let materials =
+            &given.keeping(&Land::needs(generator.as_deref(), given)).unwrap_or_else(|_| given.clone());
         let mut sim =
             Simulation::new(bounds, materials.clone(), seed, max_fall, level, Workers::new(threads)?);
         sim.set_bodies(options.bodies.unwrap_or(true));
@@ -119,6 +124,7 @@ impl World {
             residency: Residency::new(Land::new(generator, bounds, seed, materials.clone()), threads),
             pending: BTreeMap::new(),
             history: History::default(),
+            note: String::new(),
             #[cfg(feature = "storage")]
             saving: saving::Saving::default(),
             tick_time: Duration::ZERO,
@@ -142,6 +148,7 @@ impl World {
         let start = Instant::now();
         self.sim.workers.occupied = self.residency.busy_threads();
         self.sim.step();
+        self.let_weather_act();
         let result = self.apply_due();
         self.tick_time = start.elapsed();
         self.serial_time = self.tick_time.saturating_sub(std::mem::take(&mut self.sim.workers.shared_time));
@@ -178,9 +185,10 @@ impl World {
         self.residency.view
     }
 
-    /// Whether nothing that is simulated can change without an edit, and no edit is scheduled.
+    /// Whether nothing that is simulated can change without an edit, and no edit is scheduled. A world that may
+    /// have storms never is.
     pub fn is_asleep(&self) -> bool {
-        self.pending.is_empty() && self.sim.is_asleep()
+        self.pending.is_empty() && self.sim.is_asleep() && !self.may_thunder()
     }
 
     /// Makes the next tick look at every simulated cell. In a sleeping world, that changes none.
@@ -218,6 +226,16 @@ impl World {
 
     pub(crate) fn has_bodies_off(&self) -> bool {
         self.sim.bodies.is_off
+    }
+
+    /// Text of the program's own that is saved with the world, such as where its player is.
+    pub fn note(&self) -> &str {
+        &self.note
+    }
+
+    /// Sets the [`note`](Self::note).
+    pub fn set_note(&mut self, note: impl Into<String>) {
+        self.note = note.into();
     }
 
     /// Turns the recording of [`events`](Self::events) on or off. It starts off.

@@ -25,7 +25,7 @@ use crate::{
         format,
         records::{Awake, Ground, Records, State},
     },
-    terrain::Earth,
+    terrain::{Earth, Generator, Wilds},
 };
 
 #[derive(Default)]
@@ -36,7 +36,6 @@ pub(super) struct Saving {
     backup: Option<PathBuf>,
     /// The scheduled edits as text, until more are added.
     edits: Option<Arc<str>>,
-    note: String,
 }
 
 impl Saving {
@@ -70,14 +69,25 @@ impl World {
     }
 
     fn read(file: Database, options: &Options) -> Result<Self> {
-        let Records { chunks, state, materials, awake, note, edits, parts } = format::records(&file)?;
+        let Records { chunks, state, materials, pieces, awake, note, edits, parts } = format::records(&file)?;
         if options.seed.is_some_and(|seed| seed != state.seed) {
             return Err(Error::Invalid(format!("the world has seed {}, which cannot change", state.seed)));
         }
+        let materials = options.materials.with_only(&materials)?;
         let (generator, bounds) = match state.ground {
             Ground::Boxed { width, height } => (None, Self::box_of(width, height)?),
             Ground::Endless { generator: name, version } => {
-                let given = options.generator.clone().unwrap_or_else(|| Arc::new(Earth));
+                let given: Arc<dyn Generator> = match &options.generator {
+                    // Pieces that are given are for new worlds.
+                    Some(given) if !given.pieces().is_empty() && name == "earth" => Arc::new(Earth),
+                    Some(given) if pieces.is_empty() && given.pieces().is_empty() => given.clone(),
+                    _ if name == "wilds" => {
+                        Arc::new(pieces.iter().try_fold(Wilds::new(), |wilds, (file, text)| {
+                            wilds.with_toml(file, text, &materials)
+                        })?)
+                    }
+                    given => given.clone().unwrap_or_else(|| Arc::new(Earth)),
+                };
                 if (given.name(), given.version()) != (&name, version) {
                     let given = format!("`{}` version {}", given.name(), given.version());
                     return Err(Error::Invalid(format!(
@@ -87,7 +97,7 @@ impl World {
                 (Some(given), CellRect::WORLD)
             }
         };
-        let materials = options.materials.with_only(&materials)?;
+
         let max_fall = options.max_fall.unwrap_or(state.max_fall);
         let mut world = Self::new(
             generator,
@@ -101,7 +111,7 @@ impl World {
         world.residency.store.mailbox().tell(|archive| archive.start_from(file));
         world.sim.tick = state.tick;
         world.residency.view = state.view.into();
-        world.saving.note = note;
+        world.note = note;
         world.set_regions(&state.regions.into_iter().map(CellRect::from).collect::<Vec<_>>())?;
         world.sim.grid.sleep();
         for Awake { x, y, rows } in awake {
@@ -202,16 +212,6 @@ impl World {
         Some(outcome.map(|kept| self.saving.backup = kept.or(self.saving.backup.take())))
     }
 
-    /// Text of the program's own that is saved with the world, such as where its player is.
-    pub fn note(&self) -> &str {
-        &self.saving.note
-    }
-
-    /// Sets the [`note`](Self::note).
-    pub fn set_note(&mut self, note: impl Into<String>) {
-        self.saving.note = note.into();
-    }
-
     fn target(&self) -> Result<PathBuf> {
         let cause = "the world has no file yet to save to: call `save_to` once first. \
                      To save in place after `open`, give it the path that was opened";
@@ -263,8 +263,9 @@ impl World {
             chunks: self.residency.store.count(),
             state,
             materials: self.materials().custom(),
+            pieces: self.residency.land.generator.iter().flat_map(|it| it.pieces()).cloned().collect(),
             awake: awake.collect(),
-            note: self.saving.note.clone(),
+            note: self.note.clone(),
             edits,
             parts: PartRecords::save(self.sim.parts()),
         }

@@ -55,7 +55,11 @@ impl World {
             .entries()
             .map(|(_, id)| held(&self.sim.grid[id].chunk.read().cells, self.materials()));
         let ids = stored.chain(simulated).fold(flying, |all, more| all | more);
-        Ok(ids.iter().map(|id| tables[id].handle).collect())
+        let mut used =
+            crate::terrain::Land::needs(self.residency.land.generator.as_deref(), self.materials());
+        used.retain(|&id| !self.materials().has_given_way(id));
+        used.extend(ids.iter().map(|id| tables[id].handle));
+        Ok(used)
     }
 }
 

@@ -120,7 +120,7 @@ impl Life<'_, '_> {
         };
         self.grain.timer = if kind.gait == Gait::Burrows { FED } else { self.grain.timer.saturating_sub(1) };
         let (ageing, roll) = (Odds::ratio(kind.pace as u32, kind.life), mix(self.roll ^ 1));
-        if self.grain.memory >= BREATH || ageing.hit(roll) && self.kin() >= 2 {
+        if self.grain.memory >= BREATH || ageing.hit(roll) && !self.grain.is_newborn() && self.kin() >= 2 {
             let remains = self.remains(element);
             let is_quiet = remains.heat == 0
                 && (0..8)

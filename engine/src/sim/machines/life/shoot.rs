@@ -84,7 +84,11 @@ pub(super) fn run(pos: CellPos, grain: Grain, kind: &Shoot, site: &mut Site) {
     }
     let mut goes_on = false;
     for (to, tip) in branches(pos, tip, roll) {
-        if is_free(to, kind, site) || site.id(to) == kind.stem {
+        // One that meets a wall goes up along it.
+        if let Some(to) = [to, pos.offset(0, -1)]
+            .into_iter()
+            .find(|&to| is_free(to, kind, site) || site.id(to) == kind.stem)
+        {
             site.set(to, tip.put(grain));
             goes_on = true;
         }
