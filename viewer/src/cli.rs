@@ -44,6 +44,9 @@ pub struct Cli {
     /// Add to or override the built-in materials and reactions
     #[arg(long, value_name = "FILE", global = true)]
     pub materials: Vec<PathBuf>,
+    /// Add places and pieces to new worlds of the wilds
+    #[arg(long, value_name = "FILE", global = true)]
+    pieces: Vec<PathBuf>,
     /// `off` forces the portable path; results are identical
     #[arg(long, global = true, default_value = "auto", ignore_case = true)]
     simd: Simd,
@@ -188,7 +191,18 @@ impl Cli {
         if self.command.is_some() && (for_window || self.world != WorldArgs::default()) {
             bail!("put the command first, and its scene and options after it");
         }
-        Ok(Options::new().materials(self.materials()?).simd(self.simd == Simd::Auto))
+        let materials = self.materials()?;
+        let wilds = self
+            .pieces
+            .iter()
+            .try_fold(grainfall::Wilds::new(), |wilds, path| wilds.with_file(path, &materials))?;
+        let options = Options::new().materials(materials).simd(self.simd == Simd::Auto);
+        Ok(if self.pieces.is_empty() { options } else { options.generator(wilds) })
+    }
+
+    /// The files of materials and of pieces.
+    pub fn definitions(&self) -> Vec<PathBuf> {
+        [&self.materials[..], &self.pieces].concat()
     }
 }
 

@@ -7,6 +7,8 @@ mod base;
 
 mod files;
 
+mod explorer;
+
 mod app;
 
 mod screen;

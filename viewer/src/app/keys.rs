@@ -24,6 +24,9 @@ pub const HELP: &[(&str, &str)] = &[
     ("Arrows, WASD, ZQSD", "Scroll; faster with Shift"),
     ("Middle button", "Drag the view"),
     ("+ -, Ctrl+wheel", "Zoom"),
+    ("Enter", "Drop an explorer, or take it away"),
+    ("E, F, G, L", "It digs, sprays, throws, lights"),
+    ("Ctrl+M", "Map and bookmarks"),
     ("J", "Jump to a position"),
     ("Home", "Back to the start"),
     ("Space", "Pause"),
@@ -54,6 +57,8 @@ const TAP_SECONDS: f64 = 0.01;
 const SLOWEST: i32 = -4;
 const FASTEST: i32 = 3;
 
+/// The keys that dig, spray and throw. While there is an explorer they choose no tool.
+pub const GEAR: [char; 3] = ['e', 'f', 'g'];
 const NUMBERED: [&str; 9] = ["sand", "water", "steel", "oil", "wood", "fire", "lava", "gunpowder", "plant"];
 /// What the first digit keys give on AZERTY without Shift.
 const AZERTY_DIGITS: &str = "&é\"'(";
@@ -74,16 +79,17 @@ impl App {
         let toggled = |look| if self.look == look { Look::Natural } else { look };
         match key {
             Key::Escape => {
-                self.drawer = None;
+                (self.drawer, self.map) = (None, false);
                 self.tools.stroke = None;
                 self.tools.selection = None;
                 self.tools.tool = Tool::Brush;
             }
             Key::Delete => self.clear(),
+            Key::Enter => self.toggle_explorer(),
             Key::Home => {
                 let home =
                     if self.world.is_endless() { CellPos::default() } else { self.world.bounds().centre() };
-                self.jump(|view| view.go_to(home));
+                self.travel(home);
             }
             Key::Tab => self.palette = self.drawer.take().is_some() || !self.palette,
             Key::Function(1) => self.toggle(Drawer::Help),
@@ -130,6 +136,7 @@ impl App {
                 let outcome = self.start_anew();
                 self.report(outcome);
             }
+            'm' => self.map ^= true,
             'q' => self.quitting = true,
             _ => {}
         }
@@ -149,6 +156,8 @@ impl App {
         let typed = latin(typed).or(held.filter(|_| !typed.is_ascii())).unwrap_or(typed);
 
         match typed.to_ascii_lowercase() {
+            'l' if self.journey.explorer.is_some() => self.toggle_light(),
+            key if self.journey.explorer.is_some() && GEAR.contains(&key) => {}
             ' ' => self.paused ^= true,
             '.' => {
                 self.paused = true;
@@ -181,7 +190,7 @@ impl App {
     pub fn jump_to(&mut self, text: &str) -> bool {
         let position = numbers(text, &[',', ';']);
         match position {
-            Some([x, y]) => self.jump(|view| view.go_to(CellPos::new(x, y))),
+            Some([x, y]) => self.travel(CellPos::new(x, y)),
             None => self.say(format!(
                 "Type two whole numbers within {} of 0, such as 5000, -200.",
                 grainfall::WORLD_LIMIT

@@ -1,6 +1,8 @@
 //! The sandbox as plain state: it takes `Input` and time, and needs no window.
 
+pub mod atlas;
 mod files;
+pub mod journey;
 pub mod keys;
 pub mod machines;
 pub mod meter;
@@ -69,6 +71,7 @@ pub struct App {
     pub tools: Tools,
     pub settings: Settings,
     pub meter: Meter,
+    pub journey: journey::Journey,
     pub files: Files,
     pub drawer: Option<Drawer>,
     /// The interface takes it.
@@ -84,6 +87,8 @@ pub struct App {
     pub steps_aside: bool,
     pub overlay: bool,
     pub minimap: bool,
+    /// The large map, in place of the minimap.
+    pub map: bool,
     pub message: Option<Message>,
     pub pointer: (i32, i32),
     /// Counts inputs, edits and messages, so that the interface can tell when to look again.
@@ -102,6 +107,8 @@ impl App {
             view: View::new(&world, size, zoom),
             tools: Tools::new(world.materials()),
             minimap: world.is_endless(),
+            map: false,
+            journey: journey::Journey::of(&world),
             world,
             settings: Settings::default(),
             meter: Meter::default(),
@@ -127,7 +134,7 @@ impl App {
         };
 
         app.say(
-            "Paint with the mouse, and scroll with the arrows. F10 opens the menu, and F1 shows every key.",
+            "Paint with the mouse, and scroll with the arrows. Enter drops an explorer, F10 opens the menu, and F1 shows every key.",
         );
         app
     }
@@ -198,6 +205,7 @@ impl App {
                 let is_repeat = self.held.extract_if(.., |held| *held == key).count() > 0;
                 self.held.extend(down.then_some(key));
                 if down && !is_repeat {
+                    self.journey.tapped.extend(Some(key).filter(|_| !self.paused));
                     self.key(key);
                 }
             }
@@ -265,14 +273,14 @@ impl App {
     /// Tells the world where the view is.
     fn follow(&mut self) {
         self.view.keep_near(self.world.bounds());
-        if self.view.simulated() != self.world.view() {
+        if self.view.simulated() != self.world.view() && !self.journey.is_in_replay() {
             self.edit(&Edit::view(self.view.simulated()));
         }
-        self.world.set_note(self.view.note());
+        self.write_note();
     }
 
     fn scroll(&mut self, keys: &[Key], seconds: f64) {
-        if !self.holds(Key::Ctrl) {
+        if !self.holds(Key::Ctrl) && self.journey.explorer.is_none() {
             let distance = seconds * SCROLL_SPEED * if self.holds(Key::Shift) { SHIFT_FACTOR } else { 1.0 };
             let (dx, dy) = keys
                 .iter()
@@ -307,13 +315,15 @@ impl App {
 
     fn tick(&mut self) {
         self.drag(true);
+        self.move_explorer();
         let before = self.world.view();
         if let Err(error) = self.world.step() {
             self.say(error);
         }
         self.meter.note_tick(self.settings.performance.then(|| self.world.stats()));
+        self.keep_up();
         // A scene's own `look` takes the window along.
-        if self.world.view() != before {
+        if self.world.view() != before && self.journey.explorer.is_none() {
             let centre = self.world.view().centre();
             self.jump(|view| view.go_to(centre));
         }

@@ -120,6 +120,11 @@ impl App {
     }
 
     fn finish_recording(&mut self) -> Result<()> {
+        // A replay must not walk on past its end.
+        if let Some(explorer) = &mut self.journey.explorer {
+            explorer.controls = Default::default();
+            self.record_explorer();
+        }
         let Some(mut recording) = self.files.recording.take() else { return Ok(()) };
         recording.flush(&self.world)?;
         console::tell(format_args!("recorded up to tick {}, hash {}", self.world.tick(), self.world.hash()?));

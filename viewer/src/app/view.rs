@@ -40,7 +40,12 @@ impl View {
             .min(f64::from(size.1) / f64::from(bounds.height()));
         let fitting = STEPS.into_iter().rfind(|&scale| scale <= room).unwrap_or(STEPS[0]);
         let usual = if world.is_endless() { ENDLESS_SCALE } else { fitting };
-        let saved = world.note().strip_prefix("zoom ").and_then(|scale| scale.parse().ok());
+        let saved = world
+            .note()
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("zoom "))
+            .and_then(|scale| scale.parse().ok());
         let mut view =
             Self { centre: (0.0, 0.0), zoom: zoom_of(zoom.map(f64::from).or(saved).unwrap_or(usual)), size };
         view.go_to(world.view().centre());
@@ -69,6 +74,13 @@ impl View {
 
     pub fn go_to(&mut self, cell: CellPos) {
         self.centre = (cell.x.into(), cell.y.into());
+    }
+
+    pub fn ease_towards(&mut self, cell: CellPos, share: f64) {
+        let eased = |own: f64, to: i32| {
+            if (f64::from(to) - own).abs() < 1.0 { own } else { own + (f64::from(to) - own) * share }
+        };
+        self.centre = (eased(self.centre.0, cell.x), eased(self.centre.1, cell.y));
     }
 
     /// By pixels.
@@ -104,9 +116,9 @@ impl View {
         self.scroll(-dx, -dy);
     }
 
-    /// The camera of a minimap that has this many pixels.
-    pub fn minimap(&self, (width, height): (u32, u32)) -> Camera {
+    /// The cells to a pixel of a minimap that is this many pixels wide.
+    pub fn minimap_zoom(&self, width: u32) -> Zoom {
         let cells = (MINIMAP_SPAN * f64::from(self.size.0) / self.zoom.scale() / f64::from(width)) as u32;
-        Camera::new(self.centre, width, height, Zoom::reduced(cells.clamp(MINIMAP_FINEST, MINIMAP_COARSEST)))
+        Zoom::reduced(cells.clamp(MINIMAP_FINEST, MINIMAP_COARSEST))
     }
 }

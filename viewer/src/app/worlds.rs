@@ -66,6 +66,7 @@ impl App {
         self.files.autosave = Autosave::new(self.files.autosave.interval);
         (self.files.scene, self.saving) =
             (scene.map(str::to_owned), Saving { is_from_menu: true, ..Saving::default() });
+        self.journey = super::journey::Journey::of(&world);
         self.world = world;
         self.follow();
         self.remember_world();
@@ -90,7 +91,7 @@ impl App {
 
     /// A seed is a number or any other text, and none is a fresh one.
     pub fn new_world(&mut self, seed: &str) -> Result<String> {
-        self.switch(World::endless(&self.options(Some(worlds::seed_of(seed))))?, None, None)
+        self.switch(worlds::new(&self.options(Some(worlds::seed_of(seed))))?, None, None)
     }
 
     pub fn new_box(&mut self, size: &str) -> Result<String> {
@@ -116,7 +117,7 @@ impl App {
         if name.is_none_or(|name| name.is_some_and(|name| name != worlds::FIRST)) {
             return self.new_world("");
         }
-        let world = World::endless(&self.options(Some(worlds::fresh_seed())))?;
+        let world = worlds::new(&self.options(Some(worlds::fresh_seed())))?;
         let path = self.put_away()?.unwrap_or_default();
         self.enter(world, None);
         let kept = worlds::set_aside(&path)?.unwrap_or_default();

@@ -25,8 +25,8 @@ pub fn execute(cli: &Cli) -> Result<()> {
     let options = cli.options()?;
     match &cli.command {
         None => play::play(cli, options),
-        Some(Command::Run(args)) => run::run(args, &cli.materials, options),
-        Some(Command::Bench(args)) => bench::bench(args, &cli.materials, options),
+        Some(Command::Run(args)) => run::run(args, &cli.definitions(), options),
+        Some(Command::Bench(args)) => bench::bench(args, &cli.definitions(), options),
         Some(Command::Materials { json, markdown }) => materials::list(&cli.materials()?, *json, *markdown),
     }
 }

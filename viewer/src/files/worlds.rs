@@ -72,3 +72,11 @@ pub fn save_to(world: &mut World, path: &Path) -> Result<()> {
 pub fn save(world: &mut World) -> Result<()> {
     world.file().map(Path::to_owned).map_or(Ok(()), |path| save_to(world, &path))
 }
+
+/// A new endless world, with any pieces that the options have.
+pub fn new(options: &grainfall::Options) -> Result<World> {
+    Ok(grainfall::Scene::open(NEW, options)?.world)
+}
+
+/// The scene that new worlds are.
+pub const NEW: &str = "wilds";

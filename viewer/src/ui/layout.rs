@@ -15,10 +15,7 @@ use super::{
     toolbar,
     widgets::{GAP, panel},
 };
-use crate::{
-    app::{App, Drawer},
-    screen::Inset,
-};
+use crate::app::{App, Drawer};
 
 const DRAWER_WIDTH: f32 = 340.0;
 
@@ -30,7 +27,8 @@ pub struct Layout {
     jump: Jump,
     thumbnails: Thumbnails,
     drawer: Option<Drawer>,
-    pub minimap: Option<Inset>,
+    map: minimap::Map,
+    pub minimap: Option<minimap::Shown>,
 }
 
 impl Layout {
@@ -59,10 +57,12 @@ impl Layout {
         if let Some(frame) = machine::show(context, app, room) {
             room.min.y = frame.bottom() + GAP;
         }
-        if app.minimap {
-            let (inset, frame) = minimap::show(context, app, room.right_top());
-            (self.minimap, room.min.y) = (Some(inset), frame.bottom() + GAP);
+        if app.map || app.minimap {
+            let (shown, bottom) =
+                if app.map { self.map.show(context, app, room) } else { minimap::show(context, app, room) };
+            (self.minimap, room.min.y) = (Some(shown), bottom + GAP);
         }
+        super::vitals::show(context, app, window);
         if app.settings.performance {
             performance::show(context, app, room);
         }

@@ -140,7 +140,28 @@ pub fn scenes(ui: &mut Ui, app: &mut App, thumbnails: &mut Thumbnails) {
     });
 }
 
+fn weather(ui: &mut Ui, app: &mut App) {
+    let mut it = app.world.climate();
+    caption(ui, "This world's sky");
+    ui.horizontal_wrapped(|ui| {
+        let kinds = [
+            (&mut it.nights, "Night"),
+            (&mut it.rain, "Rain"),
+            (&mut it.snow, "Snow"),
+            (&mut it.wind, "Wind"),
+            (&mut it.storms, "Storms"),
+        ];
+        kinds.into_iter().for_each(|(is_on, name)| _ = ui.checkbox(is_on, name));
+    });
+    if it != app.world.climate() {
+        app.set_climate(it);
+    }
+}
+
 pub fn settings(ui: &mut Ui, app: &mut App) {
+    if app.world.weather(0).is_some() {
+        weather(ui, app);
+    }
     let (settings, home) = (&mut app.settings, &app.files.home);
     ScrollArea::vertical().id_salt("settings").auto_shrink(false).show(ui, |ui| {
         caption(ui, "Size of the panels");

@@ -18,6 +18,7 @@ mod tests;
 mod theme;
 mod thumbnails;
 mod toolbar;
+mod vitals;
 mod widgets;
 
 use std::time::{Duration, Instant};
@@ -31,7 +32,7 @@ use crate::{
     app::App,
     base::input::Input,
     files::pictures::Animation,
-    screen::{Inset, Job, Panels, Report},
+    screen::{Job, Panels, Report},
 };
 
 /// How often figures on the panels follow a running world, and how often the minimap does.
@@ -66,7 +67,7 @@ pub struct Interface {
     /// The last pass, the last job and the last minimap.
     laid: Option<(Moment, Instant)>,
     drawn: Option<Moment>,
-    mapped: Option<(Moment, Inset, Instant)>,
+    mapped: Option<(Moment, minimap::Shown, Instant)>,
     filmed: Option<Instant>,
 }
 
@@ -141,24 +142,27 @@ impl Interface {
             self.pass(app);
         }
         let (now, inset) = (Moment::of(app), self.layout.minimap);
-        let is_mapped = |(moment, old, at): (Moment, Inset, Instant)| {
-            Some(old) == inset && (moment == now || at.elapsed() < MINIMAP_EVERY)
+        let is_mapped = |(moment, old, at): (Moment, minimap::Shown, Instant)| {
+            // The fog of the large map is on a panel, which must not run ahead of what is under it.
+            let is_alike =
+                inset.is_some_and(|new| new.inset == old.inset && (!app.map || new.camera == old.camera));
+            is_alike && (moment == now || at.elapsed() < MINIMAP_EVERY)
         };
-        let minimap = inset.filter(|_| !self.mapped.is_some_and(is_mapped)).map(|inset| {
-            self.mapped = Some((now, inset, Instant::now()));
-            app.world.snapshot(&app.view.minimap(inset.size), Look::Natural)
+        let minimap = inset.filter(|_| !self.mapped.is_some_and(is_mapped)).map(|shown| {
+            self.mapped = Some((now, shown, Instant::now()));
+            app.world.snapshot(&shown.camera, Look::Natural)
         });
         let is_due = self.filmed.is_none_or(|last| last.elapsed() >= GIF_EVERY);
         let film = app.files.animation.as_ref().filter(|_| is_due).and_then(Animation::inlet);
         self.filmed = film.as_ref().map(|_| Instant::now()).or(self.filmed);
         let is_new = self.drawn.replace(now) != Some(now);
         (is_new || self.output.is_some() || minimap.is_some() || film.is_some()).then(|| Job {
-            world: app.world.snapshot(&now.camera, app.look),
+            world: picture(app),
             size: now.camera.size(),
             title: app.world_name().map_or("Grainfall".into(), |name| format!("Grainfall - {name}")),
             darkness: app.settings.darkness,
             threads: (app.world.stats().threads / 2).clamp(1, MAX_DRAWING_THREADS),
-            inset,
+            inset: inset.map(|it| it.inset),
             minimap,
             panels: self.output.take().map(|it| Panels {
                 primitives: self.context.tessellate(apart(it.shapes), it.pixels_per_point),
@@ -169,6 +173,12 @@ impl Interface {
             film,
         })
     }
+}
+
+fn picture(app: &App) -> grainfall::Snapshot {
+    let mut picture = app.world.snapshot(&app.view.camera(), app.look);
+    app.journey.explorer.iter().for_each(|it| it.draw(&mut picture));
+    picture
 }
 
 /// egui joins shapes that are clipped alike, and the painter does a whole mesh again when any of it changes. So shapes

@@ -104,6 +104,18 @@ pub fn signs(context: &Context, app: &mut App, jump: &mut Jump, room: Rect) {
     let top = pace.map_or(room.top(), |text| {
         sign(context, Align2::CENTER_TOP, pos2(middle, room.top()), room.width(), text, ACCENT).bottom() + GAP
     });
+    let top = app.journey.title(app.world.tick()).map_or(top, |name| {
+        sign(
+            context,
+            Align2::CENTER_TOP,
+            pos2(middle, top),
+            room.width(),
+            RichText::new(name).size(24.0).color(ACCENT),
+            super::theme::PANEL,
+        )
+        .bottom()
+            + GAP
+    });
     let warnings =
         app.files.autosave.failure.iter().chain(&app.files.material_error).map(|text| (text, WARNING));
     let lines = app.message.iter().map(|message| (&message.text, TEXT)).chain(warnings);

@@ -263,6 +263,7 @@ fn no_panel_covers_the_middle_of_any_window() {
     let (mut it, mut screen) = (Player::new(), Screen::new(unbounded().0));
     it.app.world = World::boxed(64, 64, &Options::new()).unwrap();
     (it.app.settings.performance, it.app.settings.scale) = (true, 2.0);
+    it.app.map = true;
     for size in [
         (1, 1),
         (3, 900),
@@ -318,4 +319,19 @@ fn creatures_are_painted_a_few_at_a_time() {
     let mut it = Player::new();
     it.keys("/bird").tap(Key::Enter).click_at((600, 150)).click_at((700, 150));
     assert!((1.0..20.0).contains(&it.app.total("bird")), "{}", it.app.total("bird"));
+}
+
+#[test]
+fn the_map_keeps_bookmarks_and_the_sky_can_be_turned_off() {
+    let mut it = Player::new();
+    it.click("Menu")
+        .click("New world")
+        .click("Map and bookmarks")
+        .fill_in("A name for this place", "Camp")
+        .tap(Key::Enter);
+    it.keys("j9000,400").tap(Key::Enter).click("Explorer");
+    assert!(it.app.here().x > 8_000 && it.app.journey.explorer.is_some());
+    assert!(it.click("Camp").app.here().x.abs() < 100);
+    assert!(it.click("Forget Camp").app.journey.atlas().bookmarks.is_empty());
+    assert!(!it.click("Menu").click("Settings").click("Rain").app.world.climate().rain);
 }

@@ -54,6 +54,7 @@ fn key_name(input: Input) -> String {
         Input::Char(key) => key.to_ascii_uppercase().into(),
         Input::Command(letter) => format!("Ctrl+{}", letter.to_ascii_uppercase()),
         Input::Key(Key::Function(number), _) => format!("F{number}"),
+        Input::Key(Key::Enter, _) => "Enter".into(),
         _ => String::new(),
     }
 }
@@ -70,7 +71,10 @@ impl Bar<'_> {
             (!hint.is_empty()).then(|| ui.weak(hint));
         });
         if response.clicked() {
+            // The pointer is on the button, so an explorer goes to the middle.
+            let pointer = std::mem::replace(&mut self.app.pointer, (-1, -1));
             self.app.handle(input);
+            self.app.pointer = pointer;
             if let Input::Key(key, _) = input {
                 self.app.handle(Input::Key(key, false));
             }
@@ -163,6 +167,13 @@ impl Bar<'_> {
             (icon::GAUGE, function(7), app.look == Look::Air, "Air view"),
             (icon::GRID_FOUR, function(3), app.overlay, "Chunks"),
             (icon::MAP_TRIFOLD, Input::Char('n'), app.minimap, "Minimap"),
+            (icon::MAP_PIN, Input::Command('m'), app.map, "Map and bookmarks"),
+            (
+                icon::PERSON_SIMPLE_WALK,
+                Input::Key(Key::Enter, true),
+                app.journey.explorer.is_some(),
+                "Explorer",
+            ),
             (icon::CHART_LINE, function(8), app.settings.performance, "Performance"),
             (icon::CAMERA, function(2), false, "Screenshot"),
             (icon::QUESTION, function(1), app.drawer == Some(Drawer::Help), "Help"),
@@ -187,7 +198,7 @@ pub fn show(context: &Context, app: &mut App, window: Rect) -> f32 {
             );
             // With the buttons that each needs room for, since none is split between rows.
             let groups: [(fn(&mut _), usize); 4] =
-                [(Bar::tools, 0), (Bar::brush, 8), (Bar::time, 7), (Bar::views, 8)];
+                [(Bar::tools, 0), (Bar::brush, 8), (Bar::time, 7), (Bar::views, 10)];
             for (group, buttons) in groups {
                 if bar.ui.available_size_before_wrap().x < buttons as f32 * (ICON + 2.0) + DIVIDER {
                     bar.ui.end_row();

@@ -58,7 +58,7 @@ impl<'a> Start<'a> {
         let file = cli.world.save.clone().map_or(own, Ok)?;
         if cli.new || !holds_something(&file) {
             let seed = cli.world.seed.unwrap_or_else(|| if cli.new { worlds::fresh_seed() } else { 0 });
-            let world = World::endless(&options.clone().seed(seed))?;
+            let world = worlds::new(&options.clone().seed(seed))?;
             return Ok(Self { cli, world, inputs: Vec::new(), file: Some(file) });
         }
         let hint = if plays_at_home(cli) {
@@ -72,11 +72,11 @@ impl<'a> Start<'a> {
 
     /// A recording starts from a built-in scene's name if that says it all, and else from a copy of the world.
     fn needs_start_file(&self) -> bool {
-        !self.inputs.is_empty() || !self.cli.materials.is_empty()
+        !self.inputs.is_empty() || !self.cli.definitions().is_empty()
     }
 
     pub fn check_outputs(&self) -> Result<Claims> {
-        let mut claims = Claims::new(&self.cli.materials, &self.inputs);
+        let mut claims = Claims::new(&self.cli.definitions(), &self.inputs);
         // The user's own world may not have its folder yet.
         if let Some(file) = self.file.as_ref().filter(|file| !plays_at_home(self.cli) || file.exists()) {
             let option = if self.cli.world.save.is_some() { "--save" } else { "saving to" };
@@ -109,7 +109,7 @@ impl<'a> Start<'a> {
             worlds::backup_notice(&self.world, &start).inspect(|notice| console::tell(notice));
             PathBuf::from(start.file_name().unwrap_or_default())
         } else {
-            self.cli.scene.clone().unwrap_or_else(|| "endless".into())
+            self.cli.scene.clone().unwrap_or_else(|| worlds::NEW.into())
         };
         Ok(Recording::create(path, &base.to_string_lossy(), &self.world)?)
     }
