@@ -74,12 +74,12 @@ fn baseline(scene: &str, ticks: u32) -> f64 {
 
 fn main() {
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    if let [first, cells] = &args[..]
+    if let [first, terrain, cells] = &args[..]
         && first == travel::CHILD
     {
-        return travel::journey(cells.parse().unwrap());
+        return travel::journey(terrain, cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 14] = [
+    let groups: [(&str, fn()); 17] = [
         ("speed", speed::busy),
         ("release-1", release_1::compare),
         ("scaling", speed::scaling),
@@ -90,9 +90,12 @@ fn main() {
         ("machines", machines::marks),
         ("drawing", drawing::frame),
         ("window", drawing::window),
-        ("scrolling", travel::scrolling),
+        ("scrolling", || travel::scrolling("endless")),
+        ("wilds-scrolling", || travel::scrolling("wilds")),
+        ("wilds-memory", || travel::memory("wilds")),
+        ("storm", travel::storm),
         ("spikes", travel::spikes),
-        ("memory", travel::memory),
+        ("memory", || travel::memory("endless")),
         ("files", travel::files),
     ];
     println!("SIMD {}", scene("settled-64", 1).stats().simd);

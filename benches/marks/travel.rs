@@ -5,11 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use grainfall::{CellRect, Edit, World};
+use grainfall::{CellRect, Edit, Generator, Wilds, World};
 
 use crate::{
     Mark::{AtLeast, AtMost},
-    median, ms, report, scene, ticks,
+    baseline, median, ms, report, scene, ticks, typical,
 };
 
 /// The argument that makes this program a journey, so that each has its own peak of memory.
@@ -35,10 +35,10 @@ fn play(world: &mut World, count: u32, mut edits: impl FnMut(&mut World, i32)) -
     ((0..count).map(tick).collect(), late)
 }
 
-pub fn scrolling() {
-    let (_, late) = play(&mut scene("endless", 2), 1_800, |_, _| {});
+pub fn scrolling(terrain: &str) {
+    let (_, late) = play(&mut scene(terrain, 2), 1_800, |_, _| {});
     report(
-        "scrolling 2,000 cells a second, % of ticks that wait for no chunk",
+        &format!("scrolling {terrain} at 2,000 cells a second, % of ticks that wait for no chunk"),
         100.0 - f64::from(late) / 18.0,
         AtLeast(99.0),
     );
@@ -67,8 +67,8 @@ pub fn spikes() {
 }
 
 /// Travels, leaving a mark in every chunk on the way, and prints the peak memory in KiB. Linux only.
-pub fn journey(cells: i32) {
-    let mut world = scene("endless", 2);
+pub fn journey(terrain: &str, cells: i32) {
+    let mut world = scene(terrain, 2);
     let wood = world.materials().id("wood").unwrap();
     for x in (0..cells).step_by(500) {
         world.apply(&Edit::look((x, 0))).unwrap();
@@ -83,16 +83,17 @@ pub fn journey(cells: i32) {
         .for_each(|size| print!("{size}"));
 }
 
-pub fn memory() {
+pub fn memory(terrain: &str) {
     let peak = |cells: &str| {
-        let output = Command::new(std::env::current_exe().unwrap()).args([CHILD, cells]).output().unwrap();
+        let output =
+            Command::new(std::env::current_exe().unwrap()).args([CHILD, terrain, cells]).output().unwrap();
         assert!(output.status.success());
         String::from_utf8_lossy(&output.stdout).parse::<f64>().ok().map(|kib| kib / 1024.0)
     };
     let Some((long, short)) = peak("100000").and_then(|short| Some((peak("1000000")?, short))) else {
         return println!("peak memory is measured only on Linux");
     };
-    report("a journey of a million cells, peak MiB", long, AtMost(300.0));
+    report(&format!("a journey of a million cells in {terrain}, peak MiB"), long, AtMost(300.0));
     report("that over the peak of a tenth of the journey", long / short, AtMost(1.3));
 }
 
@@ -116,4 +117,19 @@ pub fn files() {
         (size(&mut world) - untouched) / ground.area() as f64,
         AtMost(1.5),
     );
+}
+
+/// The view is on untouched land that has a storm all the way across.
+pub fn storm() {
+    let is_stormy = |&x: &i32| {
+        (-4..=4).all(|step| Wilds::new().weather(0, 300, x + 240 * step).is_some_and(|it| it.thunder > 0.8))
+    };
+    let x = (0..).step_by(100).find(is_stormy).unwrap();
+    let cost = typical(|| {
+        let mut world = scene("wilds", 1);
+        world.apply(&Edit::look((x, 0))).unwrap();
+        ticks(&mut world, 10);
+        ticks(&mut world, 1_200) / baseline("mix", 150)
+    });
+    report("a view of untouched wilds in a storm, over the baseline's mix", cost, AtMost(0.1));
 }

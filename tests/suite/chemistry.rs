@@ -231,9 +231,9 @@ fn plants_drink_seeds_sprout_and_fungus_spreads() {
         rig.rect((60, 50), (89, 59), "wood");
         rig.set((70, 49), "fungus");
         rig.run(1_500);
-        assert!(
-            rig.total_in((0, 50), (28, 59), "plant") > 20.0 && rig.total_in((30, 0), (58, 54), "wood") > 20.0
-        );
+        let grown =
+            [rig.total_in((0, 50), (28, 59), "plant"), rig.total_in((30, 0), (58, 54), "living wood")];
+        assert!(grown.iter().all(|&cells| cells > 20.0), "{grown:?}");
         assert!(rig.total_in((60, 0), (89, 59), "wood") < 250.0);
     }
 }

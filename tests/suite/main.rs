@@ -28,3 +28,4 @@ mod scenes;
 mod scheduled;
 mod storage;
 mod streaming;
+mod wilds;

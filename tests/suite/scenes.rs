@@ -4,8 +4,9 @@ use grainfall::{Options, Scene};
 
 /// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
 /// tick 600.
-const PINNED: [(&str, Option<u64>, &str); 27] = [
+const PINNED: [(&str, Option<u64>, &str); 28] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
+    ("wilds", None, "0"),
     ("u-tube", Some(1394), "04506af8762f5aa6cb6dde73eb3501f1"),
     ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
     ("waterfall", None, "4b33d95e288534d23ea6d025987cffd0"),

@@ -15,9 +15,13 @@ fn a_seed_becomes_a_branching_tree_that_stops_and_stands() {
         rig.rect((0, 130), (139, 139), "dirt");
         rig.set((70, 100), "seed");
         rig.settle(3_000);
-        let wood = rig.find("wood");
-        let limbs = |y| wood.iter().filter(|it| it.0.1 == y && rig.name((it.0.0 - 1, y)) != "wood").count();
-        assert!((0..130).map(limbs).max().unwrap() >= 3 && width(&rig, "wood") >= 12, "it has no branches");
+        let wood = rig.find("living wood");
+        let limbs =
+            |y| wood.iter().filter(|it| it.0.1 == y && rig.name((it.0.0 - 1, y)) != "living wood").count();
+        assert!(
+            (0..130).map(limbs).max().unwrap() >= 3 && width(&rig, "living wood") >= 12,
+            "it has no branches"
+        );
         assert!(rig.total("leaves") > 200.0 && rig.total("sprout") == 0.0 && rig.world.bodies().count() == 0);
     }
 }
@@ -28,8 +32,9 @@ fn seeds_sown_thickly_give_trees_with_flowers_between() {
         rig.rect((0, 130), (239, 139), "dirt");
         rig.scatter((5, 100), (230, 100), "seed", 0.15);
         rig.settle(4_000);
-        let trunks =
-            (1..240).filter(|&x| rig.name((x, 125)) == "wood" && rig.name((x - 1, 125)) != "wood").count();
+        let trunks = (1..240)
+            .filter(|&x| rig.name((x, 125)) == "living wood" && rig.name((x - 1, 125)) != "living wood")
+            .count();
         assert!((3..=10).contains(&trunks) && rig.total("petals") > 40.0, "{trunks}");
     }
 }
@@ -176,7 +181,7 @@ fn nothing_grows_or_walks_through_a_wall_one_cell_thick() {
         ];
         living.into_iter().for_each(|(at, name)| rig.set(at, name));
         rig.run(4_000);
-        for name in living.map(|it| it.1).into_iter().chain(["wood", "leaves"]) {
+        for name in living.map(|it| it.1).into_iter().chain(["living wood", "leaves"]) {
             assert!(rig.find(name).iter().all(|&((x, y), _)| x < wall(y)), "{name}");
         }
         assert!(rig.total("leaves") > 50.0);
