@@ -306,6 +306,18 @@ fn machines_and_open_doors_in_format_2_open_whole() {
 }
 
 #[test]
+fn stored_wilds_keep_their_pieces_and_climate() {
+    let (_folder, path) = copy_of("format-2-wilds.grainfall");
+    let scene = Scene::open(fixture("format-2-wilds-scene.toml"), &Options::new().threads(1)).unwrap();
+    for world in [open(&path), scene.world] {
+        let totals = world.totals(CellRect::new((-20, -60), 120, 78)).unwrap();
+        let cells = |name| totals.of(world.materials().id(name).unwrap()).cells();
+        assert_eq!((cells("gold"), cells("steel")), (192.0, 10.0));
+        assert!(!world.climate().rain && world.climate().snow);
+    }
+}
+
+#[test]
 fn a_lost_record_is_noticed() {
     for tag in ["contents", "state", "materials", "awake", "note", "edits", "particles"] {
         let (_folder, path) = copy_of(FORMAT_2);

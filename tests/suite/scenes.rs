@@ -6,7 +6,7 @@ use grainfall::{Options, Scene};
 /// tick 600.
 const PINNED: [(&str, Option<u64>, &str); 28] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
-    ("wilds", None, "0"),
+    ("wilds", None, "d4db2bc87824a36db28635d1028e12f0"),
     ("u-tube", Some(1394), "04506af8762f5aa6cb6dde73eb3501f1"),
     ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
     ("waterfall", None, "4b33d95e288534d23ea6d025987cffd0"),
@@ -27,8 +27,8 @@ const PINNED: [(&str, Option<u64>, &str); 28] = [
     ("adder", None, "0f411502511bf33e3a2686f8a3406ce7"),
     ("factory", None, "279fcca65fd0e8db547c0b6ced97e1d2"),
     ("reactor", None, "7890e0ae23bec8f9e18ce3868bd393ff"),
-    ("aquarium", None, "aae19c9a489c68db32d89c9d018a72ce"),
-    ("garden", None, "2887c6c5e0cfddf2d2ce808f0a82d1d7"),
+    ("aquarium", None, "f4ba6e4116627936f75eff9d3446e96f"),
+    ("garden", None, "60458a05dd69c0061948ed74a139beb9"),
     ("sandfall-300", Some(51), "bdcbfc92141e08a33f6bffc2899bb710"),
     ("mix-300", Some(1043), "e02aa11c1aa837e369d7b2c1731bcc7d"),
     ("dam-300", Some(887), "5c86f608b9e91f579ae6b26be8ec0908"),

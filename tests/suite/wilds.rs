@@ -48,7 +48,17 @@ fn its_chunks_are_pinned() {
         (2, (-1_000_000_000, 0)),
     ];
     let found = places.map(|(seed, at)| digest(&wilds(seed), CellRect::new(at, 192, 192)));
-    assert_eq!(found, [0; 6]);
+    assert_eq!(
+        found,
+        [
+            274976028171491043,
+            16487061716548651944,
+            3190678190683997801,
+            6556291395775331351,
+            8166625636490864242,
+            3004136556686879294
+        ]
+    );
 }
 
 #[test]

@@ -255,6 +255,8 @@ pub(crate) struct Sets {
     /// Solids that can come loose, and those that cannot.
     pub movable: IdSet,
     pub fixed: IdSet,
+    /// Solids that can come loose, or be broken into rubble.
+    pub frail: IdSet,
     pub weak: IdSet,
     pub apart: IdSet,
 
@@ -325,6 +327,7 @@ impl Tables {
 
             movable: set(&|it| it.body.hold != Hold::Fixed),
             fixed: set(&|it| it.kind == Kind::Solid && it.body.hold == Hold::Fixed),
+            frail: set(&|it| it.body.hold != Hold::Fixed || it.kind == Kind::Solid && it.hardness < u8::MAX),
             weak: set(&|it| it.body.hold == Hold::Weak),
             apart: set(&|it| it.body.hold == Hold::Apart),
 

@@ -23,7 +23,7 @@ use crate::{
 const SMALL: Vec2 = vec2(200.0, 112.0);
 const LARGEST: Vec2 = vec2(520.0, 340.0);
 /// Cells to a pixel of the large map.
-const ZOOMS: [u32; 3] = [8, 16, 32];
+const ZOOMS: [u32; 4] = [4, 8, 16, 32];
 
 /// The large map.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use super::theme::{ACCENT, DIM, EDGE, HOVERED, ON_ACCENT, PANEL, TEXT, colour};
 
 /// Between panels, and inside their edges.
 pub const GAP: f32 = 8.0;
-pub const ICON: f32 = 27.0;
+pub const ICON: f32 = 26.0;
 /// The most that can be typed in a line.
 const MAX_TEXT: usize = 1024;
 

@@ -9,7 +9,7 @@ use crate::{
     },
 };
 
-const SHOOT: &[&str] = &[
+const FIELDS: &[&str] = &[
     "stem",
     "stem_length",
     "forks",
@@ -19,28 +19,18 @@ const SHOOT: &[&str] = &[
     "spacing",
     "crowded_into",
     "grows_through",
+    "spreads",
+    "spreads_into",
+    "spreads_on",
+    "spread_chance",
+    "spread_reach",
+    "needs_light",
 ];
-const SPREAD: &[&str] =
-    &["spreads", "spreads_into", "spreads_on", "spread_chance", "spread_reach", "needs_light"];
+const SHOOT: &[&str] = FIELDS.split_at(9).0;
+const SPREAD: &[&str] = FIELDS.split_at(SHOOT.len()).1;
 
 pub(super) const VERB: Verb = Verb {
-    fields: &[
-        "stem",
-        "stem_length",
-        "forks",
-        "crown",
-        "crown_radius",
-        "cap",
-        "spacing",
-        "crowded_into",
-        "grows_through",
-        "spreads",
-        "spreads_into",
-        "spreads_on",
-        "spread_chance",
-        "spread_reach",
-        "needs_light",
-    ],
+    fields: FIELDS,
     alternatives: &[[SHOOT, SPREAD]],
     links: &[
         Link { field: "stem", with: SHOOT },

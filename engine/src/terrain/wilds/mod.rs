@@ -156,7 +156,20 @@ impl Generator for Wilds {
     }
 
     fn horizon(&self, seed: u64, x: i32) -> i32 {
-        self.surface(seed).column(x).ground + 6
+        let surface = self.surface(seed);
+        let column = surface.column(x);
+        // There is sky behind what a leaning cliff or a tunnel takes from the top of the ground.
+        let lean = column.zone.biome.traits().overhang as i32;
+        let lowest = [-lean, lean]
+            .into_iter()
+            .filter(|_| lean > 0)
+            .map(|dx| surface.column(x + dx).ground)
+            .fold(column.ground, i32::max);
+        let bores = tunnels::Tunnels::near(seed, CellRect::new((x, column.ground), 1, 1)).bores(x);
+        let open = bores
+            .iter()
+            .filter(|it| it.may_surface && !column.is_built && it.floor - (it.height as i32) < column.ground);
+        open.map(|it| it.floor - 4).fold(lowest, i32::max) + 6
     }
 
     fn generate(&self, chunk: &mut NewChunk) {

@@ -62,6 +62,8 @@ struct Kinds {
     weak: IdSet,
     apart: IdSet,
     fixed: IdSet,
+    /// They are fixed even as rubble.
+    unbreakable: IdSet,
     /// They are no part of the ground.
     creatures: IdSet,
 }
@@ -73,6 +75,7 @@ impl Kinds {
             weak: present & sets.weak,
             apart: present & sets.apart,
             fixed: present & sets.fixed,
+            unbreakable: (present & sets.fixed) - sets.frail,
             creatures: present & sets.creatures,
         }
     }
@@ -81,7 +84,7 @@ impl Kinds {
     fn line<S: Simd>(&self, simd: S, row: &[[u8; 64]; 3], taken: u64, tables: &Tables) -> Line {
         let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
         let solid = (ids.at_least(tables.first_solid) & !ids.among(self.creatures)).bits();
-        let rubble = state.is_rubble().bits() & solid & !taken;
+        let rubble = (state.is_rubble() & !ids.among(self.unbreakable)).bits() & solid & !taken;
         let among = |lanes: Mask<S>| lanes.bits() & !taken & !rubble;
         let [weak, apart] = [among(ids.among(self.weak)) & solid, among(ids.among(self.apart))];
         let fixed = among(ids.among(self.fixed) | ids.is(WALL));

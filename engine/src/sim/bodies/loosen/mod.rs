@@ -50,7 +50,7 @@ pub(super) struct Loosening {
 type Before = ByChunk<Option<Box<Masks>>>;
 
 fn may_come_loose(slot: SlotId, grid: &Grid, tables: &Tables) -> bool {
-    (grid[slot].chunk.read().cells.present & tables.sets.movable).any()
+    (grid[slot].chunk.read().cells.present & tables.sets.frail).any()
 }
 
 fn read(slot: SlotId, level: Level, grid: &Grid, index: &Index, tables: &Tables) -> Option<Masks> {
