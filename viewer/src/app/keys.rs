@@ -157,7 +157,7 @@ impl App {
 
         match typed.to_ascii_lowercase() {
             'l' if self.journey.explorer.is_some() => self.toggle_light(),
-            key if self.journey.explorer.is_some() && GEAR.contains(&key) => {}
+            key if self.is_explorers(key) => {}
             ' ' => self.paused ^= true,
             '.' => {
                 self.paused = true;
@@ -182,8 +182,17 @@ impl App {
             'p' => self.toggle_loose(),
             't' => self.turn(),
             'v' => self.tools.clipboard = self.tools.clipboard.as_ref().map(Stamp::flipped),
-            key => TOOLS.iter().filter(|tool| tool.key == key).for_each(|tool| self.tools.tool = tool.tool),
+            key => self.choose_tool(key),
         }
+    }
+
+    /// Whether a key works the explorer now, and not its tool.
+    pub fn is_explorers(&self, key: char) -> bool {
+        self.journey.explorer.is_some() && (key == 'l' || GEAR.contains(&key))
+    }
+
+    pub fn choose_tool(&mut self, key: char) {
+        TOOLS.iter().filter(|tool| tool.key == key).for_each(|tool| self.tools.tool = tool.tool);
     }
 
     /// Returns whether it was a position.

@@ -75,19 +75,19 @@ pub fn ahead(it: &Explorer, cells: i32) -> CellPos {
 pub fn work(it: &Explorer, world: &World, material: MaterialId) -> Vec<Edit> {
     let mut edits = Vec::new();
     if it.controls.digs && it.age.is_multiple_of(DIG_EVERY) {
-        // It leaves the floor unless it aims down, and takes no liquid.
-        let dig = Edit::circle(ahead(it, DIG_REACH).offset(0, -3), DIG_RADIUS, MaterialId::AIR);
-        let around = grainfall::CellRect::centred(
-            ahead(it, DIG_REACH).offset(0, -3),
-            2 * DIG_RADIUS + 1,
-            2 * DIG_RADIUS + 1,
-        )
-        .cells();
+        // The floor that it leaves slopes as it aims. It takes no liquid.
+        let digs = [
+            Edit::circle(ahead(it, DIG_REACH).offset(0, -3), DIG_RADIUS, MaterialId::AIR),
+            Edit::line(it.centre().offset(0, 2), ahead(it, 2 * DIG_REACH).offset(0, 2), 3, MaterialId::AIR)
+                .square(),
+        ];
+        let around =
+            grainfall::CellRect::centred(it.centre(), 4 * DIG_RADIUS + 1, 4 * DIG_RADIUS + 1).cells();
         let firm = around
             .filter_map(|pos| world.get(pos))
             .filter(|cell| matches!(cell.kind, Kind::Solid | Kind::Powder));
         let firm: std::collections::BTreeSet<_> = firm.map(|cell| cell.material).collect();
-        edits.extend(firm.into_iter().map(|material| dig.clone().replacing(material)));
+        edits.extend(firm.into_iter().flat_map(|material| digs.clone().map(|dig| dig.replacing(material))));
     }
     let nozzle = (0..=NOZZLE).map(|cells| ahead(it, cells)).take_while(|&pos| !bars(world, pos)).last();
     if let Some(at) = nozzle.filter(|_| it.controls.sprays && it.age.is_multiple_of(2)) {

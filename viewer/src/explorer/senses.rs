@@ -8,6 +8,8 @@ const SCALDING: f32 = 90.0;
 const BURNING: f32 = 400.0;
 /// How far it looks for room.
 const SEARCH: i32 = 240;
+/// And how far up, if there is no air within that.
+const CLIMB: i32 = 3000;
 
 pub fn has_tag(world: &World, cell: Cell, tag: &str) -> bool {
     world.materials()[cell.material]
@@ -64,15 +66,18 @@ pub fn room_near(world: &World, centre: CellPos) -> Option<(i32, i32)> {
             .step_by(4)
             .flat_map(move |along| [(along, -reach), (-reach, along), (reach, along), (along, reach)])
     };
-    let rects = || {
-        (0..=SEARCH)
-            .step_by(4)
-            .flat_map(ring)
-            .map(|(dx, dy)| CellRect::centred(centre.offset(dx, dy), SIZE.0, SIZE.1))
-            .filter(|&rect| is_free(world, rect))
+    let free = |(dx, dy)| {
+        Some(CellRect::centred(centre.offset(dx, dy), SIZE.0, SIZE.1)).filter(|&rect| is_free(world, rect))
     };
-    let found = rects()
+    let rects = || (0..=SEARCH).step_by(4).flat_map(ring).filter_map(free);
+    let nearest = rects().next()?;
+    let above = (SEARCH..CLIMB)
+        .step_by(8)
+        .flat_map(|up| [0, -SEARCH / 4, SEARCH / 4].map(|dx| (dx, -up)))
+        .filter_map(free);
+    let rect = rects()
+        .chain(above)
         .find(|&rect| !is_liquid(world, rect.min()) && harm(world, rect) == 0)
-        .or_else(|| rects().next());
-    found.map(|rect| (rect.min().x, rect.min().y))
+        .unwrap_or(nearest);
+    Some((rect.min().x, rect.min().y))
 }

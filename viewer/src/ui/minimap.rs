@@ -119,15 +119,11 @@ impl Map {
             for (name, &at) in atlas.bookmarks.iter().filter(|it| camera.rect().contains((*it.1).into())) {
                 let at = place(CellRect::new(at, 1, 1)).center();
                 ui.painter().circle(at, 3.5, ACCENT, Stroke::new(1.0, Color32::BLACK));
-                for (shift, colour) in [(1.0, Color32::BLACK), (0.0, ACCENT)] {
-                    ui.painter().text(
-                        at + vec2(6.0 + shift, shift),
-                        Align2::LEFT_CENTER,
-                        name,
-                        FontId::proportional(13.0),
-                        colour,
-                    );
-                }
+                let label =
+                    ui.painter().layout_no_wrap(name.to_string(), FontId::proportional(13.0), Color32::WHITE);
+                let rect = Align2::LEFT_CENTER.anchor_size(at + vec2(8.0, 0.0), label.size());
+                ui.painter().rect_filled(rect.expand(2.0), 3, Color32::from_black_alpha(200));
+                ui.painter().galley(rect.min, label, Color32::WHITE);
             }
         };
         let (shown, response) = frame(

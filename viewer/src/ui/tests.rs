@@ -236,6 +236,13 @@ fn stamps_are_named_listed_and_placed() {
 }
 
 #[test]
+fn a_tool_can_be_chosen_while_the_explorer_has_its_key() {
+    let mut it = Player::new();
+    it.click("Explorer").click("Line");
+    assert!(it.app.tools.tool == Tool::Line && it.app.journey.explorer.as_ref().unwrap().has_light);
+}
+
+#[test]
 fn buttons_do_what_their_keys_do_and_never_paint() {
     let mut it = Player::new();
     it.click("Ellipse")

@@ -66,14 +66,22 @@ struct Bar<'a> {
 
 impl Bar<'_> {
     fn button(&mut self, icon: &str, input: Input, is_on: bool, name: &str, hint: &str) {
+        let key = if matches!(input, Input::Char(key) if self.app.is_explorers(key)) {
+            String::new()
+        } else {
+            key_name(input)
+        };
         let response = icon_button(self.ui, icon, name, is_on).on_hover_ui(|ui| {
-            ui.horizontal(|ui| (ui.label(name), ui.label(RichText::new(key_name(input)).color(ACCENT))));
+            ui.horizontal(|ui| (ui.label(name), ui.label(RichText::new(key).color(ACCENT))));
             (!hint.is_empty()).then(|| ui.weak(hint));
         });
         if response.clicked() {
             // The pointer is on the button, so an explorer goes to the middle.
             let pointer = std::mem::replace(&mut self.app.pointer, (-1, -1));
-            self.app.handle(input);
+            match input {
+                Input::Char(key) if self.app.is_explorers(key) => self.app.choose_tool(key),
+                _ => self.app.handle(input),
+            }
             self.app.pointer = pointer;
             if let Input::Key(key, _) = input {
                 self.app.handle(Input::Key(key, false));

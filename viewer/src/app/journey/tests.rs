@@ -74,6 +74,12 @@ fn it_walks_from_the_start_into_a_cave_and_out_again() {
             app.here(),
             app.journey.region
         );
+        app.walk_until('a', |at| at.y > 220);
+        app.walk_until('d', |at| at.x > 490);
+        // The way out is the upper branch of a fork.
+        app.handle(Input::Key(Key::Letter('w'), true));
+        app.walk_until('a', |at| at.x < 400);
+        app.handle(Input::Key(Key::Letter('w'), false));
         app.walk_until('a', |at| at.x < -15);
         app.frames(60);
         assert!(app.here().y < 30 && app.journey.region == "Meadows" && app.explorer().health == HEALTH);
@@ -194,4 +200,27 @@ fn it_and_the_atlas_are_saved_with_the_world_and_it_replays() {
     assert!(replay.here().x.abs_diff(explorer.centre().x) <= 1);
     replay.frames(1);
     assert_eq!((replay.explorer(), replay.world.hash().unwrap()), (&explorer, hash));
+}
+
+#[test]
+fn its_tunnel_slopes_as_it_aims() {
+    for (aim, rises) in [(0, -2..=2), (16, -45..=-21)] {
+        let mut app = yard(&[((0, 135), (399, FLOOR - 1), "stone"), ((110, 20), (399, 134), "stone")]);
+        let start = app.here();
+        ['e', 'd'].into_iter().for_each(|key| app.handle(Input::Key(Key::Letter(key), true)));
+        for _ in 0..160 {
+            app.point_at((app.here().x + 87, app.here().y + aim));
+            app.frames(1);
+        }
+        assert!(app.here().x > 220 && rises.contains(&(start.y - app.here().y)), "{:?}", app.here());
+    }
+}
+
+#[test]
+fn it_is_put_where_it_can_breathe_however_deep_the_water() {
+    let mut world = World::boxed(40, 900, &Options::new()).unwrap();
+    world
+        .apply(&Edit::rect(CellRect::new((0, 100), 40, 800), world.materials().id("water").unwrap()))
+        .unwrap();
+    assert!(Explorer::new(&world, CellPos::new(20, 850)).unwrap().rect().min().y < 100);
 }
