@@ -6,7 +6,7 @@ use grainfall::{Options, Scene};
 /// tick 600.
 const PINNED: [(&str, Option<u64>, &str); 28] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
-    ("wilds", None, "d4db2bc87824a36db28635d1028e12f0"),
+    ("wilds", None, "3cd2878acd6d7a99a600b1e1738cadfc"),
     ("u-tube", Some(1394), "04506af8762f5aa6cb6dde73eb3501f1"),
     ("hourglass", Some(4197), "0d8d2e66e7826a2550d7e3c7573f8952"),
     ("waterfall", None, "4b33d95e288534d23ea6d025987cffd0"),

@@ -51,7 +51,7 @@ fn its_chunks_are_pinned() {
     assert_eq!(
         found,
         [
-            274976028171491043,
+            6334438541985714848,
             16487061716548651944,
             3190678190683997801,
             6556291395775331351,
@@ -297,4 +297,32 @@ fn the_manuals_example_of_a_place_loads() {
         include_str!("../../docs/places.md").split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
     let wilds = Wilds::new().with_toml("places.toml", text, &Materials::default()).unwrap();
     assert!(wilds.materials().len() > Wilds::new().materials().len());
+}
+
+/// Takes away or lights each cell of one material around a place, and runs for a while.
+fn act(at: (i32, i32), material: &str, edit: impl Fn(CellPos) -> Edit, ticks: u64) -> (World, CellRect) {
+    let (mut world, area) = (wilds(0), CellRect::centred(at, 400, 200));
+    world.apply(&Edit::view(area)).unwrap();
+    let id = world.materials().id(material).unwrap();
+    let cells: Vec<_> = area.cells().filter(|&pos| world.get(pos).unwrap().material == id).collect();
+    assert!(!cells.is_empty(), "no {material}");
+    cells.into_iter().for_each(|pos| world.apply(&edit(pos)).unwrap());
+    steps(&mut world, ticks);
+    (world, area)
+}
+
+fn amount(world: &World, area: CellRect, material: &str) -> f64 {
+    world.totals(area).unwrap().of(world.materials().id(material).unwrap()).cells()
+}
+
+#[test]
+fn small_acts_have_large_results() {
+    let erase = |pos| Edit::circle(pos, 0, grainfall::MaterialId::AIR);
+    let (world, bridge) = act((10_120, 0), "fuse", |pos| Edit::heat(pos, 0, 600.0), 200);
+    assert!(amount(&wilds(0), bridge, "tnt") > 0.0 && amount(&world, bridge, "tnt") == 0.0);
+    let (world, _) = act((-23_080, 10), "wood", erase, 30);
+    assert!(world.bodies().any(|body| body.mass > 100.0), "the dam hangs in the air");
+    let (world, _) = act((-1_005, -140), "skystone", erase, 100);
+    let sky = CellRect::new((-1_100, -260), 200, 110);
+    assert!(amount(&wilds(0), sky, "stalk") > 0.0 && amount(&world, sky, "stalk") == 0.0);
 }

@@ -38,10 +38,10 @@ fn shelters(world: &Scenery, area: CellRect) -> Vec<i32> {
         let mut open = if area.min().y > horizon + 64 { 0 } else { u64::MAX };
         rows.fill(if open == 0 { i32::MIN } else { i32::MAX });
         for pos in (area.min().chunk().y..=area.max().chunk().y).map(|y| ChunkPos { x, y }) {
-            let cells = world
-                .live(pos)
-                .map(|it| &it.cells)
-                .filter(|it| open != 0 && it.present.iter().any(|id| !tables.is_open(id)));
+            let cells = (open != 0)
+                .then(|| world.cells(pos).ok())
+                .flatten()
+                .filter(|it| it.present.iter().any(|id| !tables.is_open(id)));
             for (y, row) in (pos.origin().y..).zip(cells.iter().flat_map(|it| &it.planes.0)) {
                 for column in bits(open).filter(|&column| {
                     !tables.is_open(row[ID][column]) && !tables.sets.creatures.contains(row[ID][column])

@@ -43,6 +43,11 @@ pub(super) struct Traits {
 pub(super) const WEED: &[(i32, Shape)] = &[(30, Strand(KELP, 50)), (4, Boulder(STONE))];
 
 impl Biome {
+    /// Whether it has narrow stacks and steep walls.
+    pub fn is_sheer(self) -> bool {
+        matches!(self, Self::Canyons | Self::Cliffs)
+    }
+
     pub const ALL: [Self; 13] = [
         Self::Meadows,
         Self::Forest,

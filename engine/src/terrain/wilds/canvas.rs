@@ -1,7 +1,7 @@
 //! One chunk with a margin, on which things are drawn. What is drawn in a cell depends on that cell alone, so
 //! neighbours agree.
 
-use super::stuff::{Palette, Stuff, WAY, crust};
+use super::stuff::{GRASS, Palette, Stuff, WAY, crust};
 use crate::{
     base::{
         chance::mix,
@@ -53,6 +53,13 @@ impl<'a> Canvas<'a> {
             && !self.palette.is_firm(self.get(pos))
             && !(self.bars && self.get(pos) == WAY)
         {
+            self.set(pos, stuff);
+        }
+    }
+
+    /// Only in turf, which holds nothing up.
+    pub fn root(&mut self, pos: CellPos, stuff: Stuff) {
+        if self.area.contains(pos) && self.get(pos) == GRASS {
             self.set(pos, stuff);
         }
     }

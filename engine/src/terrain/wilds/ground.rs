@@ -59,8 +59,7 @@ struct Sample {
 struct Strip {
     column: Option<Column>,
     bores: OnceCell<Vec<Bore>>,
-    /// The row of the deepest bed of water nearby, below which caves must stay.
-    bed: OnceCell<Option<i32>>,
+    lowest: OnceCell<Option<i32>>,
 }
 
 pub(super) struct Ground<'a> {
@@ -112,7 +111,7 @@ impl<'a> Ground<'a> {
         let new = || Strip {
             column: self.surface.map(|column| column(x)),
             bores: OnceCell::new(),
-            bed: OnceCell::new(),
+            lowest: OnceCell::new(),
         };
         self.strips[(x - self.area.min().x) as usize].get_or_init(new)
     }
@@ -121,13 +120,14 @@ impl<'a> Ground<'a> {
         self.strip(x).column
     }
 
-    fn bed(&self, x: i32) -> Option<i32> {
+    /// The row of the lowest ground nearby.
+    fn lowest(&self, x: i32) -> Option<i32> {
         let (surface, first, own) =
             (self.surface?, self.area.min().x.div_euclid(SOUNDING) - 2, x.div_euclid(SOUNDING));
         let sounding =
             |at: i32| *self.soundings[(at - first) as usize].get_or_init(|| surface(at * SOUNDING).ground);
         let [left, right] = [own, own + 1].map(|at| (at - 2..=at + 2).map(sounding).max().unwrap_or(0));
-        Some(left + (right - left) * x.rem_euclid(SOUNDING) / SOUNDING).filter(|&bed| bed > SEA - 12)
+        Some(left + (right - left) * x.rem_euclid(SOUNDING) / SOUNDING)
     }
 
     fn measure(&self, pos: CellPos) -> Sample {
@@ -207,7 +207,13 @@ impl<'a> Ground<'a> {
     fn below(&self, pos: CellPos, sample: Sample, column: Option<Column>) -> Stuff {
         let (strip, province) = (self.strip(pos.x), &self.provinces().0[sample.province]);
         let depth = column.map_or(i32::MAX / 2, |it| pos.y - it.ground);
-        let bed = strip.bed.get_or_init(|| self.bed(pos.x)).filter(|_| pos.y > SEA - 70);
+        // Caves stay under the bed of water, and out of cliffs, which they would cut through.
+        let is_sheer =
+            column.is_some_and(|it| it.zone.biome.is_sheer() || it.other.biome.is_sheer() && it.own < 1.0);
+        let bed = strip
+            .lowest
+            .get_or_init(|| self.lowest(pos.x))
+            .filter(|&bed| is_sheer || bed > SEA - 12 && pos.y > SEA - 70);
         let mut room = (1.0 - sample.seal) * bed.map_or(1.0, |bed| ramp((pos.y - bed) as f32, 24.0, 70.0));
         if let Some(zone) = column.map(|it| it.zone).filter(|zone| zone.biome == Biome::Volcano) {
             let (across, down) = (

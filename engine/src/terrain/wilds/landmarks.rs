@@ -49,7 +49,7 @@ fn wave(at: i32, length: i32, roll: Roll) -> i32 {
 
 fn arch(foot: CellPos, mut roll: Roll, rock: Stuff, canvas: &mut Canvas) {
     let (wide, high, thick) = (roll.within(44, 90), roll.within(56, 120), roll.within(12, 22));
-    for pos in canvas.within(CellRect::between(foot.offset(-wide - 9, -high - 9), foot.offset(wide + 9, 150)))
+    for pos in canvas.within(CellRect::between(foot.offset(-wide - 9, -high - 9), foot.offset(wide + 9, 300)))
     {
         let (across, up) = (
             pos.x - foot.x + wave(pos.y, 11, roll) / 2 - 4,

@@ -166,10 +166,13 @@ impl Generator for Wilds {
             .map(|dx| surface.column(x + dx).ground)
             .fold(column.ground, i32::max);
         let bores = tunnels::Tunnels::near(seed, CellRect::new((x, column.ground), 1, 1)).bores(x);
-        let open = bores
-            .iter()
-            .filter(|it| it.may_surface && !column.is_built && it.floor - (it.height as i32) < column.ground);
-        open.map(|it| it.floor - 4).fold(lowest, i32::max) + 6
+        let opened = |it: &tunnels::Bore| {
+            let (roof, depth) =
+                (it.floor as f32 - it.height - column.ground as f32, (it.floor - 4 - column.ground) as f32);
+            column.ground + (depth * (1.0 - ramp(roof, -6.0, 22.0))) as i32
+        };
+        let may_open = !(column.is_built || column.zone.biome.is_sheer());
+        bores.iter().filter(|it| it.may_surface && may_open).map(opened).fold(lowest, i32::max) + 6
     }
 
     fn generate(&self, chunk: &mut NewChunk) {

@@ -84,6 +84,7 @@ impl Pen<'_, '_> {
                 let top = (self.size(9), self.roll.within(1, 2));
                 self.canvas.blob(self.at(0, top.0), (top.1, top.1), 0, false, PETALS);
                 self.canvas.limb(self.at(0, -2), self.at(0, top.0), (1, 1), STALK);
+                (0..5).for_each(|down| self.canvas.root(self.at(0, -down), STALK));
             }
             Reeds => self.fan(STALK, 22, 3, 1),
             Tuft(stuff) => self.fan(stuff, 7, 4, 1),

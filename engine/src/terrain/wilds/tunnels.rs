@@ -55,8 +55,11 @@ pub(super) struct Tunnels {
 
 impl Tunnels {
     pub fn near(seed: u64, area: CellRect) -> Self {
-        let mut all =
-            vec![Tunnel { ends: FIRST, height: 30.0, may_surface: true, has_bridges: true, line: 0.0 }];
+        let first =
+            |ends, may_surface| Tunnel { ends, height: 30.0, may_surface, has_bridges: true, line: 0.0 };
+        // It turns back under the meadow, where no sea can shut it.
+        let onward = [node(seed, CellPos::new(0, 1)), FIRST[1]];
+        let mut all = vec![first(FIRST, true), first(onward, false)];
         for plot in plots(area) {
             let (mut roll, from) = (Roll::new(seed, Topic::Edge, plot.x, plot.y), node(seed, plot));
             let (side, left) = (roll.within(0, 1), (plot.y & 1) - 1);
