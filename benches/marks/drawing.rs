@@ -28,10 +28,10 @@ pub fn frame() {
     report("drawing it on two threads, times as fast as on one", scaling, AtLeast(1.7));
     let (world, mut renderer, tick) = (inferno(1920, 1080), Renderer::new(), baseline("mix", 150));
     let camera = Camera::showing(world.bounds(), Zoom::ONE);
-    let snapshot = typical(|| ms(|| world.snapshot(&camera, Look::Natural)));
+    let capture = typical(|| ms(|| world.capture(&camera, Look::Natural)));
     report(
-        "its snapshot, which is all that ticks wait for, over the baseline's mix",
-        snapshot / tick,
+        "its capture, which is all that ticks wait for, over the baseline's mix",
+        capture / tick,
         AtMost(0.05),
     );
     renderer.draw(&world, &camera).unwrap();

@@ -27,13 +27,15 @@ pub use base::{
     error::{Error, Result},
     geometry::{CHUNK_SIZE, CellPos, CellRect, ChunkPos, WORLD_LIMIT},
 };
-pub use edit::{Edit, Stamp};
+pub use edit::{Edit, Image, Stamp};
+pub use grid::cell::{Amount, Cell};
 pub use materials::{Dial, Facing, Fact, Kind, Material, MaterialId, Materials, Rgb};
-pub use render::{Camera, Look, Renderer, Snapshot, Zoom};
+pub use render::{Camera, Capture, ChangeTracker, Layer, Look, PixelRect, Renderer, Zoom};
 pub use scene::{Recording, Scene};
 pub use sim::{
+    Rule, Turn,
     climate::Climate,
     event::{BodyId, Event},
 };
 pub use terrain::{Generator, NewChunk, Region, Weather, Wilds};
-pub use world::{Amount, Body, Cell, ChangeTracker, Hit, Movement, Options, Stats, Totals, World, WorldHash};
+pub use world::{Body, Hit, Movement, Options, Outcome, Snapshot, Stats, Totals, Trace, World, WorldHash};

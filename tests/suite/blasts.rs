@@ -29,12 +29,12 @@ fn charges_that_are_lit_together_go_together() {
     for mut rig in rigs(520, 60) {
         (0..6).for_each(|index| rig.charge((35 + 85 * index, 30), 13, "tnt"));
         rig.world.set_events(true);
-        rig.run_until(3, |rig| !rig.world.events().is_empty());
+        rig.run_until(3, |rig| rig.world.events().iter().any(|it| matches!(it, Event::Explosion { .. })));
         let radii: Vec<_> = rig
             .world
             .events()
             .iter()
-            .map(|it| if let Event::Explosion { radius, .. } = it { *radius } else { 0 })
+            .filter_map(|it| if let Event::Explosion { radius, .. } = it { Some(*radius) } else { None })
             .collect();
         assert!(
             radii.len() == 6 && radii.iter().all(|&radius| radius == radii[0] && radius > 50),

@@ -122,16 +122,16 @@ fn a_texture_comes_from_the_material_file() {
 }
 
 #[test]
-fn a_snapshot_keeps_its_moment_and_threads_change_no_pixel() {
+fn a_capture_keeps_its_moment_and_threads_change_no_pixel() {
     let mut world = Scene::open("volcano", &Options::new()).unwrap().world;
     (0..150).for_each(|_| world.step().unwrap());
     let (camera, mut now, mut later) =
         (Camera::showing(world.bounds(), Zoom::ONE), Renderer::new(), Renderer::new());
     now.draw(&world, &camera).unwrap();
-    let snapshot = world.snapshot(&camera, Look::Natural);
+    let capture = world.capture(&camera, Look::Natural);
     (0..20).for_each(|_| world.step().unwrap());
     later.set_threads(3).unwrap();
-    std::thread::scope(|scope| _ = scope.spawn(|| later.draw_snapshot(&snapshot).unwrap()));
+    std::thread::scope(|scope| _ = scope.spawn(|| later.draw_capture(&capture).unwrap()));
     assert!(now.pixels() == later.pixels());
 }
 

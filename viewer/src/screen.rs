@@ -9,7 +9,7 @@ use anyhow::Result;
 use crossbeam_channel::Sender;
 use egui::{ClippedPrimitive, TexturesDelta};
 use egui_software_backend::{BufferMutRef, ColorFieldOrder, EguiSoftwareRender};
-use grainfall::{Renderer, Snapshot};
+use grainfall::{Capture, Renderer};
 
 use crate::files::pictures::write_png;
 
@@ -39,13 +39,13 @@ pub struct Inset {
 
 /// All for one picture. What is `None` is as it was.
 pub struct Job {
-    pub world: Snapshot,
+    pub world: Capture,
     pub size: (u32, u32),
     pub title: String,
     pub darkness: bool,
     pub threads: usize,
     pub inset: Option<Inset>,
-    pub minimap: Option<Snapshot>,
+    pub minimap: Option<Capture>,
     pub panels: Option<Panels>,
     pub screenshot: Option<PathBuf>,
     pub film: Option<Sender<Vec<u32>>>,
@@ -61,8 +61,8 @@ pub struct Screen {
     minimap: Renderer,
     panels: EguiSoftwareRender,
     threads: usize,
-    /// The minimap's snapshot, until it is all drawn.
-    mapping: Option<Snapshot>,
+    /// The minimap's capture, until it is all drawn.
+    mapping: Option<Capture>,
     reports: Sender<Report>,
 }
 
@@ -81,13 +81,13 @@ impl Screen {
     pub fn draw(&mut self, job: &mut Job, old: impl FnOnce() -> Picture) -> Option<Picture> {
         let start = Instant::now();
         let mut changed = self.draw_world(job).unwrap_or_else(|error| {
-            _ = self.reports.send(Report::Say(format!("{error:#}")));
+            _ = self.reports.send(Report::Say(crate::base::text::explained(&error)));
             true
         });
         self.mapping = job.minimap.take().or(self.mapping.take()).filter(|_| job.inset.is_some());
-        if let Some(snapshot) = &self.mapping {
+        if let Some(capture) = &self.mapping {
             self.minimap.set_budget(Some(BUDGET / 3));
-            let drawn = self.minimap.draw_snapshot(snapshot);
+            let drawn = self.minimap.draw_capture(capture);
             self.mapping.take_if(|_| drawn.is_err() || self.minimap.is_complete());
             changed |= drawn.unwrap_or(true);
         }
@@ -113,7 +113,7 @@ impl Screen {
         }
         self.world.set_darkness(job.darkness);
         self.world.set_budget(screenshot.is_none().then_some(BUDGET));
-        let changed = self.world.draw_snapshot(&job.world)?;
+        let changed = self.world.draw_capture(&job.world)?;
         film.into_iter().for_each(|film| _ = film.send(self.world.pixels().to_vec()));
         if let Some(path) = screenshot {
             write_png(&path, self.world.pixels(), job.size)?;

@@ -60,6 +60,7 @@ pub(crate) enum Purpose {
     Air,
     Works,
     Life,
+    Rule,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -26,7 +26,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
         return Err(Error::file(path, "the file is larger than the limit of 256 MiB"));
     }
     let mut text = String::new();
-    files::open(path)?.read_to_string(&mut text).map_err(|error| Error::file(path, error))?;
+    files::open(path)?.read_to_string(&mut text).map_err(|error| Error::of_file(path, error))?;
     Ok(text)
 }
 
@@ -47,7 +47,16 @@ impl Place {
     }
 
     pub fn error(&self, cause: impl ToString) -> Error {
-        Error::Definition { file: self.file.to_string(), line: self.line, cause: cause.to_string() }
+        Error::Definition {
+            file: self.file.to_string(),
+            line: self.line,
+            cause: cause.to_string(),
+            source: None,
+        }
+    }
+
+    pub fn blame(&self, source: Error) -> Error {
+        self.error(&source).because(source)
     }
 }
 
@@ -71,6 +80,15 @@ impl Field {
         let list = self.value.as_array().map_or(std::slice::from_ref(&self.value), Vec::as_slice);
         let texts: Option<_> = list.iter().map(|item| item.as_str().map(str::trim)).collect();
         texts.ok_or_else(|| self.expected("a list of texts in quotes"))
+    }
+
+    /// With its keys in the form in which names are compared.
+    pub fn table(&self) -> Result<toml::Table> {
+        let given = self.value.as_table().ok_or_else(|| self.expected("a table"))?;
+        let table: toml::Table = given.iter().map(|(key, value)| (normal(key), value.clone())).collect();
+        (table.len() == given.len())
+            .then_some(table)
+            .ok_or_else(|| self.expected("a table with each key once"))
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {

@@ -5,15 +5,19 @@
 
 use std::{fs::File, path::Path};
 
+#[cfg(feature = "storage")]
 pub(crate) use file_id::FileId;
+#[cfg(feature = "storage")]
 use parking_lot::Mutex;
 
 use super::error::{Error, Result};
 
 /// The worlds that this process has open, each as often as it is open.
+#[cfg(feature = "storage")]
 static HELD: Mutex<Vec<FileId>> = Mutex::new(Vec::new());
 
 /// `None` if there is no such file.
+#[cfg(feature = "storage")]
 pub(crate) fn identity(path: &Path) -> Option<FileId> {
     file_id::get_file_id(path).ok()
 }
@@ -25,7 +29,7 @@ pub(crate) struct Hold(FileId);
 #[cfg(feature = "storage")]
 impl Hold {
     pub fn new(path: &Path) -> Result<Self> {
-        let id = file_id::get_file_id(path).map_err(|error| Error::file(path, error))?;
+        let id = file_id::get_file_id(path).map_err(|error| Error::of_file(path, error))?;
         HELD.lock().push(id);
         Ok(Self(id))
     }
@@ -46,15 +50,17 @@ impl Drop for Hold {
 }
 
 /// Whether this process has the file open as a world.
+#[cfg(feature = "storage")]
 pub(crate) fn is_held(path: &Path) -> bool {
     identity(path).is_some_and(|id| HELD.lock().contains(&id))
 }
 
 fn unless_held(path: &Path, open: impl FnOnce() -> std::io::Result<File>) -> Result<File> {
+    #[cfg(feature = "storage")]
     if is_held(path) {
         return Err(Error::file(path, "the file is a world that is open"));
     }
-    open().map_err(|error| Error::file(path, error))
+    open().map_err(|error| Error::of_file(path, error))
 }
 
 /// For reading.

@@ -15,6 +15,7 @@ pub(crate) const AROUND: [(i32, i32); 8] =
 
 /// The position of one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CellPos {
     /// Cells to the right of the origin.
     pub x: i32,
@@ -60,6 +61,7 @@ impl From<(i32, i32)> for CellPos {
 
 /// The position of one chunk, counted in chunks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ChunkPos {
     /// Chunks to the right of the origin.
     pub x: i32,
@@ -90,9 +92,24 @@ impl ChunkPos {
 
 /// A rectangle of at least one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct CellRect {
     min: CellPos,
     max: CellPos,
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for CellRect {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(rename = "CellRect")]
+        struct Corners {
+            min: CellPos,
+            max: CellPos,
+        }
+
+        Corners::deserialize(deserializer).map(|it| Self::between(it.min, it.max))
+    }
 }
 
 impl CellRect {

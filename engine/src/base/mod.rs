@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod chance;
+pub(crate) mod clock;
 pub(crate) mod digest;
 pub(crate) mod error;
 pub(crate) mod fields;

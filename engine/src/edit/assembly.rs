@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Stored with postcard: the order of fields is the format.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pin {
     /// Indices of shapes.
     pub body: usize,
@@ -22,7 +22,7 @@ pub(crate) struct Pin {
 }
 
 /// Positions count from the stamp's top left cell. Stored with postcard: the order of fields is the format.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Default, Serialize, Deserialize)]
 pub(crate) struct Assembly {
     pub shapes: Vec<Shape>,
     pub pins: Vec<Pin>,

@@ -17,7 +17,7 @@ use crate::{
 pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials) {
     let name = |digest: &mut Digest, paint: &Paint| digest.text(paint.name(materials).unwrap_or_default());
     match *action {
-        Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose, .. } => {
+        Action::Paint { shape, ref paint, chance, ref replacing, open_only, digging, loose, .. } => {
             match shape {
                 Shape::Rect(rect) => placed(digest, "rect", &[rect.min(), rect.max()]),
                 Shape::Line { from, to, radius } | Shape::Band { from, to, radius } => {
@@ -41,8 +41,33 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             digest.number(chance.0);
             replacing.iter().for_each(|paint| name(digest, paint));
             open_only.then(|| digest.text("open only"));
+            digest.numbers(digging.map(f32::to_bits));
             loose.then(|| digest.text("loose"));
         }
+        Action::Set { at, ref paint } => {
+            placed(digest, "set", &[at]);
+            name(digest, paint);
+        }
+        Action::Swap(cells) => placed(digest, "swap", &cells),
+        Action::PushAside(rect) => placed(digest, "push aside", &[rect.min(), rect.max()]),
+        Action::Launch { at, ref paint, velocity, .. } => {
+            placed(digest, "launch", &[at]);
+            name(digest, paint);
+            digest.numbers(velocity);
+        }
+        Action::Colour { at, ref image } => {
+            placed(digest, "recolour", &[at]);
+            digest.number(image.width());
+            digest.bytes(&image.rgba);
+        }
+        Action::Regions(ref regions) => {
+            regions.iter().for_each(|it| placed(digest, "region", &[it.min(), it.max()]))
+        }
+        Action::Margins(margins) => {
+            digest.text("margins");
+            digest.numbers(margins);
+        }
+        Action::Wake => digest.text("wake"),
         Action::Spark(at) => placed(digest, "spark", &[at]),
         Action::Press(at) => placed(digest, "press", &[at]),
         Action::Adjust { at, .. } => placed(digest, "adjust", &[at]),
@@ -56,6 +81,7 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             digest.bytes(stamp.0.cells.as_flattened());
             stamp.0.names.iter().for_each(|name| digest.text(name));
             loose.then(|| digest.text("loose"));
+            stamp.0.colours.iter().for_each(|image| digest.bytes(&image.rgba));
             if !stamp.0.bodies.is_empty() {
                 stamp.0.bodies.hash(digest);
             }
@@ -105,7 +131,7 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             digest.text("materials");
             for (file, text) in custom {
                 digest.text(file.trim());
-                definitions(digest, &text.parse().map_or_else(|_| text.trim().into(), Value::Table));
+                digest.value(&text.parse().map_or_else(|_| text.trim().into(), Value::Table));
             }
         }
         Action::Climate(climate) => {
@@ -118,7 +144,11 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
         Action::Redo => digest.text("redo"),
     }
     let trim = action.trim();
-    if trim != Default::default() {
+    if trim.of_matter() != Default::default() {
+        let values = [trim.fill.map(u32::from), trim.heat.map(u32::from), trim.colour.map(|it| it.pixel())];
+        digest.numbers(values.map(|it| it.unwrap_or(u32::MAX)));
+    }
+    if trim.of_machines() != Default::default() {
         digest.numbers([trim.facing.map(|it| it as u8), trim.number].map(|it| it.unwrap_or(u8::MAX)));
     }
 }
@@ -126,29 +156,4 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
 fn placed(digest: &mut Digest, tool: &str, points: &[CellPos]) {
     digest.text(tool);
     digest.numbers(points.iter().flat_map(|point| [point.x, point.y]));
-}
-
-/// The values in a material file, whatever the order of its keys. An empty list counts as none.
-fn definitions(digest: &mut Digest, value: &Value) {
-    match value {
-        Value::Table(table) => {
-            let mut entries: Vec<_> =
-                table.iter().filter(|(_, value)| !value.as_array().is_some_and(Vec::is_empty)).collect();
-            entries.sort_unstable_by_key(|&(key, _)| key);
-            digest.count(entries.len());
-            for (key, value) in entries {
-                digest.text(key);
-                definitions(digest, value);
-            }
-        }
-        Value::Array(items) => {
-            digest.count(items.len());
-            items.iter().for_each(|item| definitions(digest, item));
-        }
-        Value::String(text) => digest.text(text),
-        Value::Integer(whole) => digest.number((*whole as f64).to_bits()),
-        Value::Float(number) => digest.number(number.to_bits()),
-        Value::Boolean(flag) => digest.number(*flag),
-        Value::Datetime(time) => digest.text(&time.to_string()),
-    }
 }

@@ -3,15 +3,16 @@
 use super::{Action, Edit};
 use crate::{
     base::geometry::CellPos,
+    grid::trim::Trim,
     materials::{Dial, Facing},
-    sim::machines::Trim,
 };
 
 impl Edit {
-    fn trimmed(mut self, change: impl FnOnce(&mut Trim)) -> Self {
+    pub(super) fn trimmed(mut self, change: impl FnOnce(&mut Trim)) -> Self {
         if let Action::Paint { trim, .. }
         | Action::Fill { trim, .. }
         | Action::Paste { trim, .. }
+        | Action::Launch { trim, .. }
         | Action::Adjust { trim, .. } = &mut self.action
         {
             change(trim);
@@ -43,7 +44,8 @@ impl Edit {
         self.trimmed(|trim| trim.number = Some(number.min(Dial::MAX)))
     }
 
-    /// Changes the machine at `at` as [`facing`](Self::facing) and [`setting`](Self::setting) go on to say.
+    /// Changes the machine at `at` as [`facing`](Self::facing) and [`setting`](Self::setting) go on to say, or that one
+    /// cell as [`amount`](Self::amount), [`temperature`](Self::temperature) and [`colour`](Self::colour) do.
     pub fn adjust(at: impl Into<CellPos>) -> Self {
         Action::Adjust { at: at.into(), trim: Trim::default() }.into()
     }

@@ -2,14 +2,18 @@
 
 use std::{
     cmp::Reverse,
-    io::{BufReader, BufWriter, Write},
+    io::{BufRead, BufReader, BufWriter, Cursor, Seek, Write},
     path::Path,
 };
 
 use ahash::AHashMap;
 
 use super::details::Details;
-use super::{Stamp, stamp::Raster};
+use super::{
+    Image, Stamp,
+    image::{SOLID_ALPHA, check_size},
+    stamp::Raster,
+};
 use crate::{
     base::seal,
     base::{
@@ -23,8 +27,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 /// How many inexact colours the note names.
 const NAMED: usize = 8;
-/// Anything but a liquid is there from this alpha up.
-const SOLID_ALPHA: u8 = 128;
 const COLOURS: usize = 1 << 24;
 const MAX_PALETTE_BYTES: usize = 3 * 256;
 
@@ -121,12 +123,43 @@ fn has_broken_palette(info: &png::Info) -> bool {
 /// The keyword of the text that has a stamp's details.
 const DETAILS: &str = "Grainfall cells";
 
+trait Input: BufRead + Seek {}
+impl<T: BufRead + Seek> Input for T {}
+
 /// They are sealed with the pixels, so a picture that has been painted in since goes without them.
-fn read_details(path: &Path, pixels: &[u8]) -> Option<Details> {
-    let reader = png::Decoder::new(BufReader::new(files::open(path).ok()?)).read_info().ok()?;
+fn read_details(input: &mut dyn Input, pixels: &[u8]) -> Option<Details> {
+    input.rewind().ok()?;
+    let reader = png::Decoder::new(input).read_info().ok()?;
     let text = reader.info().uncompressed_latin1_text.iter().find(|it| it.keyword == DETAILS)?;
     postcard::from_bytes(&seal::open(&BASE64_STANDARD.decode(&text.text).ok()?, seal::digest(pixels, 0))?)
         .ok()
+}
+
+/// The width and height, and four bytes for each pixel.
+fn decode(input: &mut dyn Input) -> Result<(u32, u32, Vec<u8>)> {
+    let unreadable = |error| Error::Invalid(format!("not a readable PNG: {error}"));
+    let mut decoder = png::Decoder::new(input);
+    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let (width, height) = decoder.read_header_info().map_err(unreadable)?.size();
+    check_size(width, height)?;
+    let mut reader = decoder.read_info().map_err(unreadable)?;
+    if has_broken_palette(reader.info()) {
+        return Err(Error::Invalid("not a readable PNG: its palette is not 1 to 256 whole colours".into()));
+    }
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    if reader.next_frame(&mut bytes).map_err(unreadable)?.color_type.samples() == 2 {
+        bytes = bytes.as_chunks().0.iter().flat_map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect();
+    }
+    Ok((width, height, bytes))
+}
+
+impl Image {
+    /// From the bytes of a PNG file.
+    pub fn from_png(bytes: &[u8]) -> Result<Self> {
+        decode(&mut Cursor::new(bytes)).and_then(|(width, height, rgba)| Self::new(width, height, &rgba))
+    }
 }
 
 impl Stamp {
@@ -138,53 +171,48 @@ impl Stamp {
         materials: &Materials,
         keys: &[(Rgb, MaterialId)],
     ) -> Result<(Self, Option<String>)> {
-        let path = path.as_ref();
-        let unreadable = |error| Error::file(path, format!("not a readable PNG: {error}"));
-        let file = files::open(path)?;
-        let mut decoder = png::Decoder::new(BufReader::new(file));
-        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-        decoder.set_ignore_text_chunk(true);
-        decoder.set_ignore_iccp_chunk(true);
-        let (width, height) = decoder.read_header_info().map_err(unreadable)?.size();
-        Raster::check_size(width, height).map_err(|error| Error::file(path, error))?;
-        let mut reader = decoder.read_info().map_err(unreadable)?;
-        if has_broken_palette(reader.info()) {
-            return Err(Error::file(path, "not a readable PNG: its palette is not 1 to 256 whole colours"));
-        }
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let samples = reader.next_frame(&mut bytes).map_err(unreadable)?.color_type.samples();
+        let (path, matcher) = (path.as_ref(), Matcher::new(materials, keys)?);
+        let (stamp, note) = Self::read(&mut BufReader::new(files::open(path)?), matcher)
+            .map_err(|error| Error::of_file(path, error))?;
+        Ok((stamp, note.map(|note| format!("{}: {note}", path.display()))))
+    }
 
-        let mut matcher = Matcher::new(materials, keys)?;
+    /// Like [`read_png`](Self::read_png), from the bytes of the file.
+    pub fn from_png(
+        bytes: &[u8],
+        materials: &Materials,
+        keys: &[(Rgb, MaterialId)],
+    ) -> Result<(Self, Option<String>)> {
+        Self::read(&mut Cursor::new(bytes), Matcher::new(materials, keys)?)
+    }
+
+    fn read(input: &mut dyn Input, mut matcher: Matcher) -> Result<(Self, Option<String>)> {
+        let (width, height, bytes) = decode(input)?;
         let mut cells = vec![[0; 2]; width as usize * height as usize];
-        for (cell, pixel) in cells.iter_mut().zip(bytes.chunks_exact(samples)) {
-            let alpha = pixel[samples - 1];
+        for (cell, &[red, green, blue, alpha]) in cells.iter_mut().zip(bytes.as_chunks().0) {
             if alpha > 0 {
-                let [red, green, blue] =
-                    [0, 1, 2].map(|channel| pixel[if samples == 4 { channel } else { 0 }]);
-                *cell =
-                    matcher.cell(Rgb(red, green, blue), alpha).map_err(|error| Error::file(path, error))?;
+                *cell = matcher.cell(Rgb(red, green, blue), alpha)?;
             }
         }
-        let note = matcher.note(cells.len()).map(|note| format!("{}: {note}", path.display()));
+        let note = matcher.note(cells.len());
         let names = matcher.palette.iter().map(|material| material.name().to_owned()).collect();
-        let details = read_details(path, &bytes)
-            .filter(|it| it.is_valid(cells.len()) && it.names.iter().all(|name| materials.id(name).is_ok()));
-        Ok((
-            Raster {
-                width,
-                height,
-                names,
-                cells,
-                bodies: Default::default(),
-                details: details.unwrap_or_default(),
-            }
-            .finish(),
-            note,
-        ))
+        let is_known = |name: &String| matcher.materials.id(name).is_ok();
+        let details = read_details(input, &bytes)
+            .filter(|it| it.is_valid(cells.len()) && it.names.iter().all(is_known));
+        let raster = Raster {
+            width,
+            height,
+            names,
+            cells,
+            bodies: Default::default(),
+            details: details.unwrap_or_default(),
+            colours: None,
+        };
+        Ok((raster.finish(), note))
     }
 
     /// Writes a material map: each material's key, with a liquid's fill as alpha, and air transparent.
-    /// The rest of what is in the cells goes into a text chunk, and bodies are left out.
+    /// The rest of what is in the cells goes into a text chunk, but bodies and the colours of cells are left out.
     pub fn write_png(&self, path: impl AsRef<Path>, materials: &Materials) -> Result<()> {
         let palette = self.0.palette(materials)?;
         let pixel = |&[index, fill]: &[u8; 2]| {
@@ -210,6 +238,6 @@ impl Stamp {
             writer.finish()?;
             file.flush()
         };
-        write().map_err(|error: std::io::Error| Error::file(path.as_ref(), error))
+        write().map_err(|error: std::io::Error| Error::of_file(path.as_ref(), error))
     }
 }

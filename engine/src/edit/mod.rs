@@ -1,210 +1,48 @@
 //! Every change that can be made to a world from outside, as a value that can be scheduled and recorded.
 
+mod action;
 pub(crate) mod assembly;
 mod body;
+mod cells;
 pub(crate) mod details;
 mod hash;
+mod image;
 mod machines;
 #[cfg(feature = "image")]
 mod map;
 pub(crate) mod script;
+#[cfg(feature = "serde")]
+mod sending;
 pub(crate) mod shape;
 pub(crate) mod stamp;
 pub(crate) mod text;
+pub(crate) mod writing;
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::ops::RangeInclusive;
 
+pub(crate) use action::{Action, MARGINS, MAX_MARGIN, Paint, VIEW, check_box};
+pub use image::Image;
 use shape::Shape;
 pub use stamp::Stamp;
 
 use crate::{
     base::{
         chance::Odds,
-        error::{Error, Result},
+        error::Error,
         fields::Place,
         geometry::{CellPos, CellRect},
     },
+    grid::trim::Trim,
     materials::{
         MaterialId, Materials,
-        tables::{BLAST_STRENGTHS, CELSIUS, Id},
+        tables::{BLAST_STRENGTHS, CELSIUS, nearest_heat},
     },
-    sim::{
-        MAX_BLAST_RADIUS,
-        bodies::Change,
-        event::BodyId,
-        machines::Trim,
-        tuning::{CELL, LARGEST_BODY, blast::BLAST_CELSIUS},
-    },
+    sim::tuning::{blast::BLAST_CELSIUS, in_units},
 };
 
-/// The size of the view, unless it is given.
-pub(crate) const VIEW: (u32, u32) = (1920, 1080);
-
-/// A material in an edit. Files give names, since the material may be added by an earlier edit.
-#[derive(Clone, Debug)]
-pub(crate) enum Paint {
-    Handle(MaterialId),
-    Name(Arc<str>),
-}
-
-impl Paint {
-    /// `None` for a handle that `materials` does not know.
-    pub fn name<'a>(&'a self, materials: &'a Materials) -> Option<&'a str> {
-        match self {
-            Self::Handle(id) => materials.get(*id).ok().map(|material| material.name()),
-            Self::Name(name) => Some(&**name).filter(|name| !name.is_empty()),
-        }
-    }
-
-    pub fn rank(&self, materials: &Materials) -> Result<Id> {
-        match self {
-            Self::Handle(id) => materials.rank(*id),
-            Self::Name(name) => materials.rank(materials.id(name)?),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Action {
-    Paint {
-        shape: Shape,
-        paint: Paint,
-        chance: Odds,
-        replacing: Option<Paint>,
-        open_only: bool,
-        loose: bool,
-        trim: Trim,
-    },
-    Fill {
-        at: CellPos,
-        paint: Paint,
-        trim: Trim,
-    },
-    Paste {
-        at: CellPos,
-        stamp: Stamp,
-        loose: bool,
-        trim: Trim,
-    },
-    Spark(CellPos),
-    Press(CellPos),
-    Adjust {
-        at: CellPos,
-        trim: Trim,
-    },
-    Clear(CellRect),
-    Heat {
-        at: CellPos,
-        radius: u32,
-        degrees: f64,
-    },
-    Blast {
-        at: CellPos,
-        radius: u32,
-        strength: f64,
-        celsius: f64,
-    },
-    Wind {
-        at: CellPos,
-        radius: u32,
-        velocity: [i32; 2],
-    },
-    Impulse {
-        at: CellPos,
-        radius: u32,
-        velocity: [i32; 2],
-    },
-    Loosen(CellPos),
-    Hinge {
-        at: CellPos,
-        to: Option<CellPos>,
-        motor: Option<f64>,
-    },
-    Body {
-        id: BodyId,
-        change: Change,
-    },
-    Look(CellRect),
-    Materials(Vec<(String, String)>),
-    Climate(crate::sim::climate::Climate),
-    Note(Arc<str>),
-    Mark,
-    Undo,
-    Redo,
-}
-
-impl Action {
-    /// Refuses what is past a limit in a world with these bounds, whatever is in it.
-    pub fn check(&self, world: CellRect) -> Result<()> {
-        let fits = |rect: CellRect| {
-            rect.intersection(world).is_none_or(|it| it.width().max(it.height()) <= LARGEST_BODY)
-        };
-        let too_large =
-            || Err(Error::Invalid(format!("what is loose is limited to {LARGEST_BODY} cells a side")));
-        match *self {
-            Self::Paint { shape, loose: true, .. } if shape.check(world).is_ok() && !fits(shape.bounds()) => {
-                too_large()
-            }
-            Self::Paste { at, ref stamp, loose: true, .. }
-                if !fits(CellRect::new(at, stamp.width(), stamp.height())) =>
-            {
-                too_large()
-            }
-            Self::Paint { shape, .. } => shape.check_edit(world),
-            Self::Clear(rect) => Shape::Rect(rect).check_edit(world),
-            Self::Heat { at, radius, .. } => Shape::disc(at, radius).check_edit(world),
-            Self::Blast { radius, .. } | Self::Wind { radius, .. } | Self::Impulse { radius, .. }
-                if radius > MAX_BLAST_RADIUS =>
-            {
-                Err(Error::Invalid(format!("a radius of {radius} is past the limit of {MAX_BLAST_RADIUS}")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    pub fn trim(&self) -> Trim {
-        match *self {
-            Self::Paint { trim, .. }
-            | Self::Fill { trim, .. }
-            | Self::Paste { trim, .. }
-            | Self::Adjust { trim, .. } => trim,
-            _ => Trim::default(),
-        }
-    }
-
-    /// Whether each of its materials has a name, so that it can be written down.
-    pub fn has_names(&self, materials: &Materials) -> bool {
-        let has_name = |paint: &Paint| paint.name(materials).is_some();
-        match self {
-            Self::Paint { paint, replacing, .. } => has_name(paint) && replacing.iter().all(has_name),
-            Self::Fill { paint, .. } => has_name(paint),
-            _ => true,
-        }
-    }
-
-    /// Actions that together do the same. There are several for a rectangle that is too long but not too large.
-    pub fn pieces(self, world: CellRect) -> Vec<Self> {
-        match self {
-            Self::Clear(rect) => shape::tiles(rect, world).into_iter().map(Self::Clear).collect(),
-            Self::Paint { shape: Shape::Rect(rect), paint, chance, replacing, open_only, loose, trim } => {
-                let piece = |tile| Self::Paint {
-                    shape: Shape::Rect(tile),
-                    paint: paint.clone(),
-                    chance,
-                    replacing: replacing.clone(),
-                    open_only,
-                    loose,
-                    trim,
-                };
-                shape::tiles(rect, world).into_iter().map(piece).collect()
-            }
-            other => vec![other],
-        }
-    }
-}
-
 /// A change to a world, for [`World::apply`](crate::World::apply) or
-/// [`World::schedule`](crate::World::schedule).
+/// [`World::schedule`](crate::World::schedule). With the Cargo feature `serde` it can be sent, as the text that
+/// it has in a scene file.
 ///
 /// ```
 /// use grainfall::{CellRect, Edit, Options, World};
@@ -223,14 +61,16 @@ pub struct Edit {
     pub(crate) place: Option<Place>,
 }
 
+impl PartialEq for Edit {
+    fn eq(&self, other: &Self) -> bool {
+        self.action == other.action
+    }
+}
+
 impl From<Action> for Edit {
     fn from(action: Action) -> Self {
         Self { action, place: None }
     }
-}
-
-fn in_units((x, y): (f32, f32)) -> [i32; 2] {
-    [x, y].map(|speed| (speed.clamp(-24.0, 24.0) * CELL as f32) as i32)
 }
 
 /// The start of the range, for what is not a number.
@@ -242,7 +82,7 @@ impl Edit {
     /// The error, with the line of the scene that asked for this edit.
     pub(crate) fn blame(&self, error: Error) -> Error {
         match &self.place {
-            Some(place) => place.error(error),
+            Some(place) => place.blame(error),
             None => error,
         }
     }
@@ -254,6 +94,7 @@ impl Edit {
             chance: Odds::ALWAYS,
             replacing: None,
             open_only: false,
+            digging: None,
             loose: false,
             trim: Trim::default(),
         }
@@ -374,14 +215,16 @@ impl Edit {
         self
     }
 
-    /// Makes a blast this hot, in °C, and not 1,000. Under 400 it has no flame or flash and sets off no explosive, and
-    /// at 20 or less it warms nothing.
+    /// Makes what a shape, a fill, a paste, a launch or an [`adjust`](Self::adjust) leaves this hot, in °C.
+    ///
+    /// A blast has 1,000 unless it is given this. Under 400 it has no flame or flash and sets off no explosive, and at 20
+    /// or less it warms nothing.
     #[must_use]
     pub fn temperature(mut self, degrees: f32) -> Self {
         if let Action::Blast { celsius, .. } = &mut self.action {
             *celsius = nearest(degrees, CELSIUS);
         }
-        self
+        self.trimmed(|trim| trim.heat = Some(nearest_heat(degrees)))
     }
 
     /// Turns kinds of weather on and off.
@@ -415,9 +258,28 @@ impl Edit {
         Action::Look(rect).into()
     }
 
+    /// Sets the areas that an endless world simulates besides its view, such as other players' screens.
+    ///
+    /// There may be 64. Each gets a [margin](Self::margins), and only its middle 4096×2304 cells count.
+    pub fn regions(regions: &[CellRect]) -> Self {
+        Action::Regions(regions.to_vec()).into()
+    }
+
+    /// Sets how many cells are simulated beyond each side of the view and of each region, up to 1,024. At first both are
+    /// 256. With 0, a small region takes at most four chunks.
+    pub fn margins(view: u32, regions: u32) -> Self {
+        Action::Margins([view, regions].map(|cells| cells.min(MAX_MARGIN))).into()
+    }
+
+    /// [`World::wake_all`](crate::World::wake_all) as an edit.
+    pub fn wake_all() -> Self {
+        Action::Wake.into()
+    }
+
     /// Takes over the custom definitions in `materials`. Cells keep their materials by name.
     pub fn materials(materials: &Materials) -> Self {
-        Action::Materials(materials.custom()).into()
+        let tidy = |(file, text): (String, String)| (file.trim().into(), text.trim().into());
+        Action::Materials(materials.custom().into_iter().map(tidy).collect()).into()
     }
 
     /// Starts a step of undo. A world that is never marked keeps no history.

@@ -85,7 +85,7 @@ impl<'a> Script<'a> {
                 reader.read(table, Some(Context { materials: &before, images }))?.action
             {
                 changes
-                    .insert(moment, before.with_custom(&custom).map_err(|error| table.place.error(error))?);
+                    .insert(moment, before.with_custom(&custom).map_err(|error| table.place.blame(error))?);
             }
         }
         let mut timeline = Timeline::new();
@@ -102,7 +102,6 @@ impl<'a> Script<'a> {
 }
 
 /// The edits that come after `tick` in text that [`write`] wrote. Whether each can be made is left to its tick.
-#[cfg(feature = "storage")]
 pub(crate) fn read_stored(text: &str, tick: u64) -> Result<Timeline> {
     let mut reader = Reader::default();
     let mut timeline = Timeline::new();
@@ -138,9 +137,10 @@ pub(crate) fn hash(timeline: &Timeline, digest: &mut Digest, materials: &Materia
     });
 }
 
-#[cfg(feature = "storage")]
 pub(crate) fn write(timeline: &Timeline, materials: &Materials) -> String {
     let mut all = String::new();
-    foresee(timeline, materials, |tick, edit, materials| super::text::write(&mut all, tick, edit, materials));
+    foresee(timeline, materials, |tick, edit, materials| {
+        super::writing::write(&mut all, tick, edit, materials)
+    });
     all
 }

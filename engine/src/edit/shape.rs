@@ -9,7 +9,7 @@ use crate::base::{
 pub(crate) const MAX_RADIUS: u32 = 4096;
 const MAX_LENGTH: u32 = 1_000_000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
     Rect(CellRect),
     Line {
@@ -61,7 +61,7 @@ impl Shape {
         match self {
             Self::Rect(rect) | Self::Frame { rect, .. } | Self::Ellipse { rect, .. } => rect,
             Self::Line { from, to, radius } | Self::Band { from, to, radius } => {
-                CellRect::between(from, to).grown(radius as i32)
+                CellRect::between(from, to).grown(radius.min(i32::MAX as u32) as i32)
             }
         }
     }

@@ -4,26 +4,25 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{assembly::Assembly, details::Details};
+use super::{Image, assembly::Assembly, details::Details, image::check_size};
 use crate::{
     base::{
         error::{Error, Result},
-        geometry::{CellPos, CellRect, MAX_SIDE},
+        geometry::{CellPos, CellRect},
     },
-    materials::{Facing, Material, Materials, tables::Id},
+    grid::grain::FULL,
+    materials::{Facing, Material, MaterialId, Materials, Rgb, tables::Id},
 };
-
-const MAX_CELLS: u64 = 8192 * 8192;
 
 /// A copy of part of a world, or a material map. It keeps all of each cell but its speed, with materials
 /// by name, and bodies and hinges. It has at most 8192×8192 cells, and 16,384 on a side.
 ///
 /// Get one from [`World::copy`](crate::World::copy), and place it with [`Edit::paste`](crate::Edit::paste).
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Stamp(pub(crate) Arc<Raster>);
 
 /// The cells of a stamp. Recordings store it with postcard: the order of fields is the format.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Raster {
     pub width: u32,
     pub height: u32,
@@ -35,23 +34,26 @@ pub(crate) struct Raster {
     pub bodies: Assembly,
     #[serde(skip)]
     pub details: Details,
+    /// Of the same size, if any cell has a colour of its own.
+    #[serde(skip)]
+    pub colours: Option<Image>,
 }
 
 impl Raster {
-    pub fn check_size(width: u32, height: u32) -> Result<()> {
-        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_CELLS {
-            let limit = format!("8192×8192 cells in all, and {MAX_SIDE} on a side");
-            return Err(Error::Invalid(format!("{width}×{height} is past the limit of {limit}")));
-        }
-        Ok(())
-    }
-
     /// All air. Indices are the ranks of `materials`.
     pub fn new(width: u32, height: u32, materials: &Materials) -> Result<Self> {
-        Self::check_size(width, height)?;
+        check_size(width, height)?;
         let names = (0..materials.iter().len()).map(|id| materials.name_of(id as Id).to_owned()).collect();
         let cells = vec![[materials.tables().air, 0]; width as usize * height as usize];
-        Ok(Self { width, height, names, cells, bodies: Assembly::default(), details: Details::default() })
+        Ok(Self {
+            width,
+            height,
+            names,
+            cells,
+            bodies: Assembly::default(),
+            details: Details::default(),
+            colours: None,
+        })
     }
 
     /// Keeps only the names in use, in alphabetical order, so that equal stamps are equal bytes.
@@ -67,8 +69,15 @@ impl Raster {
         Stamp(Arc::new(self))
     }
 
+    /// `colours` are those of the cells that have any, by index.
+    pub fn set_colours(&mut self, colours: Vec<(usize, Rgb)>) {
+        let mut all = vec![None; if colours.is_empty() { 0 } else { self.cells.len() }];
+        colours.into_iter().for_each(|(index, colour)| all[index] = Some(colour));
+        self.colours = (!all.is_empty()).then(|| Image::of_colours(self.width, all.into_iter()));
+    }
+
     pub fn is_valid(&self) -> bool {
-        Self::check_size(self.width, self.height).is_ok()
+        check_size(self.width, self.height).is_ok()
             && !self.cells.is_empty()
             && self.cells.len() == self.width as usize * self.height as usize
             && self.cells.iter().all(|cell| usize::from(cell[0]) < self.names.len())
@@ -84,6 +93,49 @@ impl Raster {
 }
 
 impl Stamp {
+    /// With a full cell of what `material` gives for each column and row.
+    ///
+    /// ```
+    /// use grainfall::{MaterialId, Materials, Stamp};
+    ///
+    /// let materials = Materials::default();
+    /// let wood = materials.id("wood")?;
+    /// let ramp = Stamp::from_fn(8, 8, &materials, |x, y| if y >= x { wood } else { MaterialId::AIR })?;
+    /// assert_eq!((ramp.name_at(0, 7), ramp.name_at(7, 0)), (Some("wood"), None));
+    /// # Ok::<(), grainfall::Error>(())
+    /// ```
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        materials: &Materials,
+        mut material: impl FnMut(u32, u32) -> MaterialId,
+    ) -> Result<Self> {
+        let (mut raster, mut palette) = (Raster::new(width.max(1), height.max(1), materials)?, Vec::new());
+        raster.names.clear();
+        for (index, cell) in (0..).zip(&mut raster.cells) {
+            let id = material(index % raster.width, index / raster.width);
+            let place = palette.iter().position(|&known| known == id).unwrap_or(palette.len());
+            if place == palette.len() {
+                raster.names.push(materials.get(id)?.name().into());
+                palette.push(id);
+            }
+            let place = u8::try_from(place)
+                .map_err(|_| Error::Invalid("the stamp has more materials than a world can hold".into()))?;
+            *cell = [place, if id == MaterialId::AIR { 0 } else { FULL }];
+        }
+        Ok(raster.finish())
+    }
+
+    /// With the colours of `image` for its solids and powders. The image repeats, if it is smaller.
+    #[must_use]
+    pub fn coloured(&self, image: &Image) -> Self {
+        let pixel = |index: u32| {
+            image.get(index % self.width() % image.width(), index / self.width() % image.height())
+        };
+        let colours = Image::of_colours(self.width(), (0..self.0.cells.len() as u32).map(pixel));
+        Self(Arc::new(Raster { colours: Some(colours), ..Raster::clone(&self.0) }))
+    }
+
     /// Width in cells.
     pub fn width(&self) -> u32 {
         self.0.width
@@ -146,14 +198,26 @@ impl Stamp {
             let pos = to(CellPos::new((index % self.width()) as i32, (index / self.width()) as i32));
             pos.y as u32 * width + pos.x as u32
         };
-        Self(Arc::new(Raster {
+        let own = |image: &Image, index: u32| {
+            Some((moved(index) as usize, image.get(index % self.width(), index / self.width())?))
+        };
+        let colours = self
+            .0
+            .colours
+            .iter()
+            .flat_map(|image| (0..cells.len() as u32).filter_map(move |index| own(image, index)))
+            .collect();
+        let mut raster = Raster {
+            colours: None,
             details: self.0.details.rearranged(moved, turn),
             width,
             height,
             names: self.0.names.clone(),
             cells,
             bodies: self.0.bodies.rearranged(to),
-        }))
+        };
+        raster.set_colours(colours);
+        Self(Arc::new(raster))
     }
 }
 

@@ -1,14 +1,13 @@
-//! Edits as the `[[edit]]` tables of a scene file. Recordings and world files use the same form.
+//! Reads edits from the `[[edit]]` tables of a scene file. Recordings and world files use the same form.
 
-use std::{cell::Cell, fmt::Write, ops::RangeInclusive, sync::Arc};
+use std::{ops::RangeInclusive, sync::Arc};
 
 use ahash::AHashSet;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::DeserializeOwned;
-use toml::Value;
 
 use super::{
-    Action, Edit, Paint, Stamp, VIEW,
+    Action, Edit, Image, MARGINS, MAX_MARGIN, Paint, Stamp, VIEW,
     assembly::Assembly,
     body::{FASTEST_MOTOR, LARGEST},
     details::Details,
@@ -23,16 +22,16 @@ use crate::{
         geometry::{CellPos, CellRect, MAX_SIDE, WORLD_LIMIT},
         seal,
     },
+    grid::trim::Trim,
     materials::{
-        Dial, Facing, Materials,
-        tables::{BLAST_STRENGTHS, CELSIUS},
+        Dial, Facing, MaterialId, Materials,
+        tables::{BLAST_STRENGTHS, CELSIUS, heat_of},
     },
     sim::{
         MAX_BLAST_RADIUS,
         bodies::{Change, Vector},
         climate::Climate,
         event::BodyId,
-        machines::Trim,
         tuning::{CELL, blast::BLAST_CELSIUS},
     },
 };
@@ -41,51 +40,29 @@ use crate::{
 /// world's edge.
 const COMMON: &[&str] = &["tool", "tick", "outside"];
 
-/// Each tool, with the fields that it takes besides the common ones.
-const TOOLS: [(&str, &[&str]); 29] = [
-    (
-        "rect",
-        &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow", "facing", "setting"],
-    ),
-    (
-        "ellipse",
-        &["from", "to", "material", "chance", "replace", "open_only", "loose", "hollow", "facing", "setting"],
-    ),
-    (
-        "circle",
-        &[
-            "at",
-            "radius",
-            "material",
-            "chance",
-            "replace",
-            "open_only",
-            "loose",
-            "hollow",
-            "square",
-            "facing",
-            "setting",
-        ],
-    ),
-    (
-        "line",
-        &[
-            "from",
-            "to",
-            "radius",
-            "material",
-            "chance",
-            "replace",
-            "open_only",
-            "loose",
-            "square",
-            "facing",
-            "setting",
-        ],
-    ),
-    ("fill", &["at", "material", "facing", "setting"]),
-    ("image", &["at", "file", "loose", "facing", "setting"]),
-    ("paste", &["at", "cells", "loose", "bodies", "details", "facing", "setting"]),
+/// What the tools that paint a shape take, and with it all that place or adjust cells.
+const SHAPES: [&str; 4] = ["rect", "ellipse", "circle", "line"];
+const PAINT: &[&str] = &["material", "chance", "replace", "open_only", "digging", "loose"];
+const PLACING: [&str; 5] = ["fill", "image", "paste", "launch", "adjust"];
+const TRIM: &[&str] = &["facing", "setting", "amount", "heat", "colour"];
+
+/// Each tool, with the fields that it takes besides those.
+const TOOLS: [(&str, &[&str]); 37] = [
+    ("rect", &["from", "to", "hollow"]),
+    ("ellipse", &["from", "to", "hollow"]),
+    ("circle", &["at", "radius", "hollow", "square"]),
+    ("line", &["from", "to", "radius", "square"]),
+    ("fill", &["at", "material"]),
+    ("image", &["at", "file", "loose"]),
+    ("paste", &["at", "cells", "loose", "bodies", "details", "pixels"]),
+    ("set", &["at", "material"]),
+    ("swap", &["at", "to"]),
+    ("launch", &["at", "material", "velocity"]),
+    ("recolour", &["at", "pixels"]),
+    ("push_aside", &["from", "to"]),
+    ("regions", &["corners"]),
+    ("margins", &["view", "regions"]),
+    ("wake", &[]),
     ("clear", &["from", "to"]),
     ("heat", &["at", "radius", "degrees"]),
     ("blast", &["at", "radius", "strength", "heat"]),
@@ -93,7 +70,7 @@ const TOOLS: [(&str, &[&str]); 29] = [
     ("impulse", &["at", "radius", "velocity"]),
     ("spark", &["at"]),
     ("press", &["at"]),
-    ("adjust", &["at", "facing", "setting"]),
+    ("adjust", &["at"]),
     ("loosen", &["at"]),
     ("hinge", &["at", "to", "motor"]),
     ("pose", &["body", "at", "angle"]),
@@ -110,7 +87,7 @@ const TOOLS: [(&str, &[&str]); 29] = [
     ("redo", &[]),
 ];
 
-const POSITIONS: RangeInclusive<i32> = -WORLD_LIMIT..=WORLD_LIMIT;
+pub(super) const POSITIONS: RangeInclusive<i32> = -WORLD_LIMIT..=WORLD_LIMIT;
 
 /// Loads the map that a `file` field names.
 pub(crate) type Images<'a> = &'a mut dyn FnMut(&Field, &Materials) -> Result<Stamp>;
@@ -136,9 +113,12 @@ impl Reader {
     }
 
     fn paint(&mut self, field: &Field, materials: Option<&Materials>) -> Result<Paint> {
+        if materials.is_none() && field.value.is_integer() {
+            return Ok(Paint::Handle(MaterialId(field.whole(0..=u32::MAX.into())? as u32)));
+        }
         let mut name = field.text()?;
         if let Some(materials) = materials {
-            name = materials[materials.id(name).map_err(|error| field.place.error(error))?].name();
+            name = materials[materials.id(name).map_err(|error| field.place.blame(error))?].name();
         }
         let shared = self.names.get(name).cloned().unwrap_or_else(|| name.into());
         self.names.insert(shared.clone());
@@ -148,10 +128,21 @@ impl Reader {
     fn action(&mut self, fields: &Fields, scene: Option<Context>) -> Result<Action> {
         let materials = scene.as_ref().map(|scene| scene.materials);
         if fields.get("tool").is_none() {
-            fields.allow(&[COMMON, &TOOLS.iter().flat_map(|tool| tool.1).copied().collect::<Vec<_>>()])?;
+            fields.allow(&[
+                COMMON,
+                PAINT,
+                TRIM,
+                &TOOLS.iter().flat_map(|tool| tool.1).copied().collect::<Vec<_>>(),
+            ])?;
         }
         let (tool, allowed) = fields.require("tool")?.choice(&TOOLS.map(|tool| (tool.0, tool)))?;
-        fields.allow(&[COMMON, allowed])?;
+        let (paints, places) = (SHAPES.contains(&tool), PLACING.contains(&tool));
+        fields.allow(&[
+            COMMON,
+            allowed,
+            if paints { PAINT } else { &[] },
+            if paints || places { TRIM } else { &[] },
+        ])?;
         let positions = if fields.flag("outside", false)? { i32::MIN..=i32::MAX } else { POSITIONS };
         let pos = |key| fields.require(key)?.pair(positions.clone()).map(CellPos::from);
         let radius = |limit: u32| {
@@ -159,8 +150,7 @@ impl Reader {
             fields.require("radius")?.whole(0..=limit.into()).map(|radius| radius as u32)
         };
         let loose = fields.flag("loose", false)?;
-        let facing = fields.get("facing").map(|field| field.choice(&Facing::NAMES)).transpose()?;
-        let trim = Trim { facing, number: fields.whole("setting", 0..=Dial::MAX.into())?.map(|it| it as u8) };
+        let trim = trim(fields)?;
         let mut named = |field: &Field| self.paint(field, materials);
         let mut paint = |shape: Shape| {
             let shape = match (fields.whole("hollow", 1..=MAX_SIDE.into())?, fields.flag("square", false)?) {
@@ -172,6 +162,7 @@ impl Reader {
             Ok(Action::Paint {
                 shape,
                 open_only: fields.flag("open_only", false)?,
+                digging: fields.number("digging", 0.0..=1.0)?.map(|it| it as f32),
                 paint: named(fields.require("material")?)?,
                 chance: Odds::new(fields.number("chance", 0.0..=1.0)?.unwrap_or(1.0)),
                 replacing: fields.get("replace").map(&mut named).transpose()?,
@@ -196,6 +187,32 @@ impl Reader {
                 Action::Paste { at: pos("at")?, stamp: images(file, materials)?, loose, trim }
             }
             "paste" => Action::Paste { at: pos("at")?, stamp: unpack(fields)?, loose, trim },
+            "set" => Action::Set { at: pos("at")?, paint: named(fields.require("material")?)? },
+            "swap" => Action::Swap([pos("at")?, pos("to")?]),
+            "launch" => Action::Launch {
+                at: pos("at")?,
+                paint: named(fields.require("material")?)?,
+                velocity: velocity(fields)?,
+                trim,
+            },
+            "recolour" => Action::Colour { at: pos("at")?, image: image(fields.require("pixels")?)? },
+            "push_aside" => Action::PushAside(CellRect::between(pos("from")?, pos("to")?)),
+            "regions" => {
+                let field = fields.require("corners")?;
+                let corners = field
+                    .value
+                    .clone()
+                    .try_into::<Vec<[(i32, i32); 2]>>()
+                    .map_err(|_| field.expected("a list of pairs of positions"))?;
+                Action::Regions(corners.into_iter().map(|[from, to]| CellRect::between(from, to)).collect())
+            }
+            "margins" => {
+                let margin = |key, usual| {
+                    fields.whole(key, 0..=MAX_MARGIN.into()).map(|it| it.map_or(usual, |it| it as u32))
+                };
+                Action::Margins([margin("view", MARGINS[0])?, margin("regions", MARGINS[1])?])
+            }
+            "wake" => Action::Wake,
             "spark" => Action::Spark(pos("at")?),
             "press" => Action::Press(pos("at")?),
             "adjust" => Action::Adjust { at: pos("at")?, trim },
@@ -259,6 +276,22 @@ impl Reader {
     }
 }
 
+fn trim(fields: &Fields) -> Result<Trim> {
+    let colour = |field: &Field| field.text()?.parse().map_err(|error| field.place.blame(error));
+    Ok(Trim {
+        facing: fields.get("facing").map(|field| field.choice(&Facing::NAMES)).transpose()?,
+        number: fields.whole("setting", 0..=Dial::MAX.into())?.map(|it| it as u8),
+        fill: fields.whole("amount", 0..=255)?.map(|it| it as u8),
+        heat: fields.number("heat", CELSIUS)?.map(heat_of),
+        colour: fields.get("colour").map(colour).transpose()?,
+    })
+}
+
+fn image(field: &Field) -> Result<Image> {
+    let (width, height, rgba): (u32, u32, Vec<u8>) = unseal(field, |_| true)?;
+    Image::new(width, height, &rgba).map_err(|error| field.place.blame(error))
+}
+
 fn velocity(fields: &Fields) -> Result<[i32; 2]> {
     Ok(fields.require("velocity")?.numbers(-24.0..=24.0)?.map(|speed| (speed * f64::from(CELL)) as i32))
 }
@@ -275,19 +308,6 @@ fn change(tool: &str, fields: &Fields) -> Result<Change> {
     })
 }
 
-fn change_fields(change: Change) -> (&'static str, Vec<(&'static str, Value)>) {
-    let pair = |it: Vector| Value::from(vec![it.x, it.y]);
-    match change {
-        Change::Pose { centre, angle } => ("pose", vec![("at", pair(centre)), ("angle", angle.into())]),
-        Change::Velocity { velocity, spin } => {
-            ("velocity", vec![("velocity", pair(velocity)), ("spin", spin.into())])
-        }
-        Change::Push { impulse, at } => ("force", vec![("force", pair(impulse)), ("at", pair(at))]),
-        Change::Drag { grip, to } => ("drag", vec![("grip", pair(grip)), ("to", pair(to))]),
-        Change::Kinematic(on) => ("kinematic", vec![("on", on.into())]),
-    }
-}
-
 fn unseal<T: DeserializeOwned>(field: &Field, is_valid: impl Fn(&T) -> bool) -> Result<T> {
     let value = BASE64_STANDARD.decode(field.text()?).ok().and_then(|bytes| seal::open_value(&bytes));
     value.filter(is_valid).ok_or_else(|| field.place.error(format!("`{}` is damaged", field.key)))
@@ -301,116 +321,13 @@ fn unpack(fields: &Fields) -> Result<Stamp> {
     if let Some(field) = fields.get("details") {
         raster.details = unseal(field, |it: &Details| it.is_valid(raster.cells.len()))?;
     }
-    Ok(Stamp(Arc::new(raster)))
-}
-
-/// Appends the table for one edit, which reads back as exactly that edit.
-pub(crate) fn write(text: &mut String, tick: u64, edit: &Edit, materials: &Materials) {
-    let is_outside = Cell::new(false);
-    let pos = |pos: CellPos| {
-        is_outside.set(is_outside.get() || !POSITIONS.contains(&pos.x) || !POSITIONS.contains(&pos.y));
-        Value::from(vec![pos.x, pos.y])
-    };
-    let name = |paint: &Paint| Value::from(paint.name(materials).unwrap_or_default());
-    let corners = |rect: &CellRect| vec![("from", pos(rect.min())), ("to", pos(rect.max()))];
-    let disc = |at: &CellPos, radius: &u32| vec![("at", pos(*at)), ("radius", Value::from(*radius))];
-    let line = |from: &CellPos, to: &CellPos, radius: &u32| {
-        vec![("from", pos(*from)), ("to", pos(*to)), ("radius", Value::from(*radius))]
-    };
-    let speeds = |it: &[i32; 2]| Value::from(it.map(|speed| f64::from(speed) / f64::from(CELL)).to_vec());
-    let with = |mut fields: Vec<_>, key, value| {
-        fields.push((key, value));
-        fields
-    };
-    let (tool, mut fields) = match &edit.action {
-        Action::Paint { shape, paint, chance, replacing, open_only, loose, .. } => {
-            let (tool, mut fields) = match shape {
-                Shape::Rect(rect) => ("rect", corners(rect)),
-                Shape::Line { from, to, radius } if from == to => ("circle", disc(from, radius)),
-                Shape::Line { from, to, radius } => ("line", line(from, to, radius)),
-                Shape::Band { from, to, radius } => {
-                    ("line", with(line(from, to, radius), "square", true.into()))
-                }
-                Shape::Frame { rect, wall } => ("rect", with(corners(rect), "hollow", (*wall).into())),
-                Shape::Ellipse { rect, wall: Some(wall) } => {
-                    ("ellipse", with(corners(rect), "hollow", (*wall).into()))
-                }
-                Shape::Ellipse { rect, wall: None } => ("ellipse", corners(rect)),
-            };
-            fields.push(("material", name(paint)));
-            fields
-                .extend((*chance < Odds::ALWAYS).then(|| ("chance", (f64::from(chance.0) / 65536.0).into())));
-            fields.extend(replacing.iter().map(|paint| ("replace", name(paint))));
-            fields.extend(open_only.then(|| ("open_only", true.into())));
-            fields.extend(loose.then(|| ("loose", true.into())));
-            (tool, fields)
-        }
-        Action::Spark(at) => ("spark", vec![("at", pos(*at))]),
-        Action::Press(at) => ("press", vec![("at", pos(*at))]),
-        Action::Adjust { at, .. } => ("adjust", vec![("at", pos(*at))]),
-        Action::Fill { at, paint, .. } => ("fill", vec![("at", pos(*at)), ("material", name(paint))]),
-        Action::Paste { at, stamp, loose, .. } => {
-            let (bodies, text) =
-                (&stamp.0.bodies, |bytes| Value::from(BASE64_STANDARD.encode::<Vec<u8>>(bytes)));
-            let mut fields = vec![("at", pos(*at)), ("cells", text(seal::value(&*stamp.0)))];
-            fields.extend((!bodies.is_empty()).then(|| ("bodies", text(seal::value(bodies)))));
-            fields.extend(
-                (!stamp.0.details.cells.is_empty()).then(|| ("details", text(seal::value(&stamp.0.details)))),
-            );
-            fields.extend(loose.then(|| ("loose", true.into())));
-            ("paste", fields)
-        }
-        Action::Loosen(at) => ("loosen", vec![("at", pos(*at))]),
-        Action::Hinge { at, to, motor } => {
-            let fields =
-                [Some(("at", pos(*at))), to.map(|to| ("to", pos(to))), motor.map(|it| ("motor", it.into()))];
-            ("hinge", fields.into_iter().flatten().collect())
-        }
-        Action::Body { id, change } => {
-            let (tool, fields) = change_fields(*change);
-            (tool, with(fields, "body", (id.0 as i64).into()))
-        }
-        Action::Clear(rect) => ("clear", corners(rect)),
-        Action::Heat { at, radius, degrees } => {
-            ("heat", with(disc(at, radius), "degrees", (*degrees).into()))
-        }
-        Action::Blast { at, radius, strength, celsius } => {
-            let mut fields = disc(at, radius);
-            fields.extend((*strength != 1.0).then(|| ("strength", (*strength).into())));
-            fields.extend((*celsius != BLAST_CELSIUS).then(|| ("heat", (*celsius).into())));
-            ("blast", fields)
-        }
-        Action::Impulse { at, radius, velocity } => {
-            ("impulse", with(disc(at, radius), "velocity", speeds(velocity)))
-        }
-        Action::Wind { at, radius, velocity } => {
-            ("wind", with(disc(at, radius), "velocity", speeds(velocity)))
-        }
-        Action::Look(view) => {
-            let size = Some((view.width(), view.height())).filter(|size| *size != VIEW);
-            let size = size.map(|size| ("size", vec![size.0, size.1].into()));
-            ("look", [("at", pos(view.centre()))].into_iter().chain(size).collect())
-        }
-        Action::Materials(custom) => {
-            let (files, texts): (Vec<_>, Vec<_>) =
-                custom.iter().map(|(file, text)| (&**file, text.trim())).unzip();
-            ("materials", vec![("files", files.into()), ("texts", texts.into())])
-        }
-        Action::Climate(climate) => {
-            ("climate", Climate::NAMES.into_iter().zip(climate.flags().map(Value::from)).collect())
-        }
-        Action::Note(text) => ("note", vec![("text", Value::from(&**text))]),
-        Action::Mark => ("mark", Vec::new()),
-        Action::Undo => ("undo", Vec::new()),
-        Action::Redo => ("redo", Vec::new()),
-    };
-    let trim = edit.action.trim();
-    fields.extend(trim.facing.map(|facing| ("facing", Facing::NAMES[facing as usize].0.into())));
-    fields.extend(trim.number.map(|number| ("setting", number.into())));
-    // Writing to a string cannot fail.
-    _ = write!(text, "\n[[edit]]\ntick = {tick}\ntool = \"{tool}\"\n");
-    fields.iter().for_each(|(key, value)| _ = writeln!(text, "{key} = {value}"));
-    if is_outside.get() {
-        text.push_str("outside = true\n");
+    if let Some(field) = fields.get("pixels") {
+        let fits = |it: &Image| (it.width(), it.height()) == (raster.width, raster.height);
+        raster.colours = Some(
+            Some(image(field)?)
+                .filter(fits)
+                .ok_or_else(|| field.place.error("`pixels` has another size than `cells`"))?,
+        );
     }
+    Ok(Stamp(Arc::new(raster)))
 }

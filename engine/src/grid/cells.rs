@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{
     grain::{FULL, Grain},
-    planes::{FILL, FIXED, ID, OPTIONAL, OptionalPlanes, Planes, STATE},
+    planes::{FILL, FIXED, ID, OPTIONAL, Optional, OptionalPlanes, PLANES, Planes, STATE},
     state::State,
 };
 use crate::materials::{
-    MAX_HANDLES, MaterialId,
+    MaterialId,
     tables::{Id, IdSet, Tables, WALL},
 };
 
@@ -34,7 +34,7 @@ impl Cells {
     /// Full, dormant cells. Each `roll(x, y)` gives the shades of sixteen cells from there to the right.
     pub fn at_rest(
         tables: &Tables,
-        ranks: &[Id; MAX_HANDLES],
+        rank: impl Fn(MaterialId) -> Id,
         materials: &[[MaterialId; 64]; 64],
         roll: impl Fn(i32, i32) -> u64,
     ) -> Self {
@@ -43,7 +43,7 @@ impl Cells {
         for (y, row) in Arc::make_mut(&mut cells.planes).0.iter_mut().enumerate() {
             let rolls = [0, 16, 32, 48].map(|x| roll(x, y as i32));
             for (x, material) in materials[y].iter().enumerate() {
-                let id = ranks[usize::from(material.0)];
+                let id = rank(*material);
                 let fill = if id == tables.air { 0 } else { FULL };
                 row[ID][x] = id;
                 row[FILL][x] = fill;
@@ -92,6 +92,11 @@ impl Cells {
             .for_each(|state| *state = State(*state).unmoved().0);
     }
 
+    /// Whether neither has been written to since one was cloned from the other.
+    pub fn shares_all(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.planes, &other.planes) && self.optional.shares_all(&other.optional)
+    }
+
     /// Heap bytes, with shared planes divided among their owners.
     pub fn bytes(&self) -> usize {
         size_of::<Planes<FIXED>>() / Arc::strong_count(&self.planes) + self.optional.bytes()
@@ -111,9 +116,13 @@ impl Editor<'_> {
         let bytes = grain.to_bytes();
         self.planes.0[y].iter_mut().zip(bytes).for_each(|(line, byte)| line[x] = byte);
         self.present.insert(grain.id);
-        for plane in OPTIONAL {
-            if bytes[plane] != self.optional.line(plane, y)[x] {
-                self.optional.plane_mut(plane).0[y][0][x] = bytes[plane];
+        for optional in Optional::ALL {
+            if self.optional.has(optional) || bytes[optional.planes()].iter().any(|&byte| byte != 0) {
+                for plane in optional.planes() {
+                    if bytes[plane] != self.optional.line(plane, y)[x] {
+                        self.optional.plane_mut(plane).0[y][0][x] = bytes[plane];
+                    }
+                }
             }
         }
     }
@@ -121,6 +130,14 @@ impl Editor<'_> {
 
 #[inline(always)]
 fn grain_at(planes: &Planes<FIXED>, optional: &OptionalPlanes, x: usize, y: usize) -> Grain {
-    let byte = |plane: usize| if plane < FIXED { planes.0[y][plane][x] } else { optional.line(plane, y)[x] };
-    Grain::from_bytes(std::array::from_fn(byte))
+    let mut bytes = [0; PLANES];
+    [bytes[ID], bytes[FILL], bytes[STATE]] = planes.0[y].each_ref().map(|line| line[x]);
+    for kind in Optional::ALL {
+        if optional.has(kind) {
+            for plane in kind.planes() {
+                bytes[plane] = optional.line(plane, y)[x];
+            }
+        }
+    }
+    Grain::from_bytes(bytes)
 }

@@ -2,6 +2,7 @@
 
 use super::{planes::PLANES, state::State};
 use crate::materials::{
+    Rgb,
     setting::Setting,
     tables::{AMBIENT, DEGREE, Heat, Id, Tables, WALL, warmer},
 };
@@ -27,6 +28,8 @@ pub(crate) struct Grain {
     pub timer: u8,
     /// Each rule has its own use for it.
     pub memory: u8,
+    /// Red, green and blue of its own, unless all are 0.
+    pub colour: [u8; 3],
 }
 
 impl Grain {
@@ -35,12 +38,14 @@ impl Grain {
     /// With nothing in the optional planes.
     #[inline(always)]
     pub const fn plain(id: Id, fill: u8, state: State) -> Self {
-        Self { id, fill, state, heat: 0, setting: Setting(0), timer: 0, memory: 0 }
+        Self { id, fill, state, heat: 0, setting: Setting(0), timer: 0, memory: 0, colour: [0; 3] }
     }
 
     /// From a byte of each plane.
     #[inline(always)]
-    pub fn from_bytes([id, fill, state, low, high, setting, timer, memory]: [u8; PLANES]) -> Self {
+    pub fn from_bytes(
+        [id, fill, state, low, high, setting, timer, memory, red, green, blue]: [u8; PLANES],
+    ) -> Self {
         Self {
             id,
             fill,
@@ -49,13 +54,27 @@ impl Grain {
             setting: Setting(setting),
             timer,
             memory,
+            colour: [red, green, blue],
         }
     }
 
     #[inline(always)]
     pub fn to_bytes(self) -> [u8; PLANES] {
         let [low, high] = self.heat.to_le_bytes();
-        [self.id, self.fill, self.state.0, low, high, self.setting.0, self.timer, self.memory]
+        let [red, green, blue] = self.colour;
+        [
+            self.id,
+            self.fill,
+            self.state.0,
+            low,
+            high,
+            self.setting.0,
+            self.timer,
+            self.memory,
+            red,
+            green,
+            blue,
+        ]
     }
 
     pub fn air(tables: &Tables) -> Self {
@@ -93,9 +112,28 @@ impl Grain {
 
     /// What a blast or a burst makes of it.
     pub fn broken(self, tables: &Tables, roll: u64) -> Self {
-        tables[self.id]
-            .debris
-            .map_or(self, |id| Self { heat: self.heat, ..self.turned_into(tables, id, roll) })
+        tables[self.id].debris.map_or(self, |id| {
+            Self { heat: self.heat, ..self.turned_into(tables, id, roll) }.coloured(tables, self.own_colour())
+        })
+    }
+
+    pub fn own_colour(self) -> Option<Rgb> {
+        let [red, green, blue] = self.colour;
+        (self.colour != [0; 3]).then_some(Rgb(red, green, blue))
+    }
+
+    pub fn shown_colour(self, tables: &Tables) -> Rgb {
+        self.own_colour()
+            .unwrap_or_else(|| Rgb::from_pixel(tables[self.id].shades[usize::from(self.state.shade())]))
+    }
+
+    /// Only solids and powders take a colour, since fluids mix.
+    pub fn coloured(self, tables: &Tables, colour: Option<Rgb>) -> Self {
+        match colour.filter(|_| (tables.first_powder..WALL).contains(&self.id)) {
+            Some(Rgb(0, 0, 0)) => Self { colour: [0, 0, 1], ..self },
+            Some(Rgb(red, green, blue)) => Self { colour: [red, green, blue], ..self },
+            None => self,
+        }
     }
 
     pub fn amount(self, tables: &Tables) -> u8 {

@@ -1,5 +1,6 @@
 //! The simulated chunks, the links between them and the list of those that are awake.
 
+pub(crate) mod cell;
 pub(crate) mod cells;
 pub(crate) mod dirty;
 pub(crate) mod grain;
@@ -8,6 +9,7 @@ pub(crate) mod neighbourhood;
 pub(crate) mod planes;
 pub(crate) mod present;
 pub(crate) mod state;
+pub(crate) mod trim;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 
@@ -44,6 +46,7 @@ impl SlotId {
 /// A chunk in a list. Lists sort by column, so that a worker keeps the same chunks in every stage.
 pub(crate) type Entry = (ChunkPos, SlotId);
 
+#[derive(Clone)]
 pub(crate) struct Chunk {
     pub cells: Cells,
     /// Goes up with every change, and never repeats between loads. Drawing, saving and undo compare it.

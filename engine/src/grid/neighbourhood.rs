@@ -243,7 +243,8 @@ impl Neighbourhood {
     #[inline(always)]
     pub fn optional_planes(&self) -> impl Iterator<Item = usize> + use<> {
         let in_use = self.in_use;
-        OPTIONAL.filter(move |&plane| in_use[Optional::of(plane) as usize])
+        (if self.has_optional() { OPTIONAL } else { 0..0 })
+            .filter(move |&plane| in_use[Optional::of(plane) as usize])
     }
 
     #[inline(always)]

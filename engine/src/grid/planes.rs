@@ -19,6 +19,9 @@ pub(crate) const SETTING: usize = Optional::Works.planes().start;
 pub(crate) const TIMER: usize = SETTING + 1;
 pub(crate) const MEMORY: usize = SETTING + 2;
 
+/// Red. Green and blue follow.
+pub(crate) const COLOUR: usize = Optional::Colour.planes().start;
+
 /// How many planes every chunk has, and how many there can be.
 pub(crate) const FIXED: usize = 3;
 pub(crate) const PLANES: usize = Optional::ALL[Optional::ALL.len() - 1].planes().end;
@@ -29,17 +32,19 @@ pub(crate) const OPTIONAL: Range<usize> = FIXED..PLANES;
 pub(crate) enum Optional {
     Heat,
     Works,
+    Colour,
 }
 
 impl Optional {
     /// In the order of their planes.
-    pub const ALL: [Self; 2] = [Self::Heat, Self::Works];
+    pub const ALL: [Self; 3] = [Self::Heat, Self::Works, Self::Colour];
 
     /// Its name in a world file, which never changes once it has been released.
     pub const fn tag(self) -> &'static str {
         match self {
             Self::Heat => "heat",
             Self::Works => "works",
+            Self::Colour => "colour",
         }
     }
 
@@ -48,6 +53,7 @@ impl Optional {
         match self {
             Self::Heat => FIXED..FIXED + 2,
             Self::Works => FIXED + 2..FIXED + 5,
+            Self::Colour => FIXED + 5..FIXED + 8,
         }
     }
 
@@ -118,6 +124,10 @@ impl OptionalPlanes {
             let other = others.next();
             Some((Arc::make_mut(own.as_mut()?), other.map(writable)))
         })
+    }
+
+    pub fn shares_all(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(a, b)| a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr))
     }
 
     /// Drops the planes that hold only zeros.

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use toml::Value;
 
 use super::{
-    BUILT_IN, MAX_HANDLES,
+    BUILT_IN, MAX_BUILT_IN,
     compile::{
         self, Definition,
         reactions::{self, LATER_TAG},
@@ -81,7 +81,7 @@ impl Catalogue {
                 continue;
             }
             material.fields.require("key")?;
-            if self.newcomers.len() == MAX_HANDLES - MAX_MATERIALS {
+            if self.newcomers.len() == MAX_BUILT_IN - MAX_MATERIALS {
                 return Err(material.fields.place.error("there is no handle left for this material"));
             }
             *material = inherit(material, &merged)?;

@@ -10,6 +10,7 @@ pub(crate) const SHADES: usize = 16;
 
 /// An opaque colour. It parses from any CSS colour that is not fully transparent, and prints as `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rgb(pub u8, pub u8, pub u8);
 
 impl Rgb {

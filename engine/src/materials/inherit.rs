@@ -3,7 +3,7 @@
 use super::compile::{self, Definition};
 use crate::base::{
     error::{Result, unknown},
-    fields::{Fields, normal},
+    fields::{Field, Fields, normal},
 };
 
 fn overlay(base: &mut Fields, over: &Fields) {
@@ -14,8 +14,18 @@ fn overlay(base: &mut Fields, over: &Fields) {
             }
         }
     }
-    over.fields.iter().for_each(|field| base.remove(&field.key));
-    base.fields.extend(over.fields.iter().cloned());
+    for mut field in over.fields.iter().cloned() {
+        // A table is overridden key by key.
+        let table = |field: &Field| field.value.is_table().then(|| field.table().ok())?;
+        if let Some((more, mut table)) =
+            table(&field).and_then(|more| Some((more, table(base.get(&field.key)?)?)))
+        {
+            table.extend(more);
+            field.value = table.into();
+        }
+        base.remove(&field.key);
+        base.fields.push(field);
+    }
     base.place = over.place.clone();
 }
 

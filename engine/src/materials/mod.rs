@@ -26,21 +26,30 @@ pub use set::Materials;
 pub use setting::{Dial, Facing};
 use tables::Id;
 
+use crate::base::{
+    error::{Error, Result},
+    fields::normal,
+};
+
 /// What errors call release 1's catalogue.
 const BUILT_IN: &str = "<built-in>";
 
-/// More than there are slots, since a built-in that gives way keeps its handle.
-pub(crate) const MAX_HANDLES: usize = 512;
+/// The most built-in materials. It is more than there are slots, since one that gives way keeps its handle.
+const MAX_BUILT_IN: usize = 512;
 
-/// A handle to a material. It stays valid in every set made from the one that gave it.
-///
-/// Store names, not handles, in files.
+/// A handle to a material. It follows from the name, so it means the same in every set and on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct MaterialId(pub(crate) u16);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct MaterialId(pub(crate) u32);
 
 impl MaterialId {
     /// Air: the absence of matter. Painting it erases.
     pub const AIR: Self = Self(0);
+
+    /// For a name that no built-in has. Those are numbered in the order of the catalogue.
+    fn custom(name: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32 | 1 << 31)
+    }
 }
 
 /// How a material moves.
@@ -86,6 +95,8 @@ pub struct Material {
     is_creature: bool,
     takes_sparks: bool,
     is_switch: bool,
+    hardness: f32,
+    game: toml::Table,
 }
 
 impl Material {
@@ -147,6 +158,27 @@ impl Material {
     /// From 0 to 1.
     pub fn density(&self) -> f32 {
         self.density
+    }
+
+    /// How well it stands blasts and [digging](crate::Edit::digging), from 0 to 1, which nothing breaks.
+    pub fn hardness(&self) -> f32 {
+        self.hardness
+    }
+
+    /// A value from its table `game`, which is for the program's own use. It fails if that is not a `T`.
+    ///
+    /// ```
+    /// use grainfall::Materials;
+    ///
+    /// let text = r#"material = [{ name = "gold", game = { price = 40, sound = "clink" } }]"#;
+    /// let materials = Materials::default().with_toml("game.toml", text)?;
+    /// assert_eq!(materials[materials.id("gold")?].field("price")?, Some(40));
+    /// assert_eq!(materials[materials.id("sand")?].field::<String>("sound")?, None);
+    /// # Ok::<(), grainfall::Error>(())
+    /// ```
+    pub fn field<T: serde::de::DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        let value = self.game.get(&normal(key)).map(|value| value.clone().try_into()).transpose();
+        value.map_err(|error| Error::Invalid(format!("`game.{key}` of `{}`: {}", self.name, error.message())))
     }
 
     /// The colour that stands for it in a material map.

@@ -19,8 +19,6 @@ use crate::base::{
 /// What a set hands on to those that are made from it.
 #[derive(Clone, Default)]
 pub(super) struct Lineage {
-    /// The name that each handle stands for. It only grows.
-    pub handles: Vec<String>,
     /// The user's own materials, oldest first, which is the order in which they choose their keys.
     pub own: Vec<String>,
 }
@@ -44,12 +42,12 @@ impl Plan {
             return Err(too_many(&extra.fields));
         }
         let room = allowed - own.len();
-        let lineage = earlier.continued(catalogue, &own);
+        let lineage = earlier.continued(&own);
         let slots = choose(catalogue, files, kept, Slots::new(catalogue, &lineage.own, room))?;
         let later: Vec<_> = catalogue.later.iter().map(|it| trimmed(it, &lineage.own, &slots)).collect();
         let editions = Editions::new(&catalogue.first, &later, files);
 
-        let mut entries = Vec::new();
+        let mut entries = Vec::<Entry>::new();
         for name in catalogue.names().filter(|name| !lineage.own.contains(name)).chain(&lineage.own) {
             let is_own = lineage.own.contains(name);
             let user = users.iter().find(|user| user.name == *name);
@@ -63,12 +61,15 @@ impl Plan {
             } else {
                 Key::Given
             };
-            entries.push(Entry {
-                definition,
-                handle: lineage.handle(name),
-                key,
-                has_slot: is_own || !slots.lacks(name),
-            });
+            let place = catalogue.names().position(|known| known == name);
+            let handle = place.map_or_else(|| MaterialId::custom(name), |place| MaterialId(place as u32));
+            if let Some(other) = entries.iter().find(|it| it.handle == handle) {
+                return Err(definition.fields.place.error(format!(
+                    "by chance `{name}` has the handle of `{}`; rename one",
+                    other.definition.name
+                )));
+            }
+            entries.push(Entry { definition, handle, key, has_slot: is_own || !slots.lacks(name) });
         }
         let layers = [&catalogue.first].into_iter().chain(&later).chain(files);
         let reactions = layers.map(|layer| layer.reactions.clone()).collect();
@@ -77,20 +78,11 @@ impl Plan {
 }
 
 impl Lineage {
-    fn continued(&self, catalogue: &Catalogue, own: &[&Definition]) -> Self {
+    fn continued(&self, own: &[&Definition]) -> Self {
         let mut next = self.clone();
         next.own.retain(|name| own.iter().any(|it| it.name == *name));
         next.own.extend(own.iter().map(|it| &it.name).filter(|name| !self.own.contains(name)).cloned());
-        for name in catalogue.names().chain(&next.own) {
-            if !next.handles.contains(name) {
-                next.handles.push(name.clone());
-            }
-        }
         next
-    }
-
-    fn handle(&self, name: &str) -> MaterialId {
-        MaterialId(self.handles.iter().take_while(|known| *known != name).count() as u16)
     }
 }
 

@@ -9,16 +9,17 @@ use std::{
 };
 
 use super::{
-    MAX_HANDLES, Material, MaterialId,
+    MAX_BUILT_IN, Material, MaterialId,
     catalogue::{Catalogue, LATER},
     compile,
     files::Files,
     layer::{Layer, no_room},
     notes,
     plan::{Lineage, Plan},
-    tables::{Id, Tables},
+    tables::{Id, Tables, Traits},
 };
 use crate::base::{
+    digest::Digest,
     error::{Error, Result, unknown},
     fields::normal,
 };
@@ -173,8 +174,11 @@ impl Materials {
         &self.0.tables
     }
 
-    pub(crate) fn get(&self, id: MaterialId) -> Result<&Material> {
-        let material = self.0.list.get(usize::from(id.0));
+    /// The material of a handle. Unlike indexing, it does not panic if this set has none of that name.
+    pub fn get(&self, id: MaterialId) -> Result<&Material> {
+        let list = &self.0.list;
+        let place = || list.binary_search_by_key(&id, Material::id).ok();
+        let material = list.get(id.0 as usize).filter(|it| it.id == id).or_else(|| list.get(place()?));
         material.ok_or_else(|| Error::Invalid("the material handle is from another set of materials".into()))
     }
 
@@ -184,10 +188,24 @@ impl Materials {
     }
 
     /// The rank of every handle. Those that have none count as air.
-    pub(crate) fn ranks(&self) -> [Id; MAX_HANDLES] {
-        std::array::from_fn(|handle| {
-            self.0.list.get(handle).and_then(|it| it.rank).unwrap_or(self.tables().air)
-        })
+    pub(crate) fn ranks(&self) -> impl Fn(MaterialId) -> Id {
+        let rank = |id| self.get(id).ok().and_then(|it| it.rank).unwrap_or(self.tables().air);
+        let mut built_in = [self.tables().air; MAX_BUILT_IN];
+        for material in self.iter().filter(|it| it.id.0 < MAX_BUILT_IN as u32) {
+            built_in[material.id.0 as usize] = rank(material.id);
+        }
+        move |id| built_in.get(id.0 as usize).copied().unwrap_or_else(|| rank(id))
+    }
+
+    /// Adds all that the rules and a game can know of each material, but for its looks.
+    pub(crate) fn hash(&self, digest: &mut Digest) {
+        for (id, material) in
+            (0..self.iter().len()).map(|id| (id as Id, &self[self.tables()[id as Id].handle]))
+        {
+            let traits = Traits { shades: [0; _], texture: None, ..self.tables()[id].clone() };
+            digest.text(&format!("{} {:?} {traits:?}", material.name, material.tags));
+            digest.value(&material.game.clone().into());
+        }
     }
 
     pub(crate) fn name_of(&self, id: Id) -> &str {
@@ -200,7 +218,7 @@ impl Materials {
     }
 
     pub(crate) fn has_given_way(&self, id: MaterialId) -> bool {
-        self.0.list.get(usize::from(id.0)).is_some_and(|material| material.rank.is_none())
+        self.get(id).is_ok_and(|material| material.rank.is_none())
     }
 
     /// This set with a slot for each of `used`, for which other later built-ins give way.
@@ -231,7 +249,6 @@ impl Materials {
     }
 
     /// The built-in materials of this set, with only the result of [`custom`](Self::custom) on top.
-    #[cfg(feature = "storage")]
     pub(crate) fn with_only(&self, custom: &[(String, String)]) -> Result<Self> {
         Self::add_custom(Recipe::bare(self.0.recipe.catalogue.clone()), custom)
     }
@@ -257,9 +274,9 @@ impl Materials {
 impl Index<MaterialId> for Materials {
     type Output = Material;
 
-    /// Panics if the handle is from an unrelated, larger set.
+    /// Panics if this set has no material of that name.
     fn index(&self, id: MaterialId) -> &Material {
-        &self.0.list[usize::from(id.0)]
+        self.get(id).unwrap_or_else(|error| panic!("{error}"))
     }
 }
 

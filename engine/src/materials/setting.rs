@@ -4,6 +4,7 @@ use crate::base::geometry::CellPos;
 
 /// The way that a machine points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Facing {
     /// Towards greater x.
     #[default]

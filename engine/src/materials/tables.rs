@@ -37,6 +37,11 @@ pub(crate) fn heat_of(celsius: f64) -> Heat {
     ((celsius + 273.0) * f64::from(DEGREE)).round() as Heat
 }
 
+/// For any number that a program may give.
+pub(crate) fn nearest_heat(celsius: f32) -> Heat {
+    heat_of(f64::from(celsius).max(*CELSIUS.start()).min(*CELSIUS.end()))
+}
+
 pub(crate) fn celsius_of(heat: Heat) -> f32 {
     f32::from(heat) / DEGREE as f32 - 273.0
 }
@@ -128,6 +133,38 @@ pub(crate) struct Reaction {
     pub carries: bool,
 }
 
+/// What a material has any reaction with.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Partners {
+    /// While both are at their own temperatures.
+    pub at_rest: IdSet,
+    /// Only once one of the two has a stored temperature of at least `heat`.
+    pub otherwise: IdSet,
+    pub heat: Heat,
+}
+
+impl Partners {
+    fn of(own: &Traits, all: &[Traits]) -> Self {
+        let mut found = Self { heat: Heat::MAX, ..Self::default() };
+        for reaction in &own.reactions {
+            for id in reaction.partners.iter() {
+                let rest = own.rest.max(all[usize::from(id)].rest);
+                if reaction.heats.contains(&rest) {
+                    found.at_rest.insert(id);
+                } else {
+                    found.otherwise.insert(id);
+                    found.heat = found.heat.min(if rest < *reaction.heats.start() {
+                        *reaction.heats.start()
+                    } else {
+                        1
+                    });
+                }
+            }
+        }
+        Self { otherwise: found.otherwise - found.at_rest, ..found }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Traits {
     pub handle: MaterialId,
@@ -170,6 +207,7 @@ pub(crate) struct Traits {
     /// The setting and the timer of a new cell.
     pub fresh: (Setting, u8),
     pub reactions: Vec<Reaction>,
+    pub partners: Partners,
     pub shades: [u32; SHADES],
     pub opacity: u8,
     pub glow: u8,
@@ -208,6 +246,7 @@ impl Traits {
             verbs: Box::default(),
             fresh: (Setting(0), 0),
             reactions: Vec::new(),
+            partners: Partners::default(),
             shades: [0; SHADES],
             opacity: 255,
             glow: 0,
@@ -313,6 +352,7 @@ impl Tables {
             let denser = |&liquid: &Id| traits[usize::from(liquid)].density > traits[firm].density;
             traits[firm].floats_on = (first_liquid..first_powder).find(denser).unwrap_or(WALL);
         }
+        (0..traits.len()).for_each(|id| traits[id].partners = Partners::of(&traits[id], &traits));
         let set = |test: &dyn Fn(&Traits) -> bool| {
             (0..count).filter(|&id| test(&traits[usize::from(id)])).collect()
         };

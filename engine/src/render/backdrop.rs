@@ -25,12 +25,17 @@ const OVERCAST: u32 = 0x70_7c_8c;
 pub(super) struct Sky {
     pub night: u32,
     pub cloud: u32,
+    pub is_wet: bool,
 }
 
 impl Sky {
     pub fn of(weather: Weather) -> Self {
         let stepped = |share: f32| (share.clamp(0.0, 1.0) * 32.0).round() as u32 * 8;
-        Self { night: stepped(1.0 - weather.daylight), cloud: stepped(weather.rain + weather.snow) }
+        Self {
+            night: stepped(1.0 - weather.daylight),
+            cloud: stepped(weather.rain + weather.snow),
+            is_wet: weather.rain + weather.snow > 0.0,
+        }
     }
 
     /// In 255ths.

@@ -9,6 +9,7 @@ use super::{
     backdrop::{Backdrop, Sky, Wall},
     blend::blend,
     frame::Frame,
+    layer::{Format, Layer},
     near::Pass,
     palette::Look,
     row::scaled,
@@ -18,8 +19,11 @@ use crate::{
         error::Result,
         geometry::{CellRect, ChunkPos},
     },
-    grid::{grain::Grain, state::State},
-    materials::tables::Id,
+    grid::{
+        grain::{FULL, Grain},
+        state::State,
+    },
+    materials::{MaterialId, tables::Id},
 };
 
 pub(super) const NEAREST: usize = 4;
@@ -50,8 +54,14 @@ impl Far {
         }
     }
 
-    /// From the middle rows outwards. Returns whether anything was drawn, and whether there was time for all.
-    pub fn show(&mut self, pass: &Pass, visible: CellRect, frame: &mut Frame) -> Result<(bool, bool)> {
+    /// From the middle rows outwards. Adds those that it draws, and returns whether there was time for all.
+    pub fn show(
+        &mut self,
+        pass: &Pass,
+        visible: CellRect,
+        frame: &mut Frame,
+        drawn: &mut Vec<ChunkPos>,
+    ) -> Result<bool> {
         let (stride, kept) = (frame.camera.zoom().cells(), visible.grown(512));
         if self.thumbnails.len() as u64 > 2 * kept.chunk_count() {
             self.thumbnails.retain(|pos, _| kept.contains(pos.origin()));
@@ -59,7 +69,7 @@ impl Far {
         }
         let (first, last, ranks) =
             (visible.min().chunk(), visible.max().chunk(), pass.setting.materials.ranks());
-        let (mut rows, mut changed, mut is_complete) = (Vec::from_iter(first.y..=last.y), false, true);
+        let (mut rows, mut is_complete) = (Vec::from_iter(first.y..=last.y), true);
         rows.sort_by_key(|y| y.abs_diff(first.y.midpoint(last.y)));
         for pos in rows.into_iter().flat_map(|y| (first.x..=last.x).map(move |x| ChunkPos { x, y })) {
             let (scenery, version) = (pass.scenery, pass.scenery.version_of(pos));
@@ -87,10 +97,10 @@ impl Far {
             }
             if !std::mem::replace(&mut thumbnail.is_shown, true) {
                 frame.copy(pos.origin(), &thumbnail.pixels);
-                changed = true;
+                drawn.push(pos);
             }
         }
-        Ok((changed, is_complete))
+        Ok(is_complete)
     }
 }
 
@@ -102,15 +112,11 @@ struct Sketch<'a> {
 }
 
 impl Sketch<'_> {
-    fn of_cells(&self, ranks: &[Id]) -> Result<Vec<u32>> {
+    fn of_cells(&self, ranks: &impl Fn(MaterialId) -> Id) -> Result<Vec<u32>> {
         let scenery = self.pass.scenery;
         if scenery.is_untouched(self.pos) {
             let materials = scenery.land.sketch(self.pos, self.stride);
-            let grain = |x: usize, y: usize| Grain {
-                id: ranks[usize::from(materials[y][x].0)],
-                state: State::new(8, 0),
-                ..Grain::WALL
-            };
+            let grain = |x: usize, y: usize| Grain::plain(ranks(materials[y][x]), FULL, State::new(8, 0));
             return Ok(self.pixels(1, |x, y| Some(grain(x, y))));
         }
         let cells = scenery.cells(self.pos)?;
@@ -128,7 +134,7 @@ impl Sketch<'_> {
                 let sample = |step: usize| {
                     self.colour(grain(x + step, y + step), behind[x], self.backdrop.depth(x, start.y))
                 };
-                if samples == 1 { sample(0) } else { blend(sample(0), sample(self.stride / 2), 128) }
+                if samples == 1 { sample(0) } else { mean(sample(0), sample(self.stride / 2)) }
             }));
         }
         pixels
@@ -136,6 +142,20 @@ impl Sketch<'_> {
 
     fn colour(&self, grain: Option<Grain>, behind: u32, depth: i32) -> u32 {
         let (setting, tables) = (self.pass.setting, self.pass.setting.materials.tables());
+        // A map is no use if it is dark.
+        let (palette, dark) =
+            (&setting.palette, (u32::from(!setting.gloom) * depth.min(DUSK) as u32 / DUSK as u32).min(90));
+        if let Format::Clear(layer) = palette.format {
+            return match grain {
+                Some(grain) if palette.look != Look::Natural => palette.flat(tables, grain),
+                _ if layer == Layer::Light => palette.format.alone([255; 4], !dark as u8),
+                Some(grain) if !palette.absent.contains(grain.id) => palette.format.alone(
+                    palette.of(tables, grain),
+                    if tables[grain.id].glow > 0 { 255 } else { !dark as u8 },
+                ),
+                _ => 0,
+            };
+        }
         let colour = match grain {
             None if depth > 0 => PLAIN_ROCK,
             None => behind,
@@ -144,13 +164,16 @@ impl Sketch<'_> {
             }
             Some(grain) if tables[grain.id].glow > 0 => return setting.palette.plain(tables, grain),
             Some(grain) => {
-                let (top, under) = (setting.palette.colour(grain.id, grain.state), behind.to_le_bytes());
+                let (top, under) = (palette.of(tables, grain), behind.to_le_bytes());
                 u32::from_le_bytes(std::array::from_fn(|at| {
                     top[at].saturating_add(scaled(under[at], !top[3]))
                 })) & 0xff_ff_ff
             }
         };
-        // A map is no use if it is dark.
-        blend(colour, 0, (u32::from(!setting.gloom) * depth.min(DUSK) as u32 / DUSK as u32).min(90))
+        blend(colour, 0, dark)
     }
+}
+
+fn mean(a: u32, b: u32) -> u32 {
+    (a & b) + ((a ^ b) >> 1 & 0x7f_7f_7f_7f)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Camera, tile::Tile};
+use super::{Camera, layer::Format, tile::Tile};
 use crate::base::geometry::{CellPos, CellRect, ChunkPos};
 
 /// Rows of the picture.
@@ -11,6 +11,7 @@ pub(super) struct Frame<'a> {
     /// The first of them.
     pub top: usize,
     pub pixels: &'a mut [u32],
+    pub format: Format,
 }
 
 /// For each cell of a tile, the part of its height that is empty, in 255ths; and what shows there.
@@ -24,6 +25,7 @@ impl Frame<'_> {
     pub fn bands(&mut self, rows: impl Iterator<Item = i32>) -> Vec<Frame<'_>> {
         let (camera, width, mut top, mut rest) =
             (self.camera, self.camera.size().0 as usize, self.top, &mut *self.pixels);
+        let format = self.format;
         let band = |row: i32| {
             let end = camera.pixel_of(ChunkPos { x: 0, y: row + 1 }.origin()).1;
             let height = (end - top as i64).clamp(0, (rest.len() / width) as i64) as usize;
@@ -31,6 +33,7 @@ impl Frame<'_> {
             Frame {
                 camera,
                 top: top - height,
+                format,
                 pixels: rest.split_off_mut(..height * width).unwrap_or_default(),
             }
         };
@@ -60,6 +63,7 @@ impl Frame<'_> {
     pub fn fill(&mut self, cell: CellPos, colour: u32) {
         let ((left, top), width, side) =
             (self.camera.pixel_of(cell), i64::from(self.camera.size().0), self.camera.zoom().pixels() as i64);
+        let colour = self.format.ink(colour);
         let columns = left.clamp(0, width) as usize..(left + side).clamp(0, width) as usize;
         for start in (top..top + side).filter_map(|y| usize::try_from((y - self.top as i64) * width).ok()) {
             self.pixels
@@ -72,7 +76,8 @@ impl Frame<'_> {
 
     /// Changes each pixel that shows some of `rect`, given its cell. It is for a frame that is the whole picture.
     pub fn shade(&mut self, rect: CellRect, mut change: impl FnMut(CellPos, u32) -> u32) {
-        let (camera, (width, height)) = (self.camera, self.camera.size());
+        let (camera, width) = (self.camera, self.camera.size().0);
+        let height = (self.pixels.len() / width as usize) as u32;
         let (first, end) = (camera.pixel_of(rect.min()), camera.pixel_of(rect.max().offset(1, 1)));
         let clip = |from: i64, to: i64, size: u32| {
             from.clamp(0, size.into()) as usize..to.clamp(0, size.into()) as usize
@@ -132,14 +137,14 @@ impl Frame<'_> {
 pub(super) fn reduce(tile: &Tile, cells: usize) -> Vec<u32> {
     let (side, step, samples) = (64 / cells, (cells / 4).max(1), cells.min(4));
     let mean = |index: usize| {
-        let (mut outer, mut green) = (0, 0);
+        let (mut even, mut odd) = (0, 0);
         for row in tile[index / side * cells..].iter().step_by(step).take(samples) {
             for pixel in row[index % side * cells..].iter().step_by(step).take(samples) {
-                (outer, green) = (outer + (pixel & 0xff_00_ff), green + (pixel & 0xff_00));
+                (even, odd) = (even + (pixel & 0xff_00_ff), odd + (pixel >> 8 & 0xff_00_ff));
             }
         }
         let shift = 2 * samples.ilog2();
-        outer >> shift & 0xff_00_ff | green >> shift & 0xff_00
+        even >> shift & 0xff_00_ff | (odd >> shift & 0xff_00_ff) << 8
     };
     (0..side * side).map(mean).collect()
 }

@@ -60,6 +60,14 @@ impl Gas {
         gas
     }
 
+    /// The blocks along its four sides.
+    pub fn rim(&self) -> [[(Pixel, u8); 4]; SIDE] {
+        let block = |(x, y): (usize, usize)| {
+            (self.tints.as_ref().map_or([0; 4], |tints| tints[y][x]), self.solid[y][x])
+        };
+        std::array::from_fn(|at| [(at, 0), (at, SIDE - 1), (0, at), (SIDE - 1, at)].map(block))
+    }
+
     #[inline(always)]
     fn add(&mut self, y: usize, counts: [u8; SIDE], hazes: &[Pixel; 17]) {
         /// Sixteen times sixteen over the cells of a block that are not solid.

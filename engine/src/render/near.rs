@@ -1,12 +1,13 @@
 //! The picture from near: each chunk is painted in full, and again only when it or the light on it has changed.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use ahash::AHashMap;
 
 use super::{
     backdrop::{Backdrop, Sky, Wall},
     frame::{self, Frame, Levels},
+    layer::Format,
     light::{self, Light, Lit, REACH},
     palette::{Look, Setting},
     row::{Pixel, scaled},
@@ -15,6 +16,7 @@ use super::{
 };
 use crate::{
     base::{
+        clock::Instant,
         error::Result,
         geometry::{CellPos, CellRect, ChunkPos},
         simd::dispatch,
@@ -81,12 +83,13 @@ pub(super) struct Near {
 pub(super) struct Pass<'a> {
     pub scenery: &'a Scenery,
     pub setting: &'a Setting,
-    pub deadline: Option<Instant>,
+    pub start: Instant,
+    pub budget: Option<Duration>,
 }
 
 impl Pass<'_> {
     pub fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+        self.budget.is_some_and(|budget| self.start.elapsed() > budget)
     }
 }
 
@@ -171,8 +174,15 @@ impl Near {
         Ok(is_complete)
     }
 
-    /// Puts each chunk into the picture that is not there as it should be. Returns whether there was any.
-    pub fn show(&mut self, pass: &Pass, visible: CellRect, frame: &mut Frame, workers: &mut Workers) -> bool {
+    /// Puts each chunk into the picture that is not there as it should be, and adds it to `drawn`.
+    pub fn show(
+        &mut self,
+        pass: &Pass,
+        visible: CellRect,
+        frame: &mut Frame,
+        workers: &mut Workers,
+        drawn: &mut Vec<ChunkPos>,
+    ) {
         let is_relit =
             !std::mem::replace(&mut self.is_lit, true) || self.entries.iter().any(|it| it.has_new_optics);
         if is_relit {
@@ -204,27 +214,23 @@ impl Near {
             .bands(first.y..=last.y)
             .into_iter()
             .zip(rows)
-            .map(|(band, row)| (band, row, false))
+            .map(|(band, row)| (band, row, Vec::new()))
             .collect();
         let work = self.entries.iter().filter(|entry| entry.has_new_cells).count() * ROWS_PER_CHUNK;
         workers.for_each(&mut bands, work, &|row, (band, painted, changed)| {
             for pos in (first.x..=last.x).map(|x| ChunkPos { x, y: first.y + row as i32 }) {
-                *changed |= self.show_chunk(
-                    pos,
-                    is_relit,
-                    &mut painted[(pos.x - self.corner.x) as usize],
-                    band,
-                    pass,
-                );
+                if self.show_chunk(pos, is_relit, &mut painted[(pos.x - self.corner.x) as usize], band, pass)
+                {
+                    changed.push(pos);
+                }
             }
         });
-        let changed = bands.iter().any(|band| band.2);
+        drawn.extend(bands.into_iter().flat_map(|band| band.2));
         self.forget_unseen(&mut painted, visible);
         self.painted = painted;
         self.entries
             .iter_mut()
             .for_each(|it| (it.has_new_cells, it.has_new_edges, it.has_new_optics) = (false, false, false));
-        changed
     }
 
     /// What is out of the picture is not kept up to date.
@@ -259,6 +265,9 @@ impl Near {
         }
         if std::mem::replace(&mut painted.is_shown, true) && !is_stale {
             return false;
+        }
+        if frame.format == Format::Unseen {
+            return true;
         }
         let (zoom, live, tables) =
             (frame.camera.zoom(), pass.scenery.live(pos), pass.setting.materials.tables());
@@ -299,7 +308,7 @@ impl Entry {
         }
         let summary = dispatch!(scenery.level, simd => Summary::new(simd, &cells, pos.origin(), (backdrop, self.wall.as_ref()), materials.tables(), palette));
         self.has_new_cells = true;
-        self.has_new_edges = summary.edges != self.summary().edges;
+        self.has_new_edges = summary.edges.rim() != self.summary().edges.rim();
         self.has_new_optics = summary.optics != self.summary().optics;
         self.summary = Some((scenery.version_of(pos), Box::new(summary)));
         self.fetched = scenery.live(pos).is_none().then_some(cells);

@@ -3,6 +3,7 @@
 use super::{
     blend::blend,
     frame::Frame,
+    layer::Layer,
     near::Near,
     palette::{Look, Setting},
     row::scaled,
@@ -63,8 +64,9 @@ fn shown<'a>(particles: impl Iterator<Item = &'a Particle>, world: &Scenery) -> 
 
 impl Overlay<'_, '_> {
     pub fn draw(&mut self, world: &Scenery, sprites: &[(CellPos, u32)], workers: &mut Workers) {
-        let rect = self.frame.camera.rect();
-        if self.setting.palette.look == Look::Air {
+        let (rect, [has_ground, has_fluids]) =
+            (self.frame.camera.rect(), [Layer::Ground, Layer::Fluids].map(|it| self.frame.format.has(it)));
+        if self.setting.palette.look == Look::Air && has_fluids {
             let chunks: Vec<_> =
                 world.air.stronger_than(0.0).filter(|it| it.rect().intersection(rect).is_some()).collect();
             chunks.iter().for_each(|&chunk| self.tint(chunk, &mut world.air.probe()));
@@ -72,17 +74,22 @@ impl Overlay<'_, '_> {
         }
         let tables = world.land.materials.tables();
         self.particles(world, workers);
-        sprites.iter().for_each(|&(pos, colour)| self.put(pos, self.in_light(colour, pos)));
-        for streak in &world.streaks {
+        sprites
+            .iter()
+            .filter(|_| has_ground)
+            .for_each(|&(pos, colour)| self.put(pos, self.in_light(colour, pos)));
+        for streak in world.streaks.iter().filter(|_| has_fluids) {
             side_steps(streak.ends[0], streak.ends[1])
                 .for_each(|pos| self.stain(pos, streak.colour, streak.opacity));
         }
-        if self.setting.palette.look == Look::Natural {
+        if self.setting.palette.look == Look::Natural && has_ground {
             world
                 .doorways
                 .iter()
                 .for_each(|&(pos, grain)| self.stain(pos, self.setting.palette.plain(tables, grain), 40));
             self.creatures(world);
+        }
+        if self.setting.palette.look == Look::Natural && has_fluids {
             self.flashes(world);
         }
     }
@@ -99,7 +106,10 @@ impl Overlay<'_, '_> {
             let area = CellRect::between((rect.min().x, *top * 64), (rect.max().x, (*top + rows) * 64))
                 .grown(LONGEST_TRAIL);
             let mut overlay = Overlay { frame, setting, near, visible: rect, covered };
-            let near = world.particles.iter().filter(|it| area.contains(it.pos) && rect.contains(it.pos));
+            let near = world
+                .particles
+                .iter()
+                .filter(|it| area.contains(it.pos) && !setting.palette.absent.contains(it.grain.id));
             shown(near, world).into_iter().for_each(|particle| overlay.particle(particle));
         });
         self.covered.extend(bands.into_iter().flat_map(|band| band.2));
@@ -132,7 +142,9 @@ impl Overlay<'_, '_> {
 
     pub fn stain(&mut self, pos: CellPos, colour: u32, opacity: u8) {
         if self.visible.contains(pos) {
-            self.frame.shade(CellRect::new(pos, 1, 1), |_, pixel| blend(pixel, colour, opacity.into()));
+            let format = self.frame.format;
+            self.frame
+                .shade(CellRect::new(pos, 1, 1), |_, pixel| format.stained(pixel, colour, opacity.into()));
             self.covered.extend(Some(pos.chunk()).filter(|chunk| self.covered.last() != Some(chunk)));
         }
     }
@@ -178,10 +190,15 @@ impl Overlay<'_, '_> {
         // It rises quickly at first and never quite ends, so that a breath and a blast both show.
         let share = |value: f32, half: f32| (220.0 * value / (value + half)) as u32;
         self.covered.push(chunk);
+        let format = self.frame.format;
         self.frame.shade(chunk.rect(), |pos, pixel| {
             probe.sample(pos).map_or(pixel, |air| {
                 let pressure = if air.pressure > 0.0 { HIGH_PRESSURE } else { LOW_PRESSURE };
-                blend(blend(pixel, WIND, share(air.speed(), 5.0)), pressure, share(air.pressure.abs(), 1.5))
+                format.stained(
+                    format.stained(pixel, WIND, share(air.speed(), 5.0)),
+                    pressure,
+                    share(air.pressure.abs(), 1.5),
+                )
             })
         });
     }
@@ -222,9 +239,10 @@ impl Overlay<'_, '_> {
             let fading = 1.0 - (world.tick - flash.tick).saturating_sub(1) as f32 / FLASH_TICKS as f32;
             let reach = (flash.radius as f32 * FLASH_REACH).max(1.0);
             self.covered.extend(area.chunks());
+            let format = self.frame.format;
             self.frame.shade(area, |pos, pixel| {
                 let near = (1.0 - pos.distance_squared(flash.at) as f32 / (reach * reach)).max(0.0);
-                blend(pixel, FLASH, (240.0 * fading * fading * near * near * near) as u32)
+                format.stained(pixel, FLASH, (240.0 * fading * fading * near * near * near) as u32)
             });
         }
     }

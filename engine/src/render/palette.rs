@@ -1,14 +1,18 @@
 //! The colours of every material in one look.
 
+use std::collections::BTreeMap;
+
 use super::{
     blend::blend,
+    layer::{Format, Layer},
     row::{Pixel, tint},
 };
 use crate::{
-    base::{geometry::CellRect, lanes::Line},
+    base::{chance::mix, geometry::CellRect, lanes::Line},
+    edit::Image,
     grid::{grain::Grain, state::State},
     materials::{
-        Kind, Materials,
+        Kind, MaterialId, Materials, Rgb,
         tables::{DEGREE, Heat, Id, IdSet, SHEER, Tables, Texture, Traits, WALL},
         verbs::Conduction,
     },
@@ -52,6 +56,12 @@ pub(super) struct Setting {
 
 pub(super) struct Palette {
     pub look: Look,
+    pub format: Format,
+    /// What the layer leaves out. It has no colour here, but still hides what is behind it.
+    pub absent: IdSet,
+    /// The solids that have a picture for a texture.
+    pub pictured: Vec<(Id, Image)>,
+    shades: Vec<[u32; 16]>,
     colours: Box<[Pixel; 256 * STATES]>,
     /// For each gas, the haze of a block that has from none to sixteen of its cells.
     pub hazes: Vec<[Pixel; 17]>,
@@ -61,27 +71,55 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub fn new(tables: &Tables, look: Look) -> Self {
-        let colour = |index: usize| match (index / STATES) as Id {
-            WALL => tint(OUTSIDE, 255),
-            id => shade(&tables[id], State((index % STATES) as u8), look),
+    pub fn new(
+        materials: &Materials,
+        look: Look,
+        format: Format,
+        images: &BTreeMap<MaterialId, Image>,
+    ) -> Self {
+        let tables = materials.tables();
+        let image = |id: Id| images.get(&tables[id].handle).filter(|_| id != tables.air && id != WALL);
+        let shades: Vec<_> = (0..=WALL)
+            .map(|id| image(id).map_or(tables[id].shades, |image| sampled(image, tables[id].shades)))
+            .collect();
+        let absent: IdSet = (0..=WALL).filter(|&id| id != tables.air && !format.shows(id, tables)).collect();
+        let all: Vec<_> = (0..WALL)
+            .map(|id| Traits { shades: shades[usize::from(id)], reactions: Vec::new(), ..tables[id].clone() })
+            .collect();
+        let colour = |index: usize| {
+            let (id, state) = ((index / STATES) as Id, State((index % STATES) as u8));
+            let own = all.get(usize::from(id)).map_or(tint(OUTSIDE, 255), |it| {
+                shade(it, it.shades[usize::from(state.shade())], state, look)
+            });
+            if absent.contains(id) { [0, 0, 0, own[3]] } else { own }
         };
         let set =
             |test: &dyn Fn(&Traits) -> bool| (0..WALL).filter(|&id| test(&tables[id])).collect::<IdSet>();
         let textures = [Texture::Grain, Texture::Courses, Texture::Strata, Texture::Glints, Texture::Plates];
         Self {
             look,
+            format,
+            absent,
+            pictured: (tables.first_solid..WALL)
+                .filter(|&id| !absent.contains(id))
+                .filter_map(|id| Some((id, image(id)?.clone())))
+                .collect(),
             colours: (0..256 * STATES)
                 .map(colour)
                 .collect::<Box<_>>()
                 .try_into()
                 .expect("the length is the range's"),
             hazes: (0..tables.first_liquid)
-                .map(|id| std::array::from_fn(|count| haze(&tables[id], count as u32)))
+                .map(|id| std::array::from_fn(|count| haze(&all[usize::from(id)], count as u32)))
                 .collect(),
             glassy: set(&|it| it.kind == Kind::Solid && it.opacity < SHEER),
             foaming: set(&|it| it.kind == Kind::Liquid && it.opacity < SHEER),
-            textured: textures.map(|texture| (texture, set(&|it| it.texture == Some(texture)))).to_vec(),
+            textured: textures
+                .map(|texture| {
+                    (texture, set(&|it| it.texture == Some(texture) && !images.contains_key(&it.handle)))
+                })
+                .to_vec(),
+            shades,
         }
     }
 
@@ -101,12 +139,37 @@ impl Palette {
         }
     }
 
+    /// With the colour of its own, if it has one.
+    #[inline(always)]
+    pub fn of(&self, tables: &Tables, grain: Grain) -> Pixel {
+        grain.own_colour().map_or(self.colour(grain.id, grain.state), |own| {
+            self.recoloured(tables, grain.id, grain.state, own)
+        })
+    }
+
+    #[inline(always)]
+    pub fn recoloured(&self, tables: &Tables, id: Id, state: State, colour: Rgb) -> Pixel {
+        shade(&tables[id], colour.pixel(), state.unmoved(), self.look)
+    }
+
+    /// A cell's pixel in a look that has no light.
+    #[inline(always)]
+    pub fn flat(&self, tables: &Tables, grain: Grain) -> u32 {
+        match self.format {
+            Format::Clear(Layer::Light) => u32::MAX,
+            format if format.shows(grain.id, tables) => format.ink(self.plain(tables, grain)),
+            _ => 0,
+        }
+    }
+
     /// A cell's colour with no light or backdrop.
     #[inline(always)]
     pub fn plain(&self, tables: &Tables, grain: Grain) -> u32 {
-        let own = || u32::from_le_bytes(self.colour(grain.id, grain.state)) & 0xff_ff_ff;
+        let own = || u32::from_le_bytes(self.of(tables, grain)) & 0xff_ff_ff;
         match (self.look, grain.id == tables.air) {
-            (Look::Natural, _) => tables[grain.id].shades[usize::from(grain.state.shade())],
+            (Look::Natural, _) => grain
+                .own_colour()
+                .map_or(self.shades[usize::from(grain.id)][usize::from(grain.state.shade())], Rgb::pixel),
             (Look::Heat, true) => 0,
             (Look::Heat, false) if grain.id != WALL => heat_colour(grain.temperature(tables)),
             (Look::Air, true) => STILL_AIR,
@@ -117,9 +180,18 @@ impl Palette {
     }
 }
 
-fn shade(traits: &Traits, state: State, look: Look) -> Pixel {
+/// Sixteen pixels from all over a picture.
+fn sampled(image: &Image, usual: [u32; 16]) -> [u32; 16] {
+    let pixel = |roll: u64| image.get(roll as u32 % image.width(), (roll >> 32) as u32 % image.height());
+    std::array::from_fn(|shade| {
+        (1..=8).find_map(|attempt| pixel(mix(16 * attempt + shade as u64))).map_or(usual[shade], Rgb::pixel)
+    })
+}
+
+#[inline(always)]
+fn shade(traits: &Traits, mut colour: u32, state: State, look: Look) -> Pixel {
     let (shade, motion) = (u32::from(state.shade()), u32::from(state.motion()));
-    let (mut colour, mut opacity) = (traits.shades[shade as usize], u32::from(traits.opacity));
+    let mut opacity = u32::from(traits.opacity);
     if let Some(conduction) = traits.conduction.filter(|_| traits.kind == Kind::Solid && state.is_sparking())
     {
         // A machine would flicker all over.

@@ -60,6 +60,13 @@ pub(super) struct Edges {
     pub open: [u64; 3],
 }
 
+impl Edges {
+    /// All that matters to the chunks around.
+    pub fn rim(&self) -> impl PartialEq + use<> {
+        (self.open, self.gas.rim())
+    }
+}
+
 pub(super) struct Summary {
     pub optics: Optics,
     pub edges: Edges,

@@ -4,6 +4,7 @@ use super::{
     backdrop::{Backdrop, Sky, Wall},
     compose::{Matter, compose},
     haze,
+    layer::{Format, Layer},
     light::{self, Lit},
     palette::{Look, Palette},
     row::{Field, scaled},
@@ -20,10 +21,11 @@ use crate::{
     grid::{
         ABOVE, LEFT, RIGHT,
         cells::Cells,
-        planes::{FILL, HEAT, ID, Optional, SETTING, STATE},
+        planes::{COLOUR, FILL, HEAT, ID, Optional, SETTING, STATE},
         state::State,
     },
     materials::{
+        Rgb,
         setting::Setting,
         tables::{AMBIENT, DEGREE, Tables, WALL},
     },
@@ -77,7 +79,7 @@ impl Painter<'_> {
             return self.natural(simd, cells, emit);
         }
         for y in 0..64 {
-            emit(y, &std::array::from_fn(|x| self.palette.plain(self.tables, cells.get(x, y))));
+            emit(y, &std::array::from_fn(|x| self.palette.flat(self.tables, cells.get(x, y))));
         }
     }
 
@@ -85,8 +87,11 @@ impl Painter<'_> {
     fn natural<S: Simd>(&self, simd: S, cells: &Cells, emit: Emit) {
         let (mut bright, mut veil) = (Field::<9>::even(255), Field::<17>::even(0));
         let [brightness, glow] = light::corners(self.lit, self.gloom);
-        haze::lay(self.around.map(|edges| &edges.gas), &mut veil);
-        if let Some(glow) = &glow {
+        let format = self.palette.format;
+        if format.has(Layer::Fluids) {
+            haze::lay(self.around.map(|edges| &edges.gas), &mut veil);
+        }
+        if let Some(glow) = glow.as_ref().filter(|_| format.has(Layer::Fluids)) {
             let mut under = Field::<9>::even(0);
             under.set(glow);
             veil.cover(&under);
@@ -97,26 +102,66 @@ impl Painter<'_> {
         let (luminous, mut above) =
             (cells.present & self.tables.sets.glowing, Above { open: self.around[ABOVE].open[0], foam: 0 });
         let mut matter = Matter::NONE;
+        let has_art = cells.optional.has(Optional::Colour)
+            || self.palette.pictured.iter().any(|it| cells.present.contains(it.0));
         for (y, row) in cells.planes.0.iter().enumerate() {
             let ids = Lanes::load(simd, &row[ID]);
-            let shown = if (!ids.is(self.tables.air)).any() {
+            let shown = if format == Format::Clear(Layer::Light) {
+                &Matter::WHITE
+            } else if (!ids.is(self.tables.air)).any() {
                 self.palette.colours(&row[ID], &row[STATE], &mut matter.colours);
-                let relief = self.relief(simd, cells, y, &mut above, &mut matter.colours);
+                let absent = ids.among(cells.present & self.palette.absent)
+                    | ids.is(WALL) & Mask::of(simd, if format == Format::Opaque { 0 } else { u64::MAX });
+                let painted =
+                    if has_art { self.art(cells, y, !absent.bits(), &mut matter.colours) } else { 0 };
+                let relief = self.relief(simd, cells, y, painted, &mut above, &mut matter.colours);
                 let shining = ids.all(255).only(ids.among(luminous) | ids.is(WALL));
-                relief.darker.store(&mut matter.darker);
-                relief.lighter.store(&mut matter.lighter);
+                relief.darker.only(!absent).store(&mut matter.darker);
+                relief.lighter.only(!absent).store(&mut matter.lighter);
+                ids.all(255).only(absent).store(&mut matter.absent);
                 shining.store(&mut matter.shining);
                 if cells.optional.has(Optional::Heat) {
-                    self.red_heat(simd, cells, y, shining).store(&mut matter.heat);
+                    self.red_heat(simd, cells, y, shining).only(!absent).store(&mut matter.heat);
                 }
                 &matter
             } else {
                 above = Above { open: u64::MAX, foam: 0 };
                 &Matter::NONE
             };
-            let backdrop = self.backdrop.row(self.origin.offset(0, y as i32), self.wall, self.sky);
-            emit(y, &compose(&backdrop, veil.row(y), shown, bright.row(y)));
+            if format == Format::Opaque {
+                let backdrop = self.backdrop.row(self.origin.offset(0, y as i32), self.wall, self.sky);
+                emit(y, &compose::<false>(&backdrop, veil.row(y), shown, bright.row(y)));
+            } else {
+                emit(y, &compose::<true>(&[0; 64], veil.row(y), shown, bright.row(y)));
+            }
         }
+    }
+
+    /// Gives those of `lanes` that have a colour of their own, or a picture for a texture, that. Returns the first.
+    #[inline(never)]
+    fn art(&self, cells: &Cells, y: usize, lanes: u64, colours: &mut [u32; 64]) -> u64 {
+        let (row, own, mut painted) =
+            (&cells.planes.0[y], [0, 1, 2].map(|channel| cells.optional.line(COLOUR + channel, y)), 0);
+        for x in bits(lanes) {
+            let (id, state, pos) = (row[ID][x], State(row[STATE][x]), self.origin.offset(x as i32, y as i32));
+            let own = Some(Rgb(own[0][x], own[1][x], own[2][x])).filter(|it| *it != Rgb(0, 0, 0));
+            let texel = || {
+                let (_, image) = self
+                    .palette
+                    .pictured
+                    .iter()
+                    .find(|it| it.0 == id && self.loose[y] >> x & 1 == 0 && !state.is_rubble())?;
+                image.get(
+                    pos.x.rem_euclid(image.width() as i32) as u32,
+                    pos.y.rem_euclid(image.height() as i32) as u32,
+                )
+            };
+            if let Some(colour) = own.or_else(texel) {
+                colours[x] = u32::from_le_bytes(self.palette.recoloured(self.tables, id, state, colour));
+            }
+            painted |= u64::from(own.is_some()) << x;
+        }
+        painted
     }
 
     /// Patterns, surfaces, foam and the rims of glass.
@@ -126,13 +171,14 @@ impl Painter<'_> {
         simd: S,
         cells: &Cells,
         y: usize,
+        painted: u64,
         above: &mut Above,
         colours: &mut [u32; 64],
     ) -> Relief<S> {
         let (row, [_, liquids, powders, _]) = (&cells.planes.0[y], self.tables.kinds());
         let (ids, state) = (Lanes::load(simd, &row[ID]), State(Lanes::load(simd, &row[STATE])));
         let (mut darker, mut lighter) = (ids.all(0), ids.all(0));
-        let fixed = Mask::of(simd, !self.loose[y]) & !state.is_rubble();
+        let fixed = Mask::of(simd, !(self.loose[y] | painted)) & !state.is_rubble();
         for &(texture, set) in self.palette.textured.iter().filter(|it| (it.1 & cells.present).any()) {
             let (lanes, pattern) = (ids.among(set & cells.present) & fixed, pattern(texture));
             darker = darker.put(lanes, Lanes::load(simd, &pattern.darker[y]));

@@ -76,7 +76,7 @@ impl Scene {
             "toml" => Self::read(path, &fields::read_text(path)?, options)?,
             "png" => {
                 let (stamp, note) = read_map(path, &options.materials, options)?;
-                let mut world = World::boxed(stamp.width(), stamp.height(), options)?;
+                let mut world = empty_box(stamp.width(), stamp.height(), options)?;
                 world.apply(&Edit::paste((0, 0), &stamp))?;
                 Self { notes: note.into_iter().collect(), ..Self::plain(world) }
             }
@@ -127,9 +127,9 @@ impl Scene {
                 } else {
                     beside(base)?
                 };
-                Self::load(&path, &options).map_err(|error| base.place.error(error))?
+                Self::load(&path, &options).map_err(|error| base.place.blame(error))?
             }
-            (None, Some((width, height))) => Self::plain(World::boxed(width, height, &options)?),
+            (None, Some((width, height))) => Self::plain(empty_box(width, height, &options)?),
             (None, None) => Self::plain(World::endless(&options)?),
         };
         #[cfg(feature = "storage")]
@@ -144,7 +144,7 @@ impl Scene {
             let path = beside(field)?;
             if !maps.contains_key(&path) {
                 let (stamp, note) =
-                    read_map(&path, materials, &options).map_err(|error| field.place.error(error))?;
+                    read_map(&path, materials, &options).map_err(|error| field.place.blame(error))?;
                 scene.notes.extend(note);
                 scene.inputs.push(path.clone());
                 maps.insert(path.clone(), stamp);
@@ -160,6 +160,10 @@ impl Scene {
     fn plain(world: World) -> Self {
         Self { world, end: None, notes: Vec::new(), inputs: Vec::new() }
     }
+}
+
+fn empty_box(width: u32, height: u32, options: &Options) -> Result<World> {
+    World::boxed(width, height, &Options { generator: None, ..options.clone() })
 }
 
 /// Returns the files of pieces that it has read.

@@ -11,7 +11,7 @@ use crate::{
         error::{Error, Result},
         files,
     },
-    edit::{Edit, text},
+    edit::{Edit, writing},
     world::World,
 };
 
@@ -46,7 +46,7 @@ impl Recording {
     /// handle that the world does not know, changed nothing and is left out.
     pub fn add(&mut self, world: &World, edit: &Edit) {
         if edit.action.check(world.bounds()).is_ok() && edit.action.has_names(world.materials()) {
-            text::write(&mut self.unwritten, world.tick(), edit, world.materials());
+            writing::write(&mut self.unwritten, world.tick(), edit, world.materials());
         }
     }
 
@@ -61,6 +61,6 @@ impl Recording {
             self.file.rewind()?;
             self.file.write_all(Self::end_line(world).as_bytes())
         };
-        write().map_err(|error| Error::file(&self.path, error))
+        write().map_err(|error| Error::of_file(&self.path, error))
     }
 }

@@ -1,12 +1,16 @@
 //! Things that a game may want to hear about.
 
+use ahash::AHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{base::geometry::CellPos, materials::MaterialId};
+use crate::{
+    base::{bits::bits, geometry::CellPos},
+    materials::MaterialId,
+};
 
 /// A handle to a rigid body.
 ///
-/// No world gives out the same one twice, so an old handle never names a new body. Handles last through saves
+/// No world gives out the same one twice, unless a snapshot takes it back, so an old handle never names a new body. Handles last through saves
 /// and undo. When a body comes apart, its largest piece keeps the handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub(crate) u64);
@@ -31,6 +35,32 @@ pub enum Event {
         /// What they are now.
         outputs: [MaterialId; 2],
     },
+    /// Fire has reached a place that was not burning in the tick before.
+    #[non_exhaustive]
+    Ignition {
+        /// The cell.
+        at: CellPos,
+        /// The fuel.
+        material: MaterialId,
+    },
+    /// A cell melted, boiled, froze or condensed.
+    #[non_exhaustive]
+    PhaseChange {
+        /// The cell.
+        at: CellPos,
+        /// What it was.
+        from: MaterialId,
+        /// What it is now.
+        into: MaterialId,
+    },
+    /// A [`Rule`](crate::Rule) called [`Turn::emit`](crate::Turn::emit).
+    #[non_exhaustive]
+    Custom {
+        /// The cell whose turn it was.
+        at: CellPos,
+        /// What the rule gave.
+        code: u32,
+    },
     /// Something exploded.
     #[non_exhaustive]
     Explosion {
@@ -51,4 +81,30 @@ pub enum Event {
         /// How much the blow changed its speed there, in 256ths of a cell a tick. It is at least 128.
         speed: u32,
     },
+}
+
+/// The cells of one fuel in a row of a chunk that are past its ignition point, and those of them that burn.
+pub(crate) struct Blaze {
+    pub start: CellPos,
+    pub material: MaterialId,
+    pub hot: u64,
+    pub alight: u64,
+}
+
+/// By the start of each row, the cells that have burnt and are still hot. It is kept only while events are wanted.
+#[derive(Clone, Default)]
+pub(crate) struct Fires(AHashMap<CellPos, u64>);
+
+impl Fires {
+    pub fn update(&mut self, blazes: impl Iterator<Item = Blaze>, events: &mut Vec<Event>) {
+        let (before, earlier) = (std::mem::take(&mut self.0), events.len());
+        for Blaze { start, material, hot, alight } in blazes {
+            let known = before.get(&start).copied().unwrap_or(0);
+            *self.0.entry(start).or_default() |= known & hot | alight;
+            events.extend(
+                bits(alight & !known).map(|x| Event::Ignition { at: start.offset(x as i32, 0), material }),
+            );
+        }
+        events[earlier..].sort_unstable();
+    }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod air;
 mod blast;
 pub(crate) mod bodies;
+pub(crate) mod clearings;
 pub(crate) mod climate;
 mod currents;
 pub(crate) mod event;
@@ -13,22 +14,26 @@ pub(crate) mod part;
 pub(crate) mod particles;
 mod rules;
 mod schedule;
+pub(crate) mod snapshot;
 mod tick;
 pub(crate) mod tuning;
 mod wind;
 pub(crate) mod workers;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use air::Air;
 use blast::Charges;
 pub(crate) use blast::{Blasts, Flash};
 use bodies::{Bodies, Scene};
-use event::Event;
+use clearings::Clearings;
+use event::{Event, Fires};
 use jolt::Jolt;
 use liquid::Liquid;
 use machines::{Doors, Machines, Site};
 use particles::Particles;
+pub(crate) use rules::custom::Rules;
+pub use rules::custom::{Rule, Turn};
 pub(crate) use rules::motion::fall::MAX_FALL;
 use schedule::Schedule;
 use tick::Tick;
@@ -39,6 +44,7 @@ use workers::Workers;
 
 use crate::{
     base::{
+        clock::Instant,
         geometry::{CellPos, CellRect, ChunkPos},
         simd::Level,
     },
@@ -73,6 +79,8 @@ pub(crate) struct Simulation {
     pub charges: Charges,
     pub doors: Doors,
     pub climate: climate::Climate,
+    pub clearings: Clearings,
+    pub rules: Rules,
 
     // Nothing from here on changes a result.
     pub level: Level,
@@ -82,6 +90,7 @@ pub(crate) struct Simulation {
     pub profile: Profile,
     pub flashes: Vec<Flash>,
     pub machines: Machines,
+    fires: Fires,
     schedule: Schedule,
     detonations: Vec<CellPos>,
     terraces: Vec<CellPos>,
@@ -117,6 +126,9 @@ impl Simulation {
             charges: Charges::default(),
             doors: Doors::default(),
             climate: Default::default(),
+            clearings: Clearings::default(),
+            rules: Rules::default(),
+            fires: Fires::default(),
             machines: Machines::default(),
             flashes: Vec::new(),
             jolts: Vec::new(),
@@ -126,15 +138,16 @@ impl Simulation {
     }
 
     // What is saved, hashed and undone besides the cells.
-    part::parts![particles, liquid, bodies, air, charges, doors, climate];
+    part::parts![particles, liquid, bodies, air, charges, doors, climate, clearings];
 
     pub fn step(&mut self) {
         let materials = self.materials.clone();
         let tick = self.tick_with(&materials);
-        self.events.clear();
+        self.rules.follow(&materials);
         self.profile = Profile::default();
         self.flashes.retain(|flash| flash.tick + FLASH_TICKS > tick.number);
         self.move_air(tick);
+        self.clearings.shut(&mut self.grid, tick.tables);
         self.move_liquids(tick);
         self.grid.begin_tick();
         self.liquid.look_again(tick, &mut self.grid);
@@ -142,6 +155,8 @@ impl Simulation {
             self.run_cell_rules(tick);
             self.flatten_terraces(tick);
         }
+        self.fires
+            .update(self.workers.records().flat_map(|records| records.blazes.drain(..)), &mut self.events);
         self.fly_and_detonate(tick);
         self.run_machines();
         self.move_bodies();
@@ -174,7 +189,7 @@ impl Simulation {
     fn run_cell_rules(&mut self, tick: Tick) {
         let rows = self.grid.awake.iter().map(|entry| u64::from(self.grid[entry.1].rows.count_ones()));
         self.profile.cells = rows.sum::<u64>() * 64;
-        let [fall, rules, terraces] = self.schedule.run(tick, &self.grid, &mut self.workers);
+        let [fall, rules, terraces] = self.schedule.run(tick, &self.rules, &self.grid, &mut self.workers);
         self.profile = Profile { fall, rules, liquid: self.profile.liquid + terraces, ..self.profile };
         self.workers.merge(
             &mut self.grid,
@@ -194,6 +209,7 @@ impl Simulation {
     fn fly_and_detonate(&mut self, tick: Tick) {
         let start = Instant::now();
         self.particles.step(&mut self.grid, &self.liquid.currents, tick.tables, tick.number);
+        self.clearings.open(&mut self.grid, tick.tables);
         if !(self.detonations.is_empty() && self.charges.is_empty()) {
             let (lit, mut charges) =
                 (std::mem::take(&mut self.detonations), std::mem::take(&mut self.charges));
@@ -282,6 +298,7 @@ impl Simulation {
             && !self.bodies.is_awake()
             && !self.air.is_awake(&self.grid)
             && self.charges.is_empty()
+            && self.clearings.are_none()
             && self.machines.is_asleep()
             && self.particles.awake(&self.grid).next().is_none()
     }

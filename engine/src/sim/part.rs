@@ -66,7 +66,7 @@ macro_rules! parts {
 pub(super) use parts;
 
 /// The record of each part that is not empty, by tag.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PartRecords(pub BTreeMap<String, Vec<u8>>);
 
 impl PartRecords {

@@ -5,7 +5,7 @@ use std::{ops::Range, time::Duration};
 
 use super::{
     liquid::terraces,
-    rules::{self, motion::fall},
+    rules::{self, custom::Rules, motion::fall},
     tick::Tick,
     workers::Workers,
 };
@@ -61,7 +61,7 @@ impl Schedule {
     }
 
     /// Runs the cell rules on every awake chunk. Returns the time in free fall, the phases and that search.
-    pub fn run(&mut self, tick: Tick, grid: &Grid, workers: &mut Workers) -> [Duration; 3] {
+    pub fn run(&mut self, tick: Tick, custom: &Rules, grid: &Grid, workers: &mut Workers) -> [Duration; 3] {
         self.plan(grid, ChunkPos::phase);
         let tallest = self.columns.iter().flatten().map(Range::len).max().unwrap_or(0);
         if grid.awake.len() > CACHED_CHUNKS * workers.threads() && tallest >= 12 * workers.threads() {
@@ -72,7 +72,15 @@ impl Schedule {
                 Job::Column(column) => fall::run(tick, grid, column, &mut worker.records.woken),
                 Job::Chunks(chunks) => {
                     for &(_, id) in chunks {
-                        rules::run(tick, grid, id, &mut worker.hood, &mut worker.quirks, &mut worker.records);
+                        rules::run(
+                            tick,
+                            custom,
+                            grid,
+                            id,
+                            &mut worker.hood,
+                            &mut worker.quirks,
+                            &mut worker.records,
+                        );
                     }
                 }
                 Job::Terraces(id) => {

@@ -1,9 +1,9 @@
 //! The world's threads, and the scratch space of each.
 //!
-//! Large work is a parallel iterator on the world's own rayon pool. Small work stays on the calling thread,
+//! Large work is a parallel iterator on the world's own rayon pool, or on its host's. Small work stays on the calling thread,
 //! so a quiet world wakes nobody, and a world with one thread has no pool.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     base::{
+        clock::Instant,
         error::{Error, Result},
         geometry::CellPos,
     },
@@ -41,8 +42,23 @@ impl Worker {
     }
 }
 
+enum Pool {
+    Own(ThreadPool),
+    /// The one that the calling thread is in, or else rayon's global one.
+    Host,
+}
+
+impl Pool {
+    fn install(&self, work: &mut (dyn FnMut() + Send)) {
+        match self {
+            Self::Own(pool) => pool.install(work),
+            Self::Host => rayon::scope(|_| work()),
+        }
+    }
+}
+
 pub(crate) struct Workers {
-    pool: Option<ThreadPool>,
+    pool: Option<Pool>,
     /// One for each thread of the pool. The calling thread uses the first while the pool is idle.
     workers: Vec<Mutex<Worker>>,
     cores: usize,
@@ -66,17 +82,20 @@ impl Workers {
         let pool = (threads > 1).then(|| builder.build()).transpose();
         let pool =
             pool.map_err(|error| Error::Invalid(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self {
-            pool,
-            workers: (0..threads).map(|_| Mutex::new(Worker::new())).collect(),
-            cores: cores(),
-            occupied: 0,
-            shared_time: Duration::ZERO,
-        })
+        Ok(Self::on(pool.map(Pool::Own), threads))
+    }
+
+    pub fn of_host() -> Self {
+        Self::on(Some(Pool::Host), 1)
+    }
+
+    fn on(pool: Option<Pool>, threads: usize) -> Self {
+        let workers = (0..threads).map(|_| Mutex::new(Worker::new())).collect();
+        Self { pool, workers, cores: cores(), occupied: 0, shared_time: Duration::ZERO }
     }
 
     pub fn threads(&self) -> usize {
-        self.workers.len()
+        if matches!(self.pool, Some(Pool::Host)) { rayon::current_num_threads() } else { self.workers.len() }
     }
 
     pub fn records(&mut self) -> impl Iterator<Item = &mut Records> {
@@ -92,7 +111,7 @@ impl Workers {
         terraces: &mut Vec<CellPos>,
         events: &mut Vec<Event>,
     ) {
-        let flying = particles.len();
+        let (flying, earlier) = (particles.len(), events.len());
         for records in self.records() {
             grid.woken.append(&mut records.woken);
             particles.append(&mut records.launched);
@@ -103,7 +122,7 @@ impl Workers {
         particles[flying..]
             .sort_unstable_by_key(|particle| (particle.pos, particle.velocity, particle.grain.to_bytes()));
         detonations.sort_unstable();
-        events.sort_unstable();
+        events[earlier..].sort_unstable();
     }
 
     /// Calls `job(worker, stage, index)` for each index below each stage's count. A stage starts only when
@@ -125,10 +144,12 @@ impl Workers {
     fn run_stages(&mut self, counts: &[usize], rows: usize, job: &StageJob, times: &mut [Duration]) {
         let is_large = rows >= FEWEST_SHARED_ROWS && counts.iter().any(|&count| count > 1);
         let has_room = self.occupied == 0 || self.cores > self.occupied + 1;
+        let threads = self.threads().max(self.workers.len());
+        self.workers.resize_with(threads, || Mutex::new(Worker::new()));
         let workers = &mut self.workers;
         match &self.pool {
-            Some(pool) if is_large && has_room => pool.install(|| {
-                let own = || &workers[pool.current_thread_index().expect("jobs run in the pool")];
+            Some(pool) if is_large && has_room => pool.install(&mut || {
+                let own = || &workers[rayon::current_thread_index().expect("jobs run in the pool")];
                 time_each(times, |stage| share(counts[stage], &|index| job(&mut own().lock(), stage, index)));
             }),
             _ => {
@@ -146,7 +167,7 @@ impl Workers {
         let is_large = rows >= FEWEST_SHARED_ROWS && count > 1;
         let start = Instant::now();
         match &self.pool {
-            Some(pool) if is_large => pool.install(|| share(count, job)),
+            Some(pool) if is_large => pool.install(&mut || share(count, job)),
             _ => (0..count).for_each(job),
         }
         if is_large {
@@ -168,11 +189,10 @@ fn share(count: usize, job: &(dyn Fn(usize) + Sync)) {
 }
 
 fn time_each(times: &mut [Duration], mut run_stage: impl FnMut(usize)) {
-    let mut last = Instant::now();
     for (stage, time) in times.iter_mut().enumerate() {
+        let start = Instant::now();
         run_stage(stage);
-        let now = Instant::now();
-        *time = now - std::mem::replace(&mut last, now);
+        *time = start.elapsed();
     }
 }
 

@@ -44,6 +44,8 @@ pub(crate) struct Checkpoint {
 #[derive(Default)]
 pub(crate) struct Archive {
     fresh: AHashMap<ChunkPos, Packed>,
+    /// Chunks that a snapshot has taken back, which may still be on disk.
+    removed: AHashSet<ChunkPos>,
     unspilled: usize,
     spill: Option<Database>,
     file: Option<Database>,
@@ -62,7 +64,13 @@ impl Archive {
         self.file = Some(file);
     }
 
+    pub fn remove(&mut self, pos: ChunkPos) {
+        self.fresh.remove(&pos);
+        self.removed.insert(pos);
+    }
+
     pub fn put(&mut self, pos: ChunkPos, packed: Packed) {
+        self.removed.remove(&pos);
         self.unspilled += packed.len();
         self.unspilled =
             self.unspilled.saturating_sub(self.fresh.insert(pos, packed).map_or(0, |old| old.len()));
@@ -101,12 +109,20 @@ impl Archive {
 
     /// Every chunk, with a newer copy after an older one.
     pub fn visit(&self, visit: &mut dyn FnMut(ChunkPos, &[u8]) -> Result<()>) -> Result<()> {
-        self.file.iter().try_for_each(|file| format::visit(file, visit))?;
+        self.file.iter().try_for_each(|file| {
+            format::visit(file, &mut |pos, packed| {
+                if self.removed.contains(&pos) { Ok(()) } else { visit(pos, packed) }
+            })
+        })?;
         self.visit_unsaved(visit)
     }
 
     fn visit_unsaved(&self, visit: &mut dyn FnMut(ChunkPos, &[u8]) -> Result<()>) -> Result<()> {
-        self.spill.iter().try_for_each(|spill| spill.visit(visit))?;
+        self.spill.iter().try_for_each(|spill| {
+            spill.visit(&mut |pos, packed| {
+                if self.removed.contains(&pos) { Ok(()) } else { visit(pos, packed) }
+            })
+        })?;
         self.fresh.iter().try_for_each(|(pos, packed)| visit(*pos, packed))
     }
 
@@ -121,6 +137,7 @@ impl Archive {
         }
         let mut at_hand: AHashSet<_> = self.fresh.keys().copied().collect();
         at_hand.extend(self.spill.as_ref().map_or(Ok(Vec::new()), Database::positions)?);
+        at_hand.retain(|pos| !self.removed.contains(pos));
         if at_hand.len() as u64 != checkpoint.records.chunks {
             let cause =
                 "another program wrote over the file, which had the only copy of this world's far parts";
@@ -183,6 +200,7 @@ impl Archive {
         self.is_borrowed = false;
         self.overwritten = None;
         self.fresh.clear();
+        self.removed.clear();
         self.spill = None;
         self.unspilled = 0;
         self.edits_in_file = Some(records.edits.clone());
@@ -192,6 +210,7 @@ impl Archive {
     fn write_changes(&self, file: &Database, records: &Records) -> Result<()> {
         format::update(file, || {
             self.visit_unsaved(&mut |pos, packed| file.put_chunk(pos, packed))?;
+            self.removed.iter().try_for_each(|&pos| file.delete_chunk(pos))?;
             records.write(file, self.edits_in_file.as_ref())
         })
     }

@@ -69,6 +69,6 @@ pub(super) fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
         number += 1;
     }
     let kept = name(path, number);
-    std::fs::rename(path, &kept).map_err(|error| Error::file(path, error))?;
+    std::fs::rename(path, &kept).map_err(|error| Error::of_file(path, error))?;
     Ok(Some(kept))
 }

@@ -1,6 +1,6 @@
 //! A chunk as bytes: its cells in tagged sections, sealed with its position.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
     base::{
@@ -18,6 +18,9 @@ use crate::{
 
 /// A sealed chunk.
 pub(crate) type Packed = Arc<[u8]>;
+
+/// Sealed records by tag.
+pub(crate) type Rows = BTreeMap<String, Vec<u8>>;
 
 /// A chunk's row in a world file, and the seed of its checksum.
 pub(crate) fn key(pos: ChunkPos) -> u64 {

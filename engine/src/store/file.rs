@@ -2,7 +2,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::BTreeMap,
     io::Read,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
@@ -10,7 +9,7 @@ use std::{
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
 
-use super::codec::{Packed, key};
+use super::codec::{Packed, Rows, key};
 use crate::base::{
     error::{Error, Result},
     files::{self, FileId, Hold},
@@ -40,9 +39,6 @@ const EMPTY: i32 = 0;
 
 /// The bytes that the journal keeps between transactions. An upgrade makes it as large as the world.
 const JOURNAL_KEPT: i64 = 4 << 20;
-
-/// The rows of `world` by name, still sealed.
-pub(super) type Rows = BTreeMap<String, Vec<u8>>;
 
 /// What changes when anyone writes to a file.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,10 +76,10 @@ fn position(key: i64) -> ChunkPos {
     ChunkPos { x: (key >> 32) as i32, y: key as i32 }
 }
 
-fn explain(path: &Path, error: &rusqlite::Error) -> Error {
+fn explain(path: &Path, error: rusqlite::Error) -> Error {
     let cause = match error.sqlite_error_code() {
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => return Error::InUse(path.into()),
-        Some(ErrorCode::NotADatabase) => "not a Grainfall world, or its header is damaged".into(),
+        Some(ErrorCode::NotADatabase) => return not_a_world(path, ", or its header is damaged"),
         Some(ErrorCode::DiskFull) => "the disk is full".into(),
         Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => {
             "the file or its folder is read-only".into()
@@ -92,14 +88,18 @@ fn explain(path: &Path, error: &rusqlite::Error) -> Error {
         Some(ErrorCode::SystemIoFailure) => {
             format!("{error}; the disk may be full, or the file at a size limit")
         }
-        _ => format!("the world is damaged: {error}"),
+        _ => return Error::of_file(path, Error::damaged(error)),
     };
-    Error::file(path, cause)
+    Error::file(path, cause).because(error)
+}
+
+fn not_a_world(path: &Path, detail: &'static str) -> Error {
+    Error::of_file(path, Error::NotAWorld { detail })
 }
 
 impl Database {
     fn sql<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        work(&self.connection).map_err(|error| explain(&self.path, &error))
+        work(&self.connection).map_err(|error| explain(&self.path, error))
     }
 
     fn new(connection: Connection, path: PathBuf, home: Option<PathBuf>, hold: Option<Hold>) -> Self {
@@ -117,7 +117,7 @@ impl Database {
     /// SQLite deletes it, even after a crash.
     pub fn temporary() -> Result<Self> {
         let path = PathBuf::from("the temporary file for far chunks");
-        let connection = Connection::open("").map_err(|error| explain(&path, &error))?;
+        let connection = Connection::open("").map_err(|error| explain(&path, error))?;
         let database = Self::new(connection, path, None, None);
         database.format.set(FORMAT);
         database.sql(|sql| sql.execute_batch(SCHEMA))?;
@@ -128,7 +128,7 @@ impl Database {
     pub fn open(path: &Path) -> Result<Self> {
         let database = Self::connect(path)?;
         if database.is_empty() {
-            return Err(Error::file(path, "not a Grainfall world: the file is empty"));
+            return Err(not_a_world(path, ": the file is empty"));
         }
         Ok(database)
     }
@@ -138,7 +138,7 @@ impl Database {
         if path.metadata().is_err() {
             let cause = "cannot create it, as the folder is read-only or missing";
             std::fs::File::create_new(path)
-                .map_err(|error| Error::file(path, format!("{cause}: {error}")))?;
+                .map_err(|error| Error::file(path, format!("{cause}: {error}")).because(error))?;
         }
         let database = Self::connect(path)?;
         database.lock()?;
@@ -147,19 +147,19 @@ impl Database {
 
     fn connect(path: &Path) -> Result<Self> {
         // The standard library gives a better reason than SQLite for a file that cannot be opened.
-        let found = path.metadata().map_err(|error| Error::file(path, error))?;
+        let found = path.metadata().map_err(|error| Error::of_file(path, error))?;
         if !found.is_file() {
-            return Err(Error::file(path, "not a Grainfall world, nor a file"));
+            return Err(not_a_world(path, ", nor a file"));
         }
         // SQLite would take it for an empty file.
         if found.len() == 1 {
-            return Err(Error::file(path, "not a Grainfall world"));
+            return Err(not_a_world(path, ""));
         }
         let hold = Some(Hold::new(path)?);
         // An absolute path is never one of SQLite's special names.
-        let absolute = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
+        let absolute = std::path::absolute(path).map_err(|error| Error::of_file(path, error))?;
         let connection = Connection::open_with_flags(absolute, OpenFlags::SQLITE_OPEN_READ_WRITE)
-            .map_err(|error| explain(path, &error))?;
+            .map_err(|error| explain(path, error))?;
         let home = path.canonicalize().ok();
         let database = Self::new(connection, path.into(), home, hold);
         database.sql(|sql| sql.busy_timeout(PATIENCE))?;
@@ -180,11 +180,11 @@ impl Database {
         }
         let cause = match (self.pragma("application_id")? as i32, self.pragma("user_version")? as i32) {
             (APPLICATION, format @ 1..=FORMAT) => return Ok(format),
-            (APPLICATION, newer) if newer > FORMAT => Error::newer(format!("format {newer}")).to_string(),
-            (APPLICATION, _) => "the world is damaged: it has no format version".into(),
-            _ => "not a Grainfall world, but another program's database".into(),
+            (APPLICATION, newer) if newer > FORMAT => Error::newer(format!("format {newer}")),
+            (APPLICATION, _) => Error::damaged("it has no format version"),
+            _ => Error::NotAWorld { detail: ", but another program's database" },
         };
-        Err(Error::file(&self.path, cause))
+        Err(Error::of_file(&self.path, cause))
     }
 
     /// The mode takes effect at the next read.
@@ -319,6 +319,10 @@ impl Database {
             let mut query = sql.prepare_cached("SELECT data FROM chunks WHERE key = ?1")?;
             query.query_row([key(pos) as i64], |row| row.get::<_, Vec<u8>>(0).map(Packed::from)).optional()
         })
+    }
+
+    pub fn delete_chunk(&self, pos: ChunkPos) -> Result<()> {
+        self.sql(|sql| sql.execute("DELETE FROM chunks WHERE key = ?1", [key(pos) as i64]).map(drop))
     }
 
     pub fn put_chunk(&self, pos: ChunkPos, packed: &[u8]) -> Result<()> {

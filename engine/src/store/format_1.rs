@@ -3,8 +3,7 @@
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{
-    codec,
-    file::Rows,
+    codec::{self, Rows},
     records::{Awake, Records, State, fails_checksum, is_missing},
 };
 use crate::{
@@ -119,6 +118,7 @@ pub(super) fn records(rows: &Rows) -> Result<Records> {
     let edits = edits(&row::<String>(rows, "edits")?).into();
     Ok(Records {
         pieces: Vec::new(),
+        margins: None,
         chunks: row(rows, "count")?,
         state,
         materials,

@@ -1,6 +1,6 @@
-//! Changed chunks that are not simulated, kept by a thread of their own.
+//! Changed chunks that are not simulated, kept by a thread of their own unless the world may have none.
 //!
-//! That thread takes its messages in order. A checkpoint therefore holds exactly the chunks that were put
+//! It takes its messages in order. A checkpoint therefore holds exactly the chunks that were put
 //! away before it, and a load sees every earlier store, however slow the disk is.
 
 #[cfg(feature = "storage")]
@@ -14,15 +14,17 @@ pub(crate) mod file;
 pub(crate) mod format;
 #[cfg(feature = "storage")]
 mod format_1;
-#[cfg(feature = "storage")]
+mod mailbox;
 pub(crate) mod records;
 
-use std::thread::JoinHandle;
+use std::sync::{Arc, Weak};
 
 use ahash::AHashMap;
 #[cfg(feature = "storage")]
 pub(crate) use archive::Archive;
-use crossbeam_channel::{Sender, bounded};
+use mailbox::Keeper;
+pub(crate) use mailbox::Mailbox;
+use parking_lot::Mutex;
 
 use crate::{
     base::{
@@ -33,9 +35,6 @@ use crate::{
     grid::cells::Cells,
     materials::Materials,
 };
-
-/// Messages that may wait for the thread before the simulation waits for it.
-const BACKLOG: usize = 64;
 
 /// With no disk to spill to, chunks stay in memory, compressed.
 #[cfg(not(feature = "storage"))]
@@ -48,6 +47,10 @@ impl Archive {
         self.0.insert(pos, packed);
     }
 
+    fn remove(&mut self, pos: ChunkPos) {
+        self.0.remove(&pos);
+    }
+
     fn get(&self, pos: ChunkPos) -> Result<codec::Packed> {
         self.0.get(&pos).cloned().ok_or_else(|| codec::damaged(pos))
     }
@@ -57,42 +60,21 @@ impl Archive {
     }
 }
 
-type Task = Box<dyn FnOnce(&mut Archive) + Send>;
-
-/// The way to the thread. `None` stops it, since a picture may keep a copy of this after the world has gone.
-#[derive(Clone)]
-pub(crate) struct Mailbox(Sender<Option<Task>>);
-
-impl Mailbox {
-    pub fn tell(&self, task: impl FnOnce(&mut Archive) + Send + 'static) {
-        // If the thread has died, the next question finds out.
-        _ = self.0.send(Some(Box::new(task)));
-    }
-
-    pub fn ask<T: Send + 'static>(
-        &self,
-        task: impl FnOnce(&mut Archive) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let (reply, answer) = bounded(1);
-        self.tell(move |archive| _ = reply.send(task(archive)));
-        answer.recv().map_err(|_| Error::Invalid("the thread that stores chunks has stopped".into()))?
-    }
-
-    pub fn load(&self, pos: ChunkPos, materials: &Materials) -> Result<Cells> {
-        codec::unpack(pos, &self.ask(move |archive| archive.get(pos))?, materials)
-    }
-}
-
-#[derive(Default)]
 pub(crate) struct Store {
     /// Which chunks are stored, a bit each, so that new terrain never waits for the disk.
     index: AHashMap<(i32, i32), u64>,
-    thread: Option<Thread>,
+    keeper: Option<Keeper>,
+    has_thread: bool,
+    /// Counts changes.
+    version: u64,
+    journals: Mutex<Vec<Weak<Journal>>>,
 }
 
-struct Thread {
-    mailbox: Mailbox,
-    handle: JoinHandle<()>,
+/// How to get back to one version of the store. It is kept up for as long as a snapshot has it.
+pub(crate) struct Journal {
+    version: u64,
+    /// What each chunk that has changed since was: `None` if it was not stored, and empty if it could not be read.
+    before: Mutex<AHashMap<ChunkPos, Option<codec::Packed>>>,
 }
 
 fn bit(pos: ChunkPos) -> ((i32, i32), u64) {
@@ -100,17 +82,13 @@ fn bit(pos: ChunkPos) -> ((i32, i32), u64) {
 }
 
 impl Store {
+    pub fn new(has_thread: bool) -> Self {
+        Self { index: AHashMap::new(), keeper: None, has_thread, version: 0, journals: Mutex::default() }
+    }
+
     /// Starts the thread when it is first needed.
     pub fn mailbox(&mut self) -> &Mailbox {
-        let start = || {
-            let (tasks, inbox) = bounded::<Option<Task>>(BACKLOG);
-            let serve = move || {
-                let mut archive = Archive::default();
-                inbox.iter().map_while(|task| task).for_each(|task| task(&mut archive));
-            };
-            Thread { mailbox: Mailbox(tasks), handle: std::thread::spawn(serve) }
-        };
-        &self.thread.get_or_insert_with(start).mailbox
+        &self.keeper.get_or_insert_with(|| Keeper::new(self.has_thread)).mailbox
     }
 
     /// Where to ask for this chunk, if it is stored.
@@ -119,8 +97,8 @@ impl Store {
         self.index
             .get(&block)
             .filter(|&bits| bits & bit != 0)
-            .and(self.thread.as_ref())
-            .map(|thread| &thread.mailbox)
+            .and(self.keeper.as_ref())
+            .map(|keeper| &keeper.mailbox)
     }
 
     /// The stored chunks in `area`.
@@ -134,6 +112,7 @@ impl Store {
         chunks.filter(move |pos| area.contains(pos.origin()))
     }
 
+    #[cfg(feature = "storage")]
     pub fn note(&mut self, pos: ChunkPos) {
         let (block, bit) = bit(pos);
         *self.index.entry(block).or_default() |= bit;
@@ -145,15 +124,92 @@ impl Store {
     }
 
     pub fn put(&mut self, chunks: Vec<(ChunkPos, Cells)>, materials: &Materials) {
-        chunks.iter().for_each(|chunk| self.note(chunk.0));
-        if !chunks.is_empty() {
-            let materials = materials.clone();
-            self.mailbox().tell(move |archive| {
-                chunks
-                    .into_iter()
-                    .for_each(|(pos, cells)| archive.put(pos, codec::pack(pos, &cells, &materials)));
-            });
+        let materials = materials.clone();
+        self.change(
+            chunks.into_iter().map(|(pos, cells)| (pos, Some(cells))).collect(),
+            move |pos, cells| codec::pack(pos, &cells, &materials),
+        );
+    }
+
+    pub fn put_packed(&mut self, chunks: Vec<(ChunkPos, Option<codec::Packed>)>) {
+        self.change(chunks, |_, packed| packed);
+    }
+
+    /// Stores each chunk, or forgets one that is `None`.
+    fn change<T: Send + 'static>(
+        &mut self,
+        chunks: Vec<(ChunkPos, Option<T>)>,
+        pack: impl Fn(ChunkPos, T) -> codec::Packed + Send + 'static,
+    ) {
+        if chunks.is_empty() {
+            return;
         }
+        let journals: Vec<_> = self.journals.get_mut().iter().filter_map(Weak::upgrade).collect();
+        let mut were_stored = Vec::new();
+        for (pos, new) in &chunks {
+            let (block, bit) = bit(*pos);
+            let stored = self.index.entry(block).or_default();
+            were_stored.push(*stored & bit != 0);
+            *stored = if new.is_some() { *stored | bit } else { *stored & !bit };
+        }
+        self.version += 1;
+        self.mailbox().tell(move |archive| {
+            for ((pos, new), was_stored) in chunks.into_iter().zip(were_stored) {
+                let old =
+                    std::cell::LazyCell::new(|| was_stored.then(|| archive.get(pos).unwrap_or_default()));
+                journals
+                    .iter()
+                    .for_each(|journal| _ = journal.before.lock().entry(pos).or_insert_with(|| old.clone()));
+                match new {
+                    Some(new) => archive.put(pos, pack(pos, new)),
+                    None => archive.remove(pos),
+                }
+            }
+        });
+    }
+
+    pub fn journal(&self) -> Arc<Journal> {
+        let mut journals = self.journals.lock();
+        journals.last().and_then(Weak::upgrade).filter(|it| it.version == self.version).unwrap_or_else(|| {
+            let journal = Arc::new(Journal { version: self.version, before: Mutex::default() });
+            journals.retain(|it| it.strong_count() > 0);
+            journals.push(Arc::downgrade(&journal));
+            journal
+        })
+    }
+
+    /// Returns the chunks that it has changed.
+    pub fn go_back(&mut self, journal: &Arc<Journal>) -> Result<Vec<ChunkPos>> {
+        if !self.journals.get_mut().iter().any(|it| it.as_ptr() == Arc::as_ptr(journal)) {
+            return Err(Error::ForeignSnapshot);
+        }
+        if journal.version == self.version {
+            return Ok(Vec::new());
+        }
+        let journal = journal.clone();
+        let chunks: Vec<_> =
+            self.mailbox().ask(move |_| Ok(journal.before.lock().clone().into_iter().collect()))?;
+        if let Some((pos, _)) = chunks.iter().find(|it| it.1.as_ref().is_some_and(|packed| packed.is_empty()))
+        {
+            return Err(codec::damaged(*pos));
+        }
+        let changed = chunks.iter().map(|it| it.0).collect();
+        self.put_packed(chunks);
+        Ok(changed)
+    }
+
+    /// What `read` makes of each stored chunk.
+    pub fn read_all<T: Send + 'static>(
+        &self,
+        read: impl Fn(ChunkPos, &[u8]) -> Result<T> + Send + 'static,
+    ) -> Result<AHashMap<ChunkPos, T>> {
+        let Some(keeper) = &self.keeper else { return Ok(AHashMap::new()) };
+        keeper.mailbox.ask(move |archive| {
+            let mut results = AHashMap::new();
+            archive
+                .visit(&mut |pos, packed| read(pos, packed).map(|result| _ = results.insert(pos, result)))?;
+            Ok(results)
+        })
     }
 
     /// What `measure` makes of each stored chunk, as it would be if it were loaded now.
@@ -162,25 +218,7 @@ impl Store {
         materials: &Materials,
         measure: fn(&Cells, &Materials) -> T,
     ) -> Result<AHashMap<ChunkPos, T>> {
-        let Some(thread) = &self.thread else { return Ok(AHashMap::new()) };
         let materials = materials.clone();
-        thread.mailbox.ask(move |archive| {
-            let mut results = AHashMap::new();
-            archive.visit(&mut |pos, packed| {
-                results.insert(pos, measure(&codec::unpack(pos, packed, &materials)?, &materials));
-                Ok(())
-            })?;
-            Ok(results)
-        })
-    }
-}
-
-impl Drop for Store {
-    /// Lets a checkpoint finish, and releases the file.
-    fn drop(&mut self) {
-        if let Some(Thread { mailbox, handle }) = self.thread.take() {
-            _ = mailbox.0.send(None);
-            _ = handle.join();
-        }
+        self.read_all(move |pos, packed| Ok(measure(&codec::unpack(pos, packed, &materials)?, &materials)))
     }
 }

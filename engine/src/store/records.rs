@@ -8,7 +8,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::file::{Database, Rows};
+use super::codec::Rows;
+#[cfg(feature = "storage")]
+use super::file::Database;
 use crate::{
     base::{
         error::{Error, Result},
@@ -22,6 +24,7 @@ const CONTENTS: &str = "contents";
 const STATE: &str = "state";
 const MATERIALS: &str = "materials";
 const PIECES: &str = "pieces";
+const MARGINS: &str = "margins";
 const AWAKE: &str = "awake";
 const NOTE: &str = "note";
 const EDITS: &str = "edits";
@@ -85,6 +88,8 @@ pub(crate) struct Records {
     pub materials: Vec<(String, String)>,
     /// Likewise of each file of pieces.
     pub pieces: Vec<(String, String)>,
+    /// Unless they are the usual ones.
+    pub margins: Option<[u32; 2]>,
     pub awake: Vec<Awake>,
     pub note: String,
     /// Scheduled edits as scene text. Those that are already due are dropped on opening.
@@ -106,7 +111,7 @@ pub(super) fn is_missing(tag: &str) -> Error {
 }
 
 /// The records of a file, all there and all whole, but not yet understood.
-pub(super) struct Unsealed {
+pub(crate) struct Unsealed {
     pub chunks: u64,
     plain: BTreeMap<String, Vec<u8>>,
 }
@@ -142,6 +147,7 @@ impl Unsealed {
             state: self.take(STATE)?.ok_or_else(|| is_missing(STATE))?,
             materials: self.take(MATERIALS)?.unwrap_or_default(),
             pieces: self.take(PIECES)?.unwrap_or_default(),
+            margins: self.take(MARGINS)?,
             awake: self.take(AWAKE)?.unwrap_or_default(),
             note: self.take(NOTE)?.unwrap_or_default(),
             edits: self.take::<String>(EDITS)?.unwrap_or_default().into(),
@@ -152,26 +158,35 @@ impl Unsealed {
 
 impl Records {
     /// Makes these the file's only records. `edits_in_file` need not be written again, and may be long.
+    #[cfg(feature = "storage")]
     pub(super) fn write(&self, file: &Database, edits_in_file: Option<&Arc<str>>) -> Result<()> {
-        let write = |tag: &str, plain: &[u8]| file.put_row(tag, &seal::bytes(plain, key(tag)));
-        let has_edits = !self.edits.is_empty();
-        let keeps_edits = has_edits && edits_in_file.is_some_and(|edits| Arc::ptr_eq(edits, &self.edits));
+        let keeps_edits =
+            !self.edits.is_empty() && edits_in_file.is_some_and(|edits| Arc::ptr_eq(edits, &self.edits));
         file.delete_rows_except(keeps_edits.then_some(EDITS))?;
+        self.rows(keeps_edits).iter().try_for_each(|(tag, sealed)| file.put_row(tag, sealed))
+    }
 
+    pub fn rows(&self, keeps_edits: bool) -> Rows {
         let own = [
+            (MARGINS, self.margins.map(|it| seal::plain(&it))),
             (STATE, Some(seal::plain(&self.state))),
             (MATERIALS, (!self.materials.is_empty()).then(|| seal::plain(&self.materials))),
             (PIECES, (!self.pieces.is_empty()).then(|| seal::plain(&self.pieces))),
             (AWAKE, (!self.awake.is_empty()).then(|| seal::plain(&self.awake))),
             (NOTE, (!self.note.is_empty()).then(|| seal::plain(&self.note))),
-            (EDITS, (has_edits && !keeps_edits).then(|| seal::plain(&&*self.edits))),
+            (EDITS, (!self.edits.is_empty() && !keeps_edits).then(|| seal::plain(&&*self.edits))),
         ];
         let own = own.iter().filter_map(|(tag, plain)| Some((*tag, plain.as_ref()?)));
         let mut tags = Vec::from_iter(keeps_edits.then(|| EDITS.to_owned()));
+        let mut rows = Rows::new();
         for (tag, plain) in own.chain(self.parts.0.iter().map(|(tag, plain)| (tag.as_str(), plain))) {
-            write(tag, plain)?;
+            rows.insert(tag.into(), seal::bytes(plain, key(tag)));
             tags.push(tag.into());
         }
-        write(CONTENTS, &seal::plain(&Contents { chunks: self.chunks, tags }))
+        rows.insert(
+            CONTENTS.into(),
+            seal::bytes(&seal::plain(&Contents { chunks: self.chunks, tags }), key(CONTENTS)),
+        );
+        rows
     }
 }

@@ -19,9 +19,9 @@ use crate::{
         chance::{Dice, Purpose},
         geometry::{CellPos, CellRect, ChunkPos},
     },
+    grid::trim::Trim,
     grid::{cells::Cells, grain::Grain},
-    materials::{Facing, MaterialId, Materials},
-    sim::machines::Trim,
+    materials::{Facing, MaterialId, Materials, Rgb},
 };
 
 /// Makes the terrain of an endless world. Give one to [`Options::generator`](crate::Options::generator).
@@ -100,7 +100,7 @@ pub struct NewChunk<'a> {
     /// Above 1 for a sketch that is only drawn, from far away: one cell in this many will do.
     stride: usize,
     materials: [[MaterialId; 64]; 64],
-    machines: Vec<(CellPos, Trim)>,
+    trims: Vec<(CellPos, Trim)>,
 }
 
 impl NewChunk<'_> {
@@ -127,11 +127,19 @@ impl NewChunk<'_> {
         }
     }
 
+    /// Gives the solid or powder that ends up at `pos` a colour of its own.
+    pub fn set_colour(&mut self, pos: CellPos, colour: Rgb) {
+        self.trims.extend(
+            (pos.chunk() == self.pos).then_some((pos, Trim { colour: Some(colour), ..Trim::default() })),
+        );
+    }
+
     /// Like [`set`](Self::set), for a machine that faces some way. With no `setting` it has its usual one.
     pub fn set_machine(&mut self, pos: CellPos, material: MaterialId, facing: Facing, setting: Option<u8>) {
         self.set(pos, material);
-        self.machines.extend(
-            (pos.chunk() == self.pos).then_some((pos, Trim { facing: Some(facing), number: setting })),
+        self.trims.extend(
+            (pos.chunk() == self.pos)
+                .then_some((pos, Trim { facing: Some(facing), number: setting, ..Trim::default() })),
         );
     }
 }
@@ -165,13 +173,8 @@ impl Land {
     }
 
     fn fill_in(&self, pos: ChunkPos, stride: usize) -> NewChunk<'_> {
-        let mut chunk = NewChunk {
-            land: self,
-            pos,
-            stride,
-            materials: [[MaterialId::AIR; 64]; 64],
-            machines: Vec::new(),
-        };
+        let mut chunk =
+            NewChunk { land: self, pos, stride, materials: [[MaterialId::AIR; 64]; 64], trims: Vec::new() };
         self.generator.iter().for_each(|generator| generator.generate(&mut chunk));
         chunk
     }
@@ -191,23 +194,20 @@ impl Land {
 
     pub fn generate(&self, pos: ChunkPos) -> Cells {
         let mut cells = self.blank.clone();
-        if let Some(NewChunk { materials, machines, .. }) = self
+        if let Some(NewChunk { materials, trims, .. }) = self
             .generator
             .as_ref()
             .map(|_| self.fill_in(pos, 1))
             .filter(|it| it.materials != [[MaterialId::AIR; 64]; 64])
         {
             let dice = Dice::new(self.seed, 0, Purpose::Shade);
-            cells = Cells::at_rest(self.materials.tables(), &self.materials.ranks(), &materials, |x, y| {
+            cells = Cells::at_rest(self.materials.tables(), self.materials.ranks(), &materials, |x, y| {
                 dice.roll(pos.origin().offset(x, y))
             });
-            for ((x, y), trim) in machines.into_iter().map(|(pos, trim)| (pos.local(), trim)) {
+            for ((x, y), trim) in trims.into_iter().map(|(pos, trim)| (pos.local(), trim)) {
                 let (grain, tables) = (cells.get(x, y), self.materials.tables());
-                cells.edit().set(
-                    x,
-                    y,
-                    trim.applied(Grain { setting: tables[grain.id].fresh.0, ..grain }, tables),
-                );
+                let setting = if trim.facing.is_some() { tables[grain.id].fresh.0 } else { grain.setting };
+                cells.edit().set(x, y, trim.applied(Grain { setting, ..grain }, tables));
             }
         }
         if self.bounds.intersection(pos.rect()) != Some(pos.rect()) {

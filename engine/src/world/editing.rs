@@ -13,13 +13,14 @@ use crate::{
         geometry::{CellPos, CellRect, ChunkPos},
     },
     edit::{Action, Edit, Stamp, script, shape::Shape},
+    grid::trim::Trim,
     grid::{cells::Cells, dirty::Changes, grain::Grain},
     materials::{
         MaterialId,
-        tables::{DEGREE, Id, WALL, heat_of, warmer},
+        tables::{DEGREE, Id, Traits, WALL, heat_of, warmer},
     },
-    sim::machines::{Site, Trim},
-    sim::{Blasts, part::PartRecords},
+    sim::machines::Site,
+    sim::{Blasts, part::PartRecords, particles::Particle},
 };
 
 /// The largest whole number in TOML. No world lives to see it.
@@ -43,8 +44,7 @@ impl World {
         }
         edit.action.check(self.bounds()).map_err(|error| edit.blame(error))?;
         script::add(&mut self.pending, tick.min(LAST_TICK), edit);
-        #[cfg(feature = "storage")]
-        self.saving.forget_edits();
+        self.edits_text = None;
         Ok(())
     }
 
@@ -58,9 +58,16 @@ impl World {
     /// Puts a full cell of `material` at `pos`. Outside the world it does nothing.
     pub fn set(&mut self, pos: impl Into<CellPos>, material: MaterialId) -> Result<()> {
         self.bring_back(&[material])?;
-        let (pos, id) = (pos.into(), self.materials().rank(material)?);
-        let roll = Dice::new(self.seed(), self.sim.tick, Purpose::Paint).roll(pos);
-        self.put(pos, Grain::new(self.materials().tables(), id, roll))
+        let pos = pos.into();
+        self.put(pos, self.new_grain(self.materials().rank(material)?, pos))
+    }
+
+    fn new_grain(&self, id: Id, pos: CellPos) -> Grain {
+        Grain::new(
+            self.materials().tables(),
+            id,
+            Dice::new(self.seed(), self.sim.tick, Purpose::Paint).roll(pos),
+        )
     }
 
     /// Exchanges two cells, with their fills, shades and temperatures.
@@ -85,6 +92,10 @@ impl World {
         pos: ChunkPos,
         change: impl FnOnce(&mut Cells, &mut Changes),
     ) -> Result<()> {
+        if self.ledger.as_ref().is_some_and(|ledger| !ledger.contains_key(&pos)) {
+            let before = self.peek(pos)?;
+            self.ledger.as_mut().map(|ledger| ledger.insert(pos, before));
+        }
         self.sim.bodies.note_edit();
         self.residency.change_chunk(&mut self.sim.grid, &mut self.history, pos, change)
     }
@@ -105,21 +116,60 @@ impl World {
         let materials = self.materials().clone();
         let tables = materials.tables();
         match *action {
-            Action::Paint { shape, ref paint, chance, ref replacing, open_only, loose, trim } => {
+            Action::Paint { shape, ref paint, chance, ref replacing, open_only, digging, loose, trim } => {
                 let only = replacing.as_ref().map(|paint| paint.rank(&materials)).transpose()?;
                 let brush = self.brush(paint.rank(&materials)?, chance, trim);
-                let is_free =
-                    |old: Grain| only.is_none_or(|id| id == old.id) && (!open_only || tables.is_open(old.id));
+                let yields = |old: &Traits, most: f32| {
+                    old.hardness < u8::MAX && materials[old.handle].hardness() <= most
+                };
+                let is_free = |old: Grain| {
+                    only.is_none_or(|id| id == old.id)
+                        && (!open_only || tables.is_open(old.id))
+                        && digging
+                            .is_none_or(|most| old.id >= tables.first_powder && yields(&tables[old.id], most))
+                };
                 let change = |pos, old: Grain| if is_free(old) { brush(pos, old) } else { old };
                 let paints = |world: &Self, pos| {
                     brush(pos, Grain::WALL) != Grain::WALL
-                        && (only.is_none() && !open_only || world.grain(pos).is_ok_and(is_free))
+                        && (only.is_none() && !open_only && digging.is_none()
+                            || world.grain(pos).is_ok_and(is_free))
                 };
                 self.paint_on_bodies(shape, loose, paints, |world| world.cover(shape, change))
             }
             Action::Spark(at) => self.work_by_hand(at, |site| site.spark(at)),
             Action::Press(at) => self.work_by_hand(at, |site| site.press(at)),
-            Action::Adjust { at, trim } => self.work_by_hand(at, |site| site.adjust(at, trim)),
+            Action::Adjust { at, trim } => {
+                let (machine, matter) = (trim.of_machines(), trim.of_matter());
+                if machine != Trim::default() || matter == Trim::default() {
+                    self.work_by_hand(at, |site| site.adjust(at, machine))?;
+                }
+                self.cover(Shape::disc(at, 0), |_, old| matter.applied(old, tables))
+            }
+            Action::Set { at, ref paint } => self.put(at, self.new_grain(paint.rank(&materials)?, at)),
+            Action::Swap([a, b]) => self.swap(a, b),
+            Action::PushAside(rect) => self.push_aside(rect).map(drop),
+            Action::Launch { at, ref paint, velocity, trim } => {
+                let grain = trim.applied(self.new_grain(paint.rank(&materials)?, at), tables);
+                let flies = grain.id != tables.air && self.bounds().contains(at);
+                self.sim.particles.list.extend(flies.then(|| Particle::new(at, velocity, grain)));
+                Ok(())
+            }
+            Action::Colour { at, ref image } => self
+                .cover(Shape::Rect(CellRect::new(at, image.width(), image.height())), |pos, old| {
+                    old.coloured(tables, image.get(pos.x.abs_diff(at.x), pos.y.abs_diff(at.y)))
+                }),
+            Action::Regions(ref regions) => {
+                self.residency.regions.clone_from(regions);
+                self.follow_view(None)
+            }
+            Action::Margins(margins) => {
+                self.residency.margins = margins;
+                self.follow_view(None)
+            }
+            Action::Wake => {
+                self.wake_all();
+                Ok(())
+            }
             Action::Fill { at, ref paint, trim } => self.flood(at, paint.rank(&materials)?, trim),
             Action::Paste { at, ref stamp, loose, trim } => self.paste_with_bodies(at, stamp, loose, trim),
             Action::Clear(rect) => {
@@ -252,6 +302,8 @@ impl World {
         self.cover(Shape::Rect(CellRect::new(at, stamp.width(), stamp.height())), |pos, old| {
             let index = (pos.y - at.y) as usize * stamp.width() as usize + (pos.x - at.x) as usize;
             let [name, fill] = stamp.0.cells[index];
+            let colour =
+                stamp.0.colours.as_ref().and_then(|it| it.get(pos.x.abs_diff(at.x), pos.y.abs_diff(at.y)));
             let new =
                 (fill > 0).then(|| Grain::holding(tables, ids[usize::from(name)], fill, dice.roll(pos)));
             stamp
@@ -259,7 +311,7 @@ impl World {
                 .details
                 .restore(index, new, &others, tables)
                 .or(new)
-                .map_or(old, |new| trim.applied(new, tables))
+                .map_or(old, |new| trim.applied(new.coloured(tables, colour), tables))
         })
     }
 
@@ -291,9 +343,12 @@ impl World {
         let parts = PartRecords::save(self.sim.parts());
         self.history.close(&self.sim.grid, &old);
         let ranks = new.ranks();
-        let ids = std::array::from_fn(|id| {
-            if id as Id == WALL { WALL } else { ranks[usize::from(old.tables()[id as Id].handle.0)] }
-        });
+        let ids =
+            std::array::from_fn(
+                |id| {
+                    if id as Id == WALL { WALL } else { ranks(old.tables()[id as Id].handle) }
+                },
+            );
         let renumbered = |grain: Grain| grain.renumbered(&ids, new.tables(), old.tables()[grain.id].source);
         // Chunks that shared their planes go on sharing them.
         let mut last: Option<(Cells, Cells)> = None;
@@ -317,8 +372,7 @@ impl World {
         self.sim.materials = new.clone();
         parts.load(self.sim.parts_mut())?;
         // A scheduled handle may have just gained a name.
-        #[cfg(feature = "storage")]
-        self.saving.forget_edits();
+        self.edits_text = None;
         self.history.rebase(&self.sim.grid);
         self.wake_all();
         Ok(())

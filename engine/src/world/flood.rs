@@ -11,8 +11,8 @@ use crate::{
         geometry::{CellPos, CellRect, ChunkPos},
     },
     grid::planes::ID,
+    grid::trim::Trim,
     materials::tables::Id,
-    sim::machines::Trim,
 };
 
 const MAX_CELLS: u64 = 4096 * 4096;

@@ -4,7 +4,10 @@
 //! costs memory only where they change. At the next one, those that did change are compressed into the
 //! steps on top of both stacks.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
 
 use ahash::AHashMap;
 
@@ -23,7 +26,7 @@ const MAX_STEPS: usize = 200;
 const MAX_BYTES: usize = 128 << 20;
 
 /// How to get back to one moment.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Step {
     chunks: BTreeMap<ChunkPos, Packed>,
     parts: PartRecords,
@@ -47,10 +50,10 @@ impl Step {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct History {
-    undo: VecDeque<Step>,
-    redo: VecDeque<Step>,
+    undo: VecDeque<Arc<Step>>,
+    redo: VecDeque<Arc<Step>>,
     baseline: AHashMap<ChunkPos, (u64, Cells)>,
 }
 
@@ -73,7 +76,7 @@ impl History {
 
     pub fn changed(&mut self, pos: ChunkPos, before: &Cells, materials: &Materials) {
         for step in self.undo.back_mut().into_iter().chain(self.redo.back_mut()) {
-            step.keep(pos, || codec::pack(pos, before, materials));
+            Arc::make_mut(step).keep(pos, || codec::pack(pos, before, materials));
         }
         while self.undo.iter().chain(&self.redo).map(|step| step.bytes).sum::<usize>() > MAX_BYTES {
             self.undo.pop_front().or_else(|| self.redo.pop_front());
@@ -82,6 +85,16 @@ impl History {
 
     pub fn close(&mut self, grid: &Grid, materials: &Materials) {
         grid.entries().for_each(|(pos, id)| self.left(pos, &grid[id].chunk.read(), materials));
+    }
+
+    /// A copy for chunks that have the cells which they had, under other versions. `earlier` gives the old ones.
+    pub fn renumbered(&self, earlier: impl Fn(ChunkPos) -> Option<u64>, grid: &Grid) -> Self {
+        let mut new = self.clone();
+        for (&pos, (version, _)) in &mut new.baseline {
+            let now = grid.find(pos).map_or(0, |id| grid[id].chunk.read().version);
+            *version = now.wrapping_sub(u64::from(earlier(pos) != Some(*version)));
+        }
+        new
     }
 
     pub fn rebase(&mut self, grid: &Grid) {
@@ -109,11 +122,11 @@ impl World {
     }
 
     /// Returns the steps that it drops: those to redo, and perhaps the oldest.
-    pub(super) fn mark(&mut self) -> (VecDeque<Step>, Option<Step>) {
+    pub(super) fn mark(&mut self) -> (VecDeque<Arc<Step>>, Option<Arc<Step>>) {
         let history = &mut self.history;
         history.close(&self.sim.grid, &self.sim.materials);
         let oldest = if history.undo.len() == MAX_STEPS { history.undo.pop_front() } else { None };
-        history.undo.push_back(Step::new(&self.sim));
+        history.undo.push_back(Step::new(&self.sim).into());
         history.rebase(&self.sim.grid);
         (std::mem::take(&mut history.redo), oldest)
     }
@@ -124,15 +137,16 @@ impl World {
         let mut history = std::mem::take(&mut self.history);
         let History { undo, redo, .. } = &mut history;
         let (from, to) = if back { (undo, redo) } else { (redo, undo) };
-        let result =
-            from.pop_back().map_or(Ok(()), |step| self.restore(&step).map(|reverse| to.push_back(reverse)));
+        let result = from
+            .pop_back()
+            .map_or(Ok(()), |step| self.take_step(&step).map(|reverse| to.push_back(reverse.into())));
         history.rebase(&self.sim.grid);
         self.history = history;
         result
     }
 
     /// Returns the step that leads back.
-    fn restore(&mut self, step: &Step) -> Result<Step> {
+    fn take_step(&mut self, step: &Step) -> Result<Step> {
         let materials = self.materials().clone();
         let mut reverse = Step::new(&self.sim);
 

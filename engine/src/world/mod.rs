@@ -1,31 +1,40 @@
 //! The facade: a simulation, with the chunks around it, its history and its file.
 
 mod bodies;
+mod cache;
 mod editing;
 mod flood;
 mod history;
 mod movement;
 mod options;
+mod outlines;
 mod queries;
+mod records;
 mod residency;
 #[cfg(feature = "storage")]
 mod saving;
+mod scenery;
 mod snapshot;
 mod stats;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod usage;
 mod weather;
 
 use std::{
     collections::BTreeMap,
-    sync::Arc,
-    time::{Duration, Instant},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
 };
 
 use crate::{
     base::{
+        clock::Instant,
         error::{Error, Result},
         geometry::{CellRect, ChunkPos, MAX_SIDE},
         simd::Level,
@@ -43,12 +52,14 @@ use crate::{
 };
 pub use bodies::Body;
 use history::History;
-pub use movement::{Hit, Movement};
+pub use movement::{Hit, Movement, Trace};
 pub use options::Options;
-pub use queries::{Amount, Cell, ChangeTracker, Totals};
+
 use residency::Residency;
-pub(crate) use snapshot::Scenery;
+pub(crate) use scenery::Scenery;
+pub use snapshot::Snapshot;
 pub use stats::{Stats, WorldHash};
+pub use totals::{Outcome, Totals};
 
 /// A world of falling sand: a closed box, or endless terrain.
 ///
@@ -72,7 +83,12 @@ pub struct World {
     residency: Residency,
     /// Edits that are scheduled, by tick.
     pending: BTreeMap<u64, Vec<Edit>>,
+    /// Those as text, until more are added.
+    edits_text: Option<Arc<str>>,
     history: History,
+    ledger: Option<totals::Ledger>,
+    /// How many of the events are of a tick, or have been read. The next tick drops those.
+    events_seen: AtomicUsize,
     note: String,
     #[cfg(feature = "storage")]
     saving: saving::Saving,
@@ -82,9 +98,24 @@ pub struct World {
 }
 
 impl World {
-    /// An empty closed box with its top left cell at 0,0. Each side is from 1 to 16,384 cells.
+    /// A closed box with its top left cell at 0,0. Each side is from 1 to 16,384 cells.
+    ///
+    /// It is empty, unless the options have a [`Generator`]. That fills it once, and is not needed to open it again.
     pub fn boxed(width: u32, height: u32, options: &Options) -> Result<Self> {
-        Self::new(None, Self::box_of(width, height)?, options)?.filled()
+        let mut world = Self::new(None, Self::box_of(width, height)?, options)?.filled()?;
+        if let Some(generator) = &options.generator {
+            world.bring_back(&Vec::from_iter(Land::needs(Some(&**generator), world.materials())))?;
+            let land =
+                Land::new(Some(generator.clone()), world.bounds(), world.seed(), world.materials().clone());
+            for pos in world.bounds().chunks() {
+                world.change_chunk(pos, |cells, changes| {
+                    *cells = land.generate(pos);
+                    (0..64).for_each(|y| changes.add(y, u64::MAX));
+                })?;
+            }
+            world.sim.welcome(&Vec::from_iter(world.bounds().chunks()));
+        }
+        Ok(world)
     }
 
     /// An endless world of generated terrain, with its view on the origin.
@@ -110,20 +141,29 @@ impl World {
                 "the fastest fall must be from 1 to {MAX_FALL}, not {max_fall}"
             )));
         }
-        let threads = options.threads.unwrap_or_else(cores);
+        let may_spawn = !(options.no_threads || cfg!(target_family = "wasm"));
+        let threads = if may_spawn { options.threads.unwrap_or_else(cores) } else { 1 };
+        let workers = if options.host_pool { Workers::of_host() } else { Workers::new(threads)? };
         let level = if options.portable { Level::fallback() } else { Level::new() };
         let (seed, given) = (options.seed.unwrap_or(0), &options.materials);
         // Custom materials come first, and the generator makes do without what there is then no room for.
-        let materials =
-            &given.keeping(&Land::needs(generator.as_deref(), given)).unwrap_or_else(|_| given.clone());
-        let mut sim =
-            Simulation::new(bounds, materials.clone(), seed, max_fall, level, Workers::new(threads)?);
+        let mut needs = Land::needs(generator.as_deref(), given);
+        needs.extend(options.rules.list.iter().flat_map(|it| it.0.materials()));
+        let materials = &given.keeping(&needs).unwrap_or_else(|_| given.clone());
+        let mut sim = Simulation::new(bounds, materials.clone(), seed, max_fall, level, workers);
+        sim.rules = options.rules.clone();
         sim.set_bodies(options.bodies.unwrap_or(true));
         Ok(Self {
             sim,
-            residency: Residency::new(Land::new(generator, bounds, seed, materials.clone()), threads),
+            residency: Residency::new(
+                Land::new(generator, bounds, seed, materials.clone()),
+                may_spawn.then_some(threads),
+            ),
             pending: BTreeMap::new(),
             history: History::default(),
+            edits_text: None,
+            ledger: None,
+            events_seen: 0.into(),
             note: String::new(),
             #[cfg(feature = "storage")]
             saving: saving::Saving::default(),
@@ -147,9 +187,11 @@ impl World {
     pub fn step(&mut self) -> Result<()> {
         let start = Instant::now();
         self.sim.workers.occupied = self.residency.busy_threads();
+        self.sim.events.drain(..*self.events_seen.get_mut());
         self.sim.step();
         self.let_weather_act();
         let result = self.apply_due();
+        *self.events_seen.get_mut() = self.sim.events.len();
         self.tick_time = start.elapsed();
         self.serial_time = self.tick_time.saturating_sub(std::mem::take(&mut self.sim.workers.shared_time));
         result
@@ -196,17 +238,16 @@ impl World {
         self.sim.grid.wake_all();
     }
 
-    /// Sets the areas that an endless world simulates besides its view, such as other players' screens.
-    ///
-    /// There may be 64. Each gets a margin of 256 cells, and only its middle 4096×2304 cells count.
+    /// Applies [`Edit::regions`].
     pub fn set_regions(&mut self, regions: &[CellRect]) -> Result<()> {
-        self.residency.set_regions(regions)?;
-        self.follow_view(None)
+        self.apply(&Edit::regions(regions))
     }
 
     /// Brings the simulated chunks in line with the view, the regions and perhaps one more area.
     fn follow_view(&mut self, extra: Option<CellRect>) -> Result<()> {
-        self.residency.follow_view(&mut self.sim, &mut self.history, extra)
+        self.residency.follow_view(&mut self.sim, &mut self.history, extra)?;
+        extra.inspect(|_| self.note_simulated());
+        Ok(())
     }
 
     /// The cells of any chunk, simulated or not.
@@ -243,8 +284,10 @@ impl World {
         self.sim.wants_events = wanted;
     }
 
-    /// What happened in the last tick and in the edits since, in an order that never varies.
+    /// What happened in the last tick and in the edits since, in an order that never varies. Those of earlier edits that
+    /// had not been read before that tick come first.
     pub fn events(&self) -> &[Event] {
+        self.events_seen.store(self.sim.events.len(), Relaxed);
         &self.sim.events
     }
 }

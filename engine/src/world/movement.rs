@@ -1,18 +1,17 @@
 //! For things that live in a world without being made of its cells: rays, and boxes that move.
 
-use super::{Cell, World};
+use super::World;
 use crate::{
     base::{
         error::{Error, Result},
         geometry::{CellPos, CellRect, side_steps},
     },
-    grid::grain::Grain,
+    edit::check_box,
+    grid::{cell::Cell, grain::Grain},
     materials::Kind,
     sim::{event::BodyId, particles::Particle, tuning::CELL},
 };
 
-/// The longest side of a moving box, and its longest move.
-const MAX_BODY: u32 = 1024;
 const MAX_RAY: usize = 100_000;
 
 /// Where a ray stopped.
@@ -29,6 +28,18 @@ pub struct Hit {
     pub body: Option<BodyId>,
 }
 
+/// The outcome of [`World::trace`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Trace {
+    /// Nothing stopped it.
+    Clear,
+    /// A cell did.
+    Hit(Hit),
+    /// It met the wall around the world, at this place.
+    Wall(CellPos),
+}
+
 /// The outcome of [`World::move_box`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,15 +52,6 @@ pub struct Movement {
     pub blocked_y: bool,
     /// It stands on something.
     pub grounded: bool,
-}
-
-fn check_body(rect: CellRect, distance: u32) -> Result<()> {
-    if rect.width().max(rect.height()).max(distance) > MAX_BODY {
-        return Err(Error::Invalid(format!(
-            "a moving box and its move are limited to {MAX_BODY} cells each way"
-        )));
-    }
-    Ok(())
 }
 
 impl World {
@@ -69,10 +71,35 @@ impl World {
         })
     }
 
+    /// Like [`raycast`](Self::raycast), but it tells the wall around the world from nothing. It fails if the way is longer
+    /// than 100,000 steps, or a chunk on it cannot be read.
+    pub fn trace(
+        &self,
+        from: impl Into<CellPos>,
+        to: impl Into<CellPos>,
+        stops: impl Fn(&Cell) -> bool,
+    ) -> Result<Trace> {
+        let mut before = from.into();
+        for (step, at) in side_steps(before, to.into()).enumerate() {
+            if step == MAX_RAY {
+                return Err(Error::Invalid(format!("a ray is limited to {MAX_RAY} steps")));
+            }
+            match self.try_get(at)? {
+                None => return Ok(Trace::Wall(at)),
+                Some(cell) if stops(&cell) => {
+                    return Ok(Trace::Hit(Hit { at, before, cell, body: self.body_at(at) }));
+                }
+                Some(_) => before = at,
+            }
+        }
+        Ok(Trace::Clear)
+    }
+
     /// Moves a box by `dx` and then `dy`, stopping at solids, resting powder and the edge of the world.
     ///
     /// Going sideways it climbs ledges of up to `step_up` cells. Only the cells that it would enter count,
-    /// so a box that was buried can still leave. The world does not change.
+    /// and it wades sideways and up through powder that it is already in, so a box that was buried can leave. The world
+    /// does not change.
     ///
     /// ```
     /// use grainfall::{CellRect, Options, World};
@@ -83,48 +110,73 @@ impl World {
     /// # Ok::<(), grainfall::Error>(())
     /// ```
     pub fn move_box(&self, mut rect: CellRect, dx: i32, dy: i32, step_up: u32) -> Result<Movement> {
-        check_body(rect, dx.unsigned_abs().max(dy.unsigned_abs()).max(step_up))?;
+        check_box(rect, dx.unsigned_abs().max(dy.unsigned_abs()).max(step_up))?;
+        let failure = std::cell::Cell::new(Ok(()));
+        let nudged =
+            |rect, dx, dy| self.nudged(rect, dx, dy).map_err(|error| failure.set(Err(error))).ok().flatten();
         let mut blocked_x = false;
         for _ in 0..dx.abs() {
-            let raised = std::iter::successors(Some(rect), |&rect| self.nudged(rect, 0, -1));
-            let next = raised.take(step_up as usize + 1).find_map(|rect| self.nudged(rect, dx.signum(), 0));
+            let raised = std::iter::successors(Some(rect), |&rect| nudged(rect, 0, -1));
+            let next = raised.take(step_up as usize + 1).find_map(|rect| nudged(rect, dx.signum(), 0));
             blocked_x = next.is_none();
             let Some(next) = next else { break };
             rect = next;
         }
-        let blocked_y =
-            (0..dy.abs()).any(|_| self.nudged(rect, 0, dy.signum()).map(|next| rect = next).is_none());
-        Ok(Movement { rect, blocked_x, blocked_y, grounded: self.nudged(rect, 0, 1).is_none() })
+        let blocked_y = (0..dy.abs()).any(|_| nudged(rect, 0, dy.signum()).map(|next| rect = next).is_none());
+        let grounded = nudged(rect, 0, 1).is_none();
+        failure.into_inner().map(|()| Movement { rect, blocked_x, blocked_y, grounded })
     }
 
     /// The box one cell along, if its leading edge is free there.
-    fn nudged(&self, rect: CellRect, dx: i32, dy: i32) -> Option<CellRect> {
-        let next = rect.offset(dx, dy);
+    fn nudged(&self, rect: CellRect, dx: i32, dy: i32) -> Result<Option<CellRect>> {
+        let (next, tables) = (rect.offset(dx, dy), self.materials().tables());
         let edge =
-            next.intersection(next.offset(dx * (rect.width() as i32 - 1), dy * (rect.height() as i32 - 1)))?;
-        let free = |cell: Cell| cell.kind != Kind::Solid && (cell.kind != Kind::Powder || cell.falling);
-        edge.cells().all(|pos| self.get(pos).is_some_and(free)).then_some(next)
+            next.intersection(next.offset(dx * (rect.width() as i32 - 1), dy * (rect.height() as i32 - 1)));
+        let is_heap = |grain: Grain| tables[grain.id].kind == Kind::Powder && grain.state.is_still();
+        for pos in edge.into_iter().flat_map(CellRect::cells) {
+            let grain = self.grain(pos)?;
+            if tables.is_solid(grain.id)
+                || is_heap(grain)
+                    && (dy > 0
+                        || !(is_heap(self.grain(pos.offset(-dx, -dy))?)
+                            || is_heap(self.grain(rect.centre())?)))
+            {
+                return Ok(None);
+            }
+        }
+        Ok(edge.map(|_| next))
     }
 
-    /// Throws the powder and liquid inside `rect` out to its sides, losing none. Returns how many cells.
+    /// Moves the powder and liquid inside `rect` out of it, losing none, and keeps it free of them through the next tick.
+    /// Returns how many cells it moved.
+    ///
+    /// Call it before each tick, and matter flows around a character and rests on it. Liquid takes the place that the
+    /// rectangle has just left. All else is thrown out to its sides.
     pub fn push_aside(&mut self, rect: CellRect) -> Result<usize> {
-        check_body(rect, 0)?;
-        let (tables, before) = (self.sim.materials.tables(), self.sim.particles.list.len());
+        check_box(rect, 0)?;
+        let Some(rect) = rect.intersection(self.bounds()) else { return Ok(0) };
+        let (tables, grid, mut moved) = (self.sim.materials.tables(), &mut self.sim.grid, 0);
+        let mut left = self.sim.clearings.ask(rect);
+        left.retain(|&pos| grid.peek(pos).0 == tables.air);
         for pos in rect.cells() {
-            let grain = self.sim.grid.get(pos);
-            if tables.is_loose(grain.id) {
+            let grain = grid.get(pos);
+            if !tables.is_loose(grain.id) {
+                continue;
+            }
+            if let Some(place) = left.pop_if(|_| tables.is_liquid(grain.id)) {
+                grid.set(place, grain);
+            } else {
                 let (side, edge) =
                     if pos.x < rect.centre().x { (-1, rect.min().x) } else { (1, rect.max().x) };
                 // It starts as far out as it can get without passing a wall.
                 let path = side_steps(pos, CellPos::new(edge + side, pos.y));
-                let start = path
-                    .take_while(|&next| !tables.is_solid(self.sim.grid.get(next).id))
-                    .last()
-                    .unwrap_or(pos);
+                let start =
+                    path.take_while(|&next| !tables.is_solid(grid.get(next).id)).last().unwrap_or(pos);
                 self.sim.particles.list.push(Particle::new(start, [side * CELL, -CELL], grain));
-                self.sim.grid.set(pos, Grain::air(tables));
             }
+            grid.set(pos, Grain::air(tables));
+            moved += 1;
         }
-        Ok(self.sim.particles.list.len() - before)
+        Ok(moved)
     }
 }

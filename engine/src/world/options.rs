@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     materials::{Materials, Rgb},
+    sim::{Rule, Rules},
     terrain::Generator,
 };
 
@@ -16,6 +17,9 @@ use crate::{
 #[must_use]
 pub struct Options {
     pub(crate) threads: Option<usize>,
+    pub(crate) host_pool: bool,
+    pub(crate) no_threads: bool,
+    pub(crate) rules: Rules,
     pub(crate) seed: Option<u64>,
     pub(crate) portable: bool,
     pub(crate) max_fall: Option<u8>,
@@ -34,6 +38,24 @@ impl Options {
     /// The number of workers, from 1 to 1,024. It never changes a result.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// Shares ticks out in the rayon pool that [`World::step`](crate::World::step) is called from, or else in rayon's global
+    /// one, and not in a pool of the world's own.
+    pub fn host_pool(self) -> Self {
+        Self { host_pool: true, ..self }
+    }
+
+    /// Starts no thread at all, as in WebAssembly: terrain is made and files are written by the call that needs it. Ticks
+    /// run there too, or in the [`host_pool`](Self::host_pool).
+    pub fn no_threads(self) -> Self {
+        Self { no_threads: true, ..self }
+    }
+
+    /// Adds a rule, which runs after those added before. A world file does not have it: give it again to open one.
+    pub fn rule(mut self, rule: impl Rule) -> Self {
+        self.rules.add(rule);
+        self
     }
 
     /// The seed of terrain and chance. It overrides a scene's, and must match a world file's.
@@ -62,7 +84,7 @@ impl Options {
         Self { materials, ..self }
     }
 
-    /// The terrain of an endless world.
+    /// The terrain of an endless world, or of a box that [`World::boxed`](crate::World::boxed) makes.
     pub fn generator(self, generator: impl Generator) -> Self {
         Self { generator: Some(Arc::new(generator)), ..self }
     }

@@ -4,35 +4,33 @@
 //! rules, any other chunk is a wall. A chunk that joins or leaves wakes its neighbours, so whatever was
 //! held up at the frontier goes on.
 
-use ahash::AHashMap;
+use std::sync::Arc;
+
 use parking_lot::Mutex;
 
 use super::{
+    cache::Cache,
     history::History,
     stream::{Stream, fetch},
 };
 use crate::{
     base::{
-        error::{Error, Result},
-        geometry::{CellRect, ChunkPos},
+        error::Result,
+        geometry::{CHUNK_SIZE, CellRect, ChunkPos},
     },
-    edit::VIEW,
+    edit::{MARGINS, VIEW},
     grid::{Grid, cells::Cells, dirty::Changes},
     materials::Materials,
     sim::{Simulation, bodies::Bodies, workers::Workers},
-    store::Store,
+    store::{Journal, Store},
     terrain::Land,
 };
 
-/// Cells simulated beyond each side of a region.
-const MARGIN: i32 = 256;
-/// Cells fetched ahead, beyond the margin.
+/// Cells fetched ahead, beyond the margin: as many as that has, within a chunk and this.
 const AHEAD: i32 = 256;
 /// The most that is simulated of one region.
 const LARGEST: (u32, u32) = (4096, 2304);
-const MAX_REGIONS: usize = 64;
-/// Chunks kept for reading outside the simulated ones.
-const PEEKED: usize = 64;
+
 /// The most background threads that fetch chunks.
 const MAX_FETCHERS: usize = 4;
 /// Fetching a chunk takes about as long as simulating this many rows.
@@ -46,6 +44,8 @@ pub(super) struct Residency {
     pub land: Land,
     pub view: CellRect,
     pub regions: Vec<CellRect>,
+    /// Cells simulated beyond each side of the view, and of a region.
+    pub margins: [u32; 2],
     /// The whole chunks that are simulated.
     pub resident: Vec<CellRect>,
     /// Chunks so far that were needed before a background thread had them ready.
@@ -55,21 +55,33 @@ pub(super) struct Residency {
     pub store: Store,
     /// Counts changes to chunks that are not simulated.
     frozen_version: u64,
-    peeked: Mutex<AHashMap<ChunkPos, Cells>>,
+    peeked: Mutex<Cache>,
+}
+
+/// What a snapshot has of it.
+pub(super) struct State {
+    view: CellRect,
+    regions: Vec<CellRect>,
+    margins: [u32; 2],
+    resident: Vec<CellRect>,
+    store: Arc<Journal>,
 }
 
 impl Residency {
-    /// With no chunks yet. `threads` is the number of workers.
-    pub fn new(land: Land, threads: usize) -> Self {
+    /// With no chunks yet. `threads` is the number of workers, or `None` if it may start no thread.
+    pub fn new(land: Land, threads: Option<usize>) -> Self {
         let endless = land.generator.is_some();
         Self {
             view: if endless { CellRect::centred((0, 0), VIEW.0, VIEW.1) } else { land.bounds },
             land,
             regions: Vec::new(),
+            margins: MARGINS,
             resident: Vec::new(),
             late_chunks: 0,
-            stream: endless.then(|| Stream::new((threads / 2).clamp(1, MAX_FETCHERS))),
-            store: Store::default(),
+            stream: threads
+                .filter(|_| endless)
+                .map(|threads| Stream::new((threads / 2).clamp(1, MAX_FETCHERS))),
+            store: Store::new(threads.is_some()),
             frozen_version: 0,
             peeked: Mutex::default(),
         }
@@ -87,18 +99,58 @@ impl Residency {
     pub fn set_materials(&mut self, materials: Materials) {
         self.land = Land::new(self.land.generator.clone(), self.land.bounds, self.land.seed, materials);
         self.stream.iter_mut().for_each(|stream| stream.retain(|_| false));
-        self.peeked.get_mut().clear();
+        *self.peeked.get_mut() = Cache::default();
     }
 
-    pub fn set_regions(&mut self, regions: &[CellRect]) -> Result<()> {
-        if regions.len() > MAX_REGIONS {
-            return Err(Error::Invalid(format!(
-                "{} regions are past the limit of {MAX_REGIONS}",
-                regions.len()
-            )));
+    pub fn state(&self) -> State {
+        State {
+            view: self.view,
+            regions: self.regions.clone(),
+            margins: self.margins,
+            resident: self.resident.clone(),
+            store: self.store.journal(),
         }
-        self.regions = regions.to_vec();
+    }
+
+    /// `joining` are about to be simulated again.
+    pub fn restore(
+        &mut self,
+        state: &State,
+        materials: &Materials,
+        joining: impl Iterator<Item = ChunkPos>,
+    ) -> Result<()> {
+        let changed = self.store.go_back(&state.store)?;
+        self.frozen_version += u64::from(!changed.is_empty());
+        changed.into_iter().chain(joining).for_each(|pos| self.forget(pos));
+        if !self.land.materials.is(materials) {
+            self.set_materials(materials.clone());
+        }
+        (self.view, self.margins) = (state.view, state.margins);
+        self.regions.clone_from(&state.regions);
+        self.resident.clone_from(&state.resident);
         Ok(())
+    }
+
+    /// Drops the copies of a chunk that may not hold for long.
+    fn forget(&mut self, pos: ChunkPos) {
+        self.stream.iter_mut().for_each(|stream| _ = stream.take(pos));
+        self.peeked.get_mut().remove(pos);
+    }
+
+    /// The whole chunks around the view and each region, with a margin that `widened` makes of theirs.
+    fn areas(&self, extra: Option<CellRect>, widened: fn(i32) -> i32) -> Vec<CellRect> {
+        let around = |(rect, margin): (&CellRect, u32)| {
+            CellRect::centred(rect.centre(), rect.width().min(LARGEST.0), rect.height().min(LARGEST.1))
+                .grown(widened(margin as i32))
+        };
+        let all = self
+            .regions
+            .iter()
+            .map(|it| (it, self.margins[1]))
+            .chain([(&self.view, self.margins[0])])
+            .map(around)
+            .chain(extra);
+        all.filter_map(|rect| rect.intersection(self.land.bounds)).map(CellRect::whole_chunks).collect()
     }
 
     /// Brings the simulated chunks in line with the view, the regions and perhaps one more area.
@@ -108,17 +160,11 @@ impl Residency {
         history: &mut History,
         extra: Option<CellRect>,
     ) -> Result<()> {
-        let bounds = self.land.bounds;
-        let simulated = |rect: &CellRect| {
-            CellRect::centred(rect.centre(), rect.width().min(LARGEST.0), rect.height().min(LARGEST.1))
-                .grown(MARGIN)
+        let wanted = if self.is_endless() {
+            self.areas(extra, |margin| margin)
+        } else {
+            vec![self.land.bounds.whole_chunks()]
         };
-        let wanted: Vec<_> = match self.is_endless() {
-            true => self.regions.iter().chain([&self.view]).map(simulated).chain(extra).collect(),
-            false => vec![bounds],
-        };
-        let wanted: Vec<_> =
-            wanted.iter().filter_map(|rect| rect.intersection(bounds)).map(CellRect::whole_chunks).collect();
         if wanted == self.resident {
             return Ok(());
         }
@@ -139,14 +185,10 @@ impl Residency {
             sim.grid.wake_whole(id);
         }
         sim.welcome(&joining);
-        self.peeked.get_mut().clear();
+        joining.iter().for_each(|&pos| self.peeked.get_mut().remove(pos));
         self.resident = wanted;
+        let near = self.areas(extra, |margin| margin + margin.clamp(CHUNK_SIZE, AHEAD));
         if let Some(stream) = &mut self.stream {
-            let near: Vec<_> = self
-                .resident
-                .iter()
-                .filter_map(|rect| rect.grown(AHEAD).intersection(bounds.whole_chunks()))
-                .collect();
             stream.retain(|pos| covers(&near, pos));
             for pos in near.iter().flat_map(|rect| rect.chunks()).filter(|&pos| !covers(&self.resident, pos))
             {
@@ -196,15 +238,11 @@ impl Residency {
             return Ok(grid[id].chunk.read().cells.clone());
         }
         let known = self.stream.as_ref().and_then(|stream| stream.peek(pos)).cloned();
-        if let Some(cells) = known.or_else(|| self.peeked.lock().get(&pos).cloned()) {
+        if let Some(cells) = known.or_else(|| self.peeked.lock().get(pos)) {
             return Ok(cells);
         }
         let cells = fetch(&self.land, self.store.holder(pos), pos)?;
-        let mut peeked = self.peeked.lock();
-        if peeked.len() == PEEKED {
-            peeked.clear();
-        }
-        peeked.insert(pos, cells.clone());
+        self.peeked.lock().insert(pos, cells.clone());
         Ok(cells)
     }
 
@@ -233,8 +271,8 @@ impl Residency {
         change(&mut cells, &mut changes);
         if changes.any() {
             history.changed(pos, &before, &self.land.materials);
-            self.stream.iter_mut().for_each(|stream| _ = stream.take(pos));
-            self.peeked.get_mut().entry(pos).and_modify(|known| *known = cells.clone());
+            self.forget(pos);
+            self.peeked.get_mut().insert(pos, cells.clone());
             self.store.put(vec![(pos, cells)], &self.land.materials);
             self.frozen_version += 1;
         }

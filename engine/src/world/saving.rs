@@ -1,31 +1,13 @@
 //! Opening and saving world files.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
 use crossbeam_channel::{Receiver, bounded};
 
 use super::{Options, World};
 use crate::{
-    base::{
-        error::{Error, Result},
-        geometry::{CellRect, ChunkPos},
-    },
-    edit::{
-        Edit,
-        script::{self, Timeline},
-    },
-    grid::dirty::DirtyRect,
-    sim::part::PartRecords,
-    store::{
-        archive::Checkpoint,
-        file::Database,
-        format,
-        records::{Awake, Ground, Records, State},
-    },
-    terrain::{Earth, Generator, Wilds},
+    base::error::{Error, Result},
+    store::{archive::Checkpoint, file::Database, format},
 };
 
 #[derive(Default)]
@@ -34,14 +16,6 @@ pub(super) struct Saving {
     /// The outcome of the checkpoint that is being written.
     outcome: Option<Receiver<Result<Option<PathBuf>>>>,
     backup: Option<PathBuf>,
-    /// The scheduled edits as text, until more are added.
-    edits: Option<Arc<str>>,
-}
-
-impl Saving {
-    pub fn forget_edits(&mut self) {
-        self.edits = None;
-    }
 }
 
 impl World {
@@ -68,77 +42,24 @@ impl World {
         Self::read(Database::open(path)?, options).map_err(|error| error.in_file(path))
     }
 
-    fn read(file: Database, options: &Options) -> Result<Self> {
-        let Records { chunks, state, materials, pieces, awake, note, edits, parts } = format::records(&file)?;
-        if options.seed.is_some_and(|seed| seed != state.seed) {
-            return Err(Error::Invalid(format!("the world has seed {}, which cannot change", state.seed)));
-        }
-        let materials = options.materials.with_only(&materials)?;
-        let (generator, bounds) = match state.ground {
-            Ground::Boxed { width, height } => (None, Self::box_of(width, height)?),
-            Ground::Endless { generator: name, version } => {
-                let given: Arc<dyn Generator> = match &options.generator {
-                    // Pieces that are given are for new worlds.
-                    Some(given) if !given.pieces().is_empty() && name == "earth" => Arc::new(Earth),
-                    Some(given) if pieces.is_empty() && given.pieces().is_empty() => given.clone(),
-                    _ if name == "wilds" => {
-                        Arc::new(pieces.iter().try_fold(Wilds::new(), |wilds, (file, text)| {
-                            wilds.with_toml(file, text, &materials)
-                        })?)
-                    }
-                    given => given.clone().unwrap_or_else(|| Arc::new(Earth)),
-                };
-                if (given.name(), given.version()) != (&name, version) {
-                    let given = format!("`{}` version {}", given.name(), given.version());
-                    return Err(Error::Invalid(format!(
-                        "the world needs terrain generator `{name}` version {version}, not {given}"
-                    )));
-                }
-                (Some(given), CellRect::WORLD)
-            }
-        };
-
-        let max_fall = options.max_fall.unwrap_or(state.max_fall);
-        let mut world = Self::new(
-            generator,
-            bounds,
-            &options.clone().seed(state.seed).max_fall(max_fall).materials(materials.clone()),
-        )?;
-        format::verify(&file, chunks, &mut |pos, cells| {
-            world.residency.store.note(pos);
-            cells.ids(&materials).map(drop)
-        })?;
-        world.residency.store.mailbox().tell(|archive| archive.start_from(file));
-        world.sim.tick = state.tick;
-        world.residency.view = state.view.into();
-        world.note = note;
-        world.set_regions(&state.regions.into_iter().map(CellRect::from).collect::<Vec<_>>())?;
-        world.sim.grid.sleep();
-        for Awake { x, y, rows } in awake {
-            let id = world.sim.grid.find(ChunkPos { x, y });
-            id.into_iter().for_each(|id| world.sim.grid.wake(id, DirtyRect { rows, ..DirtyRect::ALL }));
-        }
-        parts.load(world.sim.parts_mut())?;
-        options.bodies.into_iter().for_each(|on| world.sim.set_bodies(on));
-        // Whatever this version schedules, it can read.
-        let unknown_edit = |error| Error::newer(format!("an edit that is not known here ({error})"));
-        world.reschedule(script::read_stored(&edits, state.tick).map_err(unknown_edit)?);
-        world.redefine(&options.materials.custom())?;
+    /// Like [`open`](Self::open), and makes it the [`file`](Self::file) that [`save`](Self::save) and checkpoints go to.
+    pub fn resume(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let mut world = Self::open(&path, options)?;
+        world.saving.path = Some(path.as_ref().into());
         Ok(world)
     }
 
-    /// Release 1 stored edits that are past a limit. Those that it would have made are kept, in pieces.
-    fn reschedule(&mut self, timeline: Timeline) {
-        let bounds = self.bounds();
-        for (tick, edits) in timeline {
-            for Edit { action, place } in edits {
-                for action in action.pieces(bounds) {
-                    if action.check(bounds).is_ok() && action.has_names(&self.sim.materials) {
-                        script::add(&mut self.pending, tick, Edit { action, place: place.clone() });
-                    }
-                }
-            }
-        }
+    fn read(file: Database, options: &Options) -> Result<Self> {
+        let records = format::records(&file)?;
+        let count = records.chunks;
+        Self::from_records(records, options, |store, materials| {
+            format::verify(&file, count, &mut |pos, cells| {
+                store.note(pos);
+                cells.ids(materials).map(drop)
+            })?;
+            store.mailbox().tell(|archive| archive.start_from(file));
+            Ok(())
+        })
     }
 
     /// Makes this another world than the one in the file that it was opened from, so that saving there keeps
@@ -184,8 +105,8 @@ impl World {
         self.saving.path.as_deref()
     }
 
-    /// Saves now, and waits until it is on disk. It needs a [`file`](Self::file), which only
-    /// [`save_to`](Self::save_to) gives: [`open`](Self::open) does not.
+    /// Saves now, and waits until it is on disk. It needs a [`file`](Self::file), which
+    /// [`save_to`](Self::save_to) and [`resume`](Self::resume) give: [`open`](Self::open) does not.
     pub fn save(&mut self) -> Result<()> {
         self.save_to(self.target()?)
     }
@@ -214,7 +135,7 @@ impl World {
 
     fn target(&self) -> Result<PathBuf> {
         let cause = "the world has no file yet to save to: call `save_to` once first. \
-                     To save in place after `open`, give it the path that was opened";
+                     To save in place, give it the path that was opened, or use `resume` for `open`";
         self.saving.path.clone().ok_or_else(|| Error::Invalid(cause.into()))
     }
 
@@ -231,43 +152,8 @@ impl World {
             }
         }
         self.residency.store.put(changed, &self.sim.materials);
-        Checkpoint { records: self.records(), simulated, materials: self.materials().clone() }
-    }
-
-    fn records(&mut self) -> Records {
-        let ground = match &self.residency.land.generator {
-            Some(generator) => {
-                Ground::Endless { generator: generator.name().into(), version: generator.version() }
-            }
-            None => Ground::Boxed { width: self.bounds().width(), height: self.bounds().height() },
-        };
-        let state = State {
-            ground,
-            seed: self.seed(),
-            tick: self.sim.tick,
-            max_fall: self.sim.max_fall,
-            view: self.residency.view.into(),
-            regions: self.residency.regions.iter().map(|&region| region.into()).collect(),
-        };
-        // The text is kept while it is of use, so that a long recording is not written at every checkpoint.
-        let stale = |edits: &Arc<str>| self.pending.is_empty() && !edits.is_empty();
-        let edits = self
-            .saving
-            .edits
-            .take()
-            .filter(|edits| !stale(edits))
-            .unwrap_or_else(|| script::write(&self.pending, self.materials()).into());
-        self.saving.edits = Some(edits.clone());
-        let awake = self.awake().into_iter().map(|(ChunkPos { x, y }, rows)| Awake { x, y, rows });
-        Records {
-            chunks: self.residency.store.count(),
-            state,
-            materials: self.materials().custom(),
-            pieces: self.residency.land.generator.iter().flat_map(|it| it.pieces()).cloned().collect(),
-            awake: awake.collect(),
-            note: self.note.clone(),
-            edits,
-            parts: PartRecords::save(self.sim.parts()),
-        }
+        let records = self.records(self.residency.store.count());
+        self.edits_text = Some(records.edits.clone());
+        Checkpoint { records, simulated, materials: self.materials().clone() }
     }
 }

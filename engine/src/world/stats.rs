@@ -57,6 +57,7 @@ pub struct Stats {
 
 /// A digest of a world's state, which prints as hex.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WorldHash(u128);
 
 impl fmt::Display for WorldHash {
@@ -128,7 +129,31 @@ impl World {
             }
             digest.nested(Digest::of(|digest| script::hash(&self.pending, digest, self.materials())));
             part::hash(self.sim.parts(), digest);
+            digest.numbers(
+                Some(self.residency.margins).filter(|it| *it != crate::edit::MARGINS).into_iter().flatten(),
+            );
         })))
+    }
+
+    /// A digest of the laws that [`hash`](Self::hash) leaves out: the release, what each material does, the terrain and
+    /// the [`Rule`](crate::Rule)s. Peers whose two hashes agree stay in step.
+    pub fn rules_hash(&self) -> WorldHash {
+        WorldHash(Digest::of(|digest| {
+            digest.text(env!("CARGO_PKG_VERSION"));
+            digest.number(self.sim.bodies.is_on());
+            self.materials().hash(digest);
+            for generator in self.residency.land.generator.iter() {
+                digest.text(generator.name());
+                digest.number(generator.version());
+                generator.pieces().iter().for_each(|(_, text)| {
+                    digest.value(&text.parse().map_or_else(|_| text.as_str().into(), toml::Value::Table))
+                });
+            }
+            for (rule, _) in &self.sim.rules.list {
+                digest.text(rule.name());
+                digest.number(rule.version());
+            }
+        }))
     }
 
     fn chunk_digests(&self) -> Result<BTreeMap<ChunkPos, u128>> {

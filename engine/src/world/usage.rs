@@ -86,7 +86,9 @@ fn painted(action: &Action, materials: &Materials) -> Vec<MaterialId> {
         Action::Paint { paint, replacing, .. } => {
             replacing.iter().chain([paint]).filter_map(handle).collect()
         }
-        Action::Fill { paint, .. } => handle(paint).into_iter().collect(),
+        Action::Fill { paint, .. } | Action::Set { paint, .. } | Action::Launch { paint, .. } => {
+            handle(paint).into_iter().collect()
+        }
         Action::Paste { stamp, .. } => stamp
             .0
             .names

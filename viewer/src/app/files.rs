@@ -94,13 +94,14 @@ impl App {
     /// Says how it went, and returns whether that was well.
     pub fn report(&mut self, outcome: Result<String>) -> bool {
         let is_ok = outcome.is_ok();
-        self.say(outcome.unwrap_or_else(|error| format!("{error:#}")));
+        self.say(outcome.unwrap_or_else(|error| crate::base::text::explained(&error)));
         is_ok
     }
 
     /// From now on files go to `home`, and the settings are kept there.
     pub fn move_in(&mut self, home: Home, settings: Result<Settings>) {
-        self.settings = settings.map_err(|error| self.say(format!("{error:#}"))).unwrap_or_default();
+        self.settings =
+            settings.map_err(|error| self.say(crate::base::text::explained(&error))).unwrap_or_default();
         (self.files.home, self.files.stored) = (home, Some(self.settings.clone()));
     }
 
@@ -110,7 +111,7 @@ impl App {
             _ = self
                 .settings
                 .write(&self.files.home.settings)
-                .map_err(|error| self.say(format!("{error:#}")));
+                .map_err(|error| self.say(crate::base::text::explained(&error)));
         }
     }
 
@@ -147,8 +148,13 @@ impl App {
     }
 
     pub(super) fn take_screenshot(&mut self) {
-        self.files.screenshot =
-            self.files.home.pictures.next("grainfall").map_err(|error| self.say(format!("{error:#}"))).ok();
+        self.files.screenshot = self
+            .files
+            .home
+            .pictures
+            .next("grainfall")
+            .map_err(|error| self.say(crate::base::text::explained(&error)))
+            .ok();
     }
 
     pub fn toggle_animation(&mut self) {

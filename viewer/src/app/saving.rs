@@ -38,7 +38,8 @@ impl App {
             && let Err(error) = self.take_spare()
         {
             self.saving.spare_failed = Some(Instant::now());
-            self.files.autosave.failure = Some(format!("not saved: {error:#}"));
+            self.files.autosave.failure =
+                Some(format!("not saved: {}", crate::base::text::explained(&error)));
         }
         let warning = self.files.autosave.tend(&mut self.world);
         warning.inspect(|warning| console::tell(format_args!("warning: {warning}")));

@@ -99,7 +99,12 @@ impl App {
         let sides =
             size.and_then(|[width, height]| u32::try_from(width).ok().zip(u32::try_from(height).ok()));
         let (width, height) = sides.context("Type a width and a height, such as 480 x 300.")?;
-        self.switch(World::boxed(width, height, &self.options(None))?, None, Some("box"))
+        // A scene, since that stays empty whatever terrain the options have.
+        self.switch(
+            Scene::from_toml("box", &format!("size = [{width}, {height}]"), &self.options(None))?.world,
+            None,
+            Some("box"),
+        )
     }
 
     pub fn open_scene(&mut self, name: &str) -> Result<String> {

@@ -28,3 +28,9 @@ pub fn capitalised(text: &str) -> String {
 pub fn seed(text: &str) -> anyhow::Result<u64> {
     Ok(text.trim().parse().or_else(|_| text.trim().parse::<i64>().map(|seed| seed as u64))?)
 }
+
+/// An error with its causes. The library's errors already include theirs.
+pub fn explained(error: &anyhow::Error) -> String {
+    let causes = error.chain().position(|it| it.is::<grainfall::Error>()).map_or(usize::MAX, |last| last + 1);
+    error.chain().take(causes).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

@@ -36,7 +36,7 @@ pub fn conclude(command: impl FnOnce() -> Result<()>) -> ExitCode {
     match rescue::catch(command).unwrap_or_else(|| Err(anyhow!(rescue::INTERNAL_ERROR))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            console::tell(format_args!("grainfall: {error:#}"));
+            console::tell(format_args!("grainfall: {}", crate::base::text::explained(&error)));
             ExitCode::FAILURE
         }
     }

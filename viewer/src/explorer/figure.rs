@@ -1,6 +1,6 @@
 //! How an explorer looks.
 
-use grainfall::{CellPos, Snapshot};
+use grainfall::{Capture, CellPos};
 
 use super::{Explorer, gear};
 
@@ -34,7 +34,7 @@ fn colour(sign: u8) -> Option<u32> {
 }
 
 impl Explorer {
-    pub fn draw(&self, picture: &mut Snapshot) {
+    pub fn draw(&self, picture: &mut Capture) {
         for bomb in &self.bombs {
             let at = CellPos::from(bomb.at);
             picture.add_sprite(

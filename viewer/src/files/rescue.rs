@@ -35,7 +35,11 @@ pub fn after_panic(world: &mut World) -> Error {
 pub fn after_failed_save(world: &mut World, error: impl Into<Error>) -> Error {
     let error = error.into();
     match copy_into(&std::env::temp_dir(), world) {
-        Some(copy) => anyhow!("{error:#}; the world was saved as {} instead", copy.display()),
+        Some(copy) => anyhow!(
+            "{}; the world was saved as {} instead",
+            crate::base::text::explained(&error),
+            copy.display()
+        ),
         None => error,
     }
 }

@@ -150,7 +150,7 @@ impl Interface {
         };
         let minimap = inset.filter(|_| !self.mapped.is_some_and(is_mapped)).map(|shown| {
             self.mapped = Some((now, shown, Instant::now()));
-            app.world.snapshot(&shown.camera, Look::Natural)
+            app.world.capture(&shown.camera, Look::Natural)
         });
         let is_due = self.filmed.is_none_or(|last| last.elapsed() >= GIF_EVERY);
         let film = app.files.animation.as_ref().filter(|_| is_due).and_then(Animation::inlet);
@@ -175,8 +175,8 @@ impl Interface {
     }
 }
 
-fn picture(app: &App) -> grainfall::Snapshot {
-    let mut picture = app.world.snapshot(&app.view.camera(), app.look);
+fn picture(app: &App) -> grainfall::Capture {
+    let mut picture = app.world.capture(&app.view.camera(), app.look);
     app.journey.explorer.iter().for_each(|it| it.draw(&mut picture));
     picture
 }

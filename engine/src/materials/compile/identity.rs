@@ -9,10 +9,11 @@ use crate::{
     materials::{Kind, Material, MaterialId},
 };
 
-pub(super) const FIELDS: &[&str] = &["name", "parent", "kind", "category", "description", "tags", "density"];
+pub(super) const FIELDS: &[&str] =
+    &["name", "parent", "kind", "category", "description", "tags", "density", "game"];
 
 const AIR_FIELDS: &[&str] =
-    &["name", "kind", "category", "description", "density", "colour", "key", "conductivity"];
+    &["name", "kind", "category", "description", "density", "colour", "key", "conductivity", "game"];
 
 const KINDS: [(&str, Kind); 5] = [
     ("air", Kind::Air),
@@ -59,6 +60,8 @@ pub(super) fn describe(id: MaterialId, definition: &Definition) -> Result<Materi
         is_creature: false,
         takes_sparks: false,
         is_switch: false,
+        hardness: super::blast::hardness(kind, fields)? as f32,
+        game: fields.get("game").map(Field::table).transpose()?.unwrap_or_default(),
     })
 }
 

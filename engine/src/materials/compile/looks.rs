@@ -39,14 +39,14 @@ fn read(reader: &Reader, traits: &mut Traits) -> Result<()> {
 }
 
 pub(super) fn colour(field: &Field, text: &str) -> Result<Rgb> {
-    Rgb::from_stored(text).map_err(|error| field.place.error(error))
+    Rgb::from_stored(text).map_err(|error| field.place.blame(error))
 }
 
 /// Refuses colours that can be read, but were hardly meant.
 pub(in crate::materials) fn check_colours(fields: &Fields) -> Result<()> {
     for field in ["colour", "colours", "key"].into_iter().filter_map(|key| fields.get(key)) {
         for text in field.texts()? {
-            text.parse::<Rgb>().map_err(|error| field.place.error(error))?;
+            text.parse::<Rgb>().map_err(|error| field.place.blame(error))?;
         }
     }
     Ok(())

@@ -54,7 +54,7 @@ impl Bodies {
         let count =
             ((3.0 * excess * excess) as usize).min(MOST_SHARDS).min(cells.len() / (2 * SMALLEST_BODY));
         let pick = |index: usize| {
-            Vector::from(cells[dice.fork(index as u64).roll(blow.at.cell()) as usize % cells.len()])
+            Vector::from(cells[(dice.fork(index as u64).roll(blow.at.cell()) % cells.len() as u64) as usize])
         };
         let nearer = |a: Vector, b: Vector| if (a - struck).length() < (b - struck).length() { a } else { b };
         let seeds: Vec<_> = (0..count).map(|index| nearer(pick(2 * index), pick(2 * index + 1))).collect();

@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// Angles are in degrees clockwise, and the middle of a cell is at its whole coordinates.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Change {
     Pose {
         centre: Vector,

@@ -14,7 +14,7 @@ struct Site {
     bodies: Vec<(BodyId, CellRect)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Index {
     sites: AHashMap<ChunkPos, Box<Site>>,
     bounds: AHashMap<BodyId, CellRect>,

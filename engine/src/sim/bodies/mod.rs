@@ -29,7 +29,7 @@ mod wind;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use ahash::AHashMap;
@@ -43,6 +43,7 @@ use loosen::Loosening;
 use patch::Patch;
 use physics::Physics;
 use placement::Placement;
+pub(crate) use record::State;
 pub(crate) use shape::Shape;
 use shift::{Shift, Site};
 pub(crate) use vector::Vector;
@@ -56,7 +57,10 @@ use super::{
     tuning::{LAG, LAG_AFLOAT, LARGEST_BODY, LEAST_BLOW, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
 };
 use crate::{
-    base::geometry::{CellPos, CellRect, ChunkPos},
+    base::{
+        clock::Instant,
+        geometry::{CellPos, CellRect, ChunkPos},
+    },
     grid::{Grid, grain::Grain},
 };
 

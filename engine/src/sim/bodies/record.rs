@@ -105,6 +105,39 @@ impl Bodies {
     }
 }
 
+/// All that is not scratch.
+pub(crate) struct State {
+    bodies: Bodies,
+    physics: Option<Vec<u8>>,
+}
+
+impl Bodies {
+    fn without_physics(&self) -> Self {
+        Self {
+            is_off: self.is_off,
+            list: self.list.clone(),
+            hinges: self.hinges.clone(),
+            issued: self.issued,
+            loosening: self.loosening.clone(),
+            index: self.index.clone(),
+            awake: self.awake.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn state(&self) -> State {
+        State { bodies: self.without_physics(), physics: self.physics.as_ref().map(Physics::save) }
+    }
+
+    /// Handles are given out again just as they were, so that peers agree on them after a rollback.
+    pub fn restore(&mut self, state: &State) {
+        *self = Self {
+            physics: state.physics.as_deref().and_then(Physics::load),
+            ..state.bodies.without_physics()
+        };
+    }
+}
+
 impl Part for Bodies {
     fn tag(&self) -> &'static str {
         "bodies"

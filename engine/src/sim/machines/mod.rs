@@ -14,7 +14,6 @@ mod works;
 
 use std::collections::BTreeMap;
 
-pub(crate) use circuits::hand::Trim;
 use circuits::{gates, sensors, sparks::Sparks};
 pub(crate) use doors::Doors;
 pub(crate) use site::{Notes, Site, Streak};
@@ -27,10 +26,10 @@ use crate::{
         simd::{Simd, dispatch},
     },
     grid::{
-        SlotId,
+        Grid, SlotId,
         cells::Cells,
         planes::{ID, MEMORY, Optional, STATE, TIMER},
-        state::State,
+        state,
     },
     materials::{
         tables::{Id, Tables},
@@ -48,6 +47,14 @@ pub(crate) struct Machines {
     sparks: Sparks,
 }
 
+/// What would take a look at every chunk to find again.
+pub(crate) struct State {
+    hosts: Vec<ChunkPos>,
+    stirred: Vec<ChunkPos>,
+    streaks: Vec<Streak>,
+    creatures: Vec<CellPos>,
+}
+
 #[inline(always)]
 fn find<S: Simd>(simd: S, cells: &Cells, origin: CellPos, tables: &Tables, found: &mut Vec<(CellPos, Id)>) {
     let sets = &tables.sets;
@@ -63,7 +70,7 @@ fn find<S: Simd>(simd: S, cells: &Cells, origin: CellPos, tables: &Tables, found
             lanes = lanes
                 | ids.among(conductors)
                     & ids.at_least(tables.first_solid)
-                    & State(Lanes::load(simd, &row[STATE])).is_sparking();
+                    & state::State(Lanes::load(simd, &row[STATE])).is_sparking();
         }
         if has_works {
             let (timer, memory) = (
@@ -81,6 +88,23 @@ fn find<S: Simd>(simd: S, cells: &Cells, origin: CellPos, tables: &Tables, found
 impl Machines {
     pub fn is_asleep(&self) -> bool {
         self.notes.stirred.is_empty()
+    }
+
+    pub fn state(&self, grid: &Grid) -> State {
+        let Notes { stirred, streaks, creatures, .. } = &self.notes;
+        State {
+            hosts: self.hosts.keys().copied().collect(),
+            stirred: stirred.iter().map(|&slot| grid[slot].pos).collect(),
+            streaks: streaks.clone(),
+            creatures: creatures.clone(),
+        }
+    }
+
+    pub fn restore(&mut self, state: &State, grid: &Grid) {
+        self.hosts = state.hosts.iter().filter_map(|&pos| Some((pos, grid.find(pos)?))).collect();
+        self.notes.stirred = state.stirred.iter().filter_map(|&pos| grid.find(pos)).collect();
+        self.notes.streaks.clone_from(&state.streaks);
+        self.notes.creatures.clone_from(&state.creatures);
     }
 
     /// After chunks have joined or left.

@@ -10,7 +10,12 @@ use crate::{
         planes::{HEAT, ID},
     },
     materials::tables::{Heat, Id, IdSet, Tables},
-    sim::{event::Event, particles::Particle, tick::Tick, tuning::CELL},
+    sim::{
+        event::{Blaze, Event},
+        particles::Particle,
+        tick::Tick,
+        tuning::CELL,
+    },
 };
 
 /// What a worker notes in private. It is sorted by position before it takes effect.
@@ -20,6 +25,7 @@ pub(crate) struct Records {
     pub launched: Vec<Particle>,
     pub detonations: Vec<CellPos>,
     pub events: Vec<Event>,
+    pub blazes: Vec<Blaze>,
     pub terraces: Vec<CellPos>,
 }
 

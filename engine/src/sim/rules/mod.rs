@@ -4,6 +4,7 @@
 //! And the set of materials present only decides what is skipped, never what happens.
 
 mod chemistry;
+pub(crate) mod custom;
 mod heat;
 mod job;
 
@@ -20,6 +21,7 @@ use crate::{
     materials::tables::Tables,
 };
 use chemistry::{age, react};
+use custom::Rules;
 use heat::{burn, conduct, convect, phase};
 use job::Job;
 pub(crate) use job::Records;
@@ -28,8 +30,9 @@ use motion::{avalanche, drift, flow, sink, slide, slump, splash};
 use quirks::Quirks;
 
 /// Whether all in and around a chunk is dry, cold and inert, so that only powder at rest can do anything.
-fn is_inert(tables: &Tables, grid: &Grid, id: SlotId) -> bool {
-    let restless = tables.sets.liquids | tables.sets.gases | tables.sets.reactive | tables.sets.lively;
+fn is_inert(tables: &Tables, custom: &Rules, grid: &Grid, id: SlotId) -> bool {
+    let restless =
+        tables.sets.liquids | tables.sets.gases | tables.sets.reactive | tables.sets.lively | custom.subjects;
     grid[id].around.into_iter().flatten().all(|side| {
         let cells = &grid[side].chunk.read().cells;
         !(cells.present & restless).any() && cells.optional.is_empty()
@@ -39,6 +42,7 @@ fn is_inert(tables: &Tables, grid: &Grid, id: SlotId) -> bool {
 /// Gives one chunk its turn in the checkerboard.
 pub(crate) fn run(
     tick: Tick,
+    custom: &Rules,
     grid: &Grid,
     id: SlotId,
     hood: &mut Neighbourhood,
@@ -48,7 +52,7 @@ pub(crate) fn run(
     let _claim = grid.claim(id);
     let (level, sets) = (tick.level, &tick.tables.sets);
     let resting = grid[id].rows & grid[id].resting.load(Relaxed);
-    let rows = if is_inert(tick.tables, grid, id) { resting } else { grid[id].rows };
+    let rows = if is_inert(tick.tables, custom, grid, id) { resting } else { grid[id].rows };
     if rows == 0 {
         return;
     }
@@ -97,6 +101,9 @@ pub(crate) fn run(
         dispatch!(level, simd => conduct::run(simd, job));
         dispatch!(level, simd => burn::run(simd, job));
         dispatch!(level, simd => phase::run(simd, job));
+    }
+    if job.has(custom.subjects) {
+        dispatch!(level, simd => custom::run(simd, job, custom));
     }
     dispatch!(level, simd => job.hood.store(simd, grid, id, &mut job.records.woken));
     if job.hood.has_optional() {

@@ -279,3 +279,8 @@ pub(crate) mod contact {
     pub const HINGE_DRAG: f64 = 0.004;
     pub const MOTOR_STRENGTH: f64 = 4.0;
 }
+
+/// A velocity that a program gives in cells a tick.
+pub(crate) fn in_units((x, y): (f32, f32)) -> [i32; 2] {
+    [x, y].map(|speed| (speed.clamp(-24.0, 24.0) * CELL as f32) as i32)
+}

@@ -108,7 +108,7 @@ impl Plans {
     fn entry(&mut self, text: &str, field: &Field, materials: &Materials) -> Result<[Stuff; 2]> {
         let mut words = text.split(',').map(normal);
         let material = &materials
-            [materials.id(&words.next().unwrap_or_default()).map_err(|error| field.place.error(error))?];
+            [materials.id(&words.next().unwrap_or_default()).map_err(|error| field.place.blame(error))?];
         let mut entry = Entry { name: material.name().into(), ..Entry::default() };
         for word in words {
             match (Facing::NAMES.iter().find(|it| it.0 == word), word.parse()) {

@@ -8,6 +8,8 @@ use crate::{
     explorer::{Explorer, HEALTH},
 };
 
+type Corner = (i32, i32);
+
 const FLOOR: i32 = 190;
 
 impl App {
@@ -49,7 +51,7 @@ impl App {
 }
 
 /// A box with a steel floor and these rectangles, and the explorer at x = 100.
-fn yard(parts: &[((i32, i32), (i32, i32), &str)]) -> App {
+fn yard(parts: &[(Corner, Corner, &str)]) -> App {
     let mut world = World::boxed(400, 200, &Options::new().threads(1)).unwrap();
     for &(from, to, name) in [((0, FLOOR), (399, 199), "steel")].iter().chain(parts) {
         let edit = Edit::rect(CellRect::between(from, to), world.materials().id(name).unwrap());

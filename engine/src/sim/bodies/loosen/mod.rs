@@ -8,7 +8,7 @@ mod foliage;
 mod masks;
 mod piece;
 
-use std::{collections::BTreeMap, time::Instant};
+use std::{collections::BTreeMap, sync::Arc};
 
 use ahash::AHashSet;
 pub(super) use foliage::with_foliage;
@@ -28,6 +28,7 @@ use crate::{
     base::{
         bits::bits,
         chance::Purpose,
+        clock::Instant,
         geometry::{CellPos, ChunkPos},
         simd::{Level, dispatch},
     },
@@ -36,10 +37,10 @@ use crate::{
     sim::tuning::{LOOSENING_TICKS, SMALLEST_BODY, THICK, TOPPLE, TURF},
 };
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Loosening {
     /// The ground as it was last read, in the chunks that have any that could come loose.
-    known: ByChunk<Box<Masks>>,
+    known: ByChunk<Arc<Masks>>,
     /// At least the chunks in which it may have changed since.
     stirred: AHashSet<ChunkPos>,
     /// An edit has been made since, which is not to be taken for one with those of the next ticks.
@@ -47,7 +48,7 @@ pub(super) struct Loosening {
 }
 
 /// What one reading has changed.
-type Before = ByChunk<Option<Box<Masks>>>;
+type Before = ByChunk<Option<Arc<Masks>>>;
 
 fn may_come_loose(slot: SlotId, grid: &Grid, tables: &Tables) -> bool {
     (grid[slot].chunk.read().cells.present & tables.sets.frail).any()
@@ -77,11 +78,11 @@ impl Loosening {
         self.known.retain(|&chunk, _| grid.find(chunk).is_some());
         for &chunk in chunks {
             let masks = grid.find(chunk).and_then(|slot| read(slot, level, grid, index, tables));
-            self.remember(chunk, masks.map(Box::new));
+            self.remember(chunk, masks.map(Arc::new));
         }
     }
 
-    fn remember(&mut self, chunk: ChunkPos, masks: Option<Box<Masks>>) -> Option<Box<Masks>> {
+    fn remember(&mut self, chunk: ChunkPos, masks: Option<Arc<Masks>>) -> Option<Arc<Masks>> {
         match masks {
             Some(masks) => self.known.insert(chunk, masks),
             None => self.known.remove(&chunk),
@@ -110,7 +111,7 @@ impl Loosening {
 
     /// The way back from `outdated`.
     pub fn recall(&mut self, chunk: ChunkPos, rows: Vec<Row>) {
-        self.remember(chunk, rows.into_boxed_slice().try_into().ok());
+        self.remember(chunk, Arc::<[Row]>::from(rows).try_into().ok());
         self.stirred.insert(chunk);
     }
 
@@ -120,7 +121,7 @@ impl Loosening {
         for chunk in std::mem::take(&mut self.stirred) {
             let masks = grid.find(chunk).and_then(|slot| read(slot, tick.level, grid, index, tick.tables));
             if masks.as_ref() != self.known.get(&chunk).map(|it| &**it) {
-                let old = self.remember(chunk, masks.map(Box::new));
+                let old = self.remember(chunk, masks.map(Arc::new));
                 before.entry(chunk).or_insert(old);
             }
         }

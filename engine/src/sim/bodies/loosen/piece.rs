@@ -1,5 +1,7 @@
 //! Follows solids that hang together, a row of a chunk at a time, until something turns out to hold them.
 
+use std::sync::Arc;
+
 use ahash::AHashMap;
 
 use super::masks::{Class, Masks, Row};
@@ -20,9 +22,9 @@ pub(super) type ByChunk<T> = AHashMap<ChunkPos, T>;
 /// The ground at one moment.
 #[derive(Clone, Copy)]
 pub(super) struct Ground<'a> {
-    pub known: &'a ByChunk<Box<Masks>>,
+    pub known: &'a ByChunk<Arc<Masks>>,
     /// What was there before, in the chunks that have changed. That counts if it is given.
-    pub before: Option<&'a ByChunk<Option<Box<Masks>>>>,
+    pub before: Option<&'a ByChunk<Option<Arc<Masks>>>>,
     pub grid: &'a Grid,
 }
 

@@ -6,32 +6,10 @@ use crate::{
         error::{Error, Result},
         geometry::CellPos,
     },
-    grid::{grain::Grain, state::TOP_MOTION},
-    materials::{
-        Facing,
-        setting::Setting,
-        tables::Tables,
-        verbs::{Conduction, Sense},
-    },
+    grid::{grain::Grain, state::TOP_MOTION, trim::Trim},
+    materials::verbs::{Conduction, Sense},
     sim::tuning::machines::CLICK_TICKS,
 };
-
-/// How machines are to be set. What is `None` stays as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Trim {
-    pub facing: Option<Facing>,
-    pub number: Option<u8>,
-}
-
-impl Trim {
-    /// A material that has no use for one of them goes without it.
-    pub fn applied(self, grain: Grain, tables: &Tables) -> Grain {
-        let verbs = &tables[grain.id].verbs;
-        let facing = self.facing.filter(|_| verbs.faces).unwrap_or(grain.setting.facing());
-        let number = self.number.filter(|_| verbs.dial.is_some()).unwrap_or(grain.setting.number());
-        Grain { setting: Setting::new(facing, number), ..grain }
-    }
-}
 
 fn refusal(verb: &str, pos: CellPos, cause: &str) -> Error {
     Error::Invalid(format!("cannot {verb} {},{}: {cause}", pos.x, pos.y))

@@ -16,31 +16,43 @@ use crate::{
         neighbourhood::At,
         planes::ID,
     },
-    materials::tables::{AMBIENT, IdSet, Reaction, Tables, warmer},
+    materials::tables::{AMBIENT, IdSet, Partners, Reaction, Tables, warmer},
     sim::{event::Event, rules::job::Job},
 };
 
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
     let (tables, dice) = (job.tables, job.tick.dice(Purpose::React));
-    let partners =
-        |id| tables[id].reactions.iter().fold(IdSet::default(), |all, reaction| all | reaction.partners);
-    let mut known = IdSet::default();
-    let mut subjects = IdSet::default();
+    let (mut known, mut subjects) = (None, IdSet::default());
     for y in upwards(job.rows) {
-        if known != job.hood.present {
-            known = job.hood.present;
-            subjects =
-                (known & tables.sets.reactive).iter().filter(|&id| (partners(id) & known).any()).collect();
+        let (present, is_warm) = (job.hood.present, job.hood.is_warm());
+        if known.replace((present, is_warm)) != Some((present, is_warm)) {
+            let may_react =
+                |it: &Partners| (it.at_rest & present).any() || is_warm && (it.otherwise & present).any();
+            subjects = (present & tables.sets.reactive)
+                .iter()
+                .filter(|&id| may_react(&tables[id].partners))
+                .collect();
         }
         if !subjects.any() {
             return;
         }
         let mut candidates = 0;
         for id in subjects.iter() {
-            let here = job.hood.row(simd, ID, At::new(0, y)).is(id).bits();
-            if here != 0 {
-                candidates |= here & job.touching(simd, y, partners(id));
+            let (here, partners) =
+                (job.hood.row(simd, ID, At::new(0, y)).is(id).bits(), &tables[id].partners);
+            if here == 0 {
+                continue;
+            }
+            candidates |= here & job.touching(simd, y, partners.at_rest);
+            if is_warm && (partners.otherwise & present).any() {
+                let mut hot = job.as_hot_as(simd, At::new(0, y), partners.heat);
+                for side in At::new(0, y).sides() {
+                    hot = hot | job.as_hot_as(simd, side, partners.heat);
+                }
+                if here & hot.bits() != 0 {
+                    candidates |= here & hot.bits() & job.touching(simd, y, partners.otherwise);
+                }
             }
         }
         for x in bits(candidates) {

@@ -19,6 +19,7 @@ use crate::{
     },
     materials::tables::{AMBIENT, Burning, Id, IdSet, warmer},
     sim::{
+        event::Blaze,
         rules::job::Job,
         tuning::{CHARS_ABOVE, FLAMES_PER_SMOKE, SPREADING},
     },
@@ -95,6 +96,10 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
     let mut alight = hot;
     if burning.needs_air {
         alight = fed | hot & near(simd, job, y, IdSet::from_iter([job.tables.air]) | sets.igniting);
+    }
+    if job.tick.wants_events {
+        let (start, material) = (job.row_pos(y), job.tables[id].handle);
+        job.records.blazes.push(Blaze { start, material, hot: hot.bits(), alight: alight.bits() });
     }
     if burning.blast_radius > 0 {
         let start = job.row_pos(y);

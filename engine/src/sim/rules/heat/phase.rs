@@ -12,7 +12,7 @@ use crate::{
     },
     grid::{grain::Grain, neighbourhood::At, planes::ID},
     materials::tables::{Heat, warmer},
-    sim::{particles::Particle, rules::job::Job},
+    sim::{event::Event, particles::Particle, rules::job::Job},
 };
 
 #[inline(always)]
@@ -54,6 +54,13 @@ fn cell(job: &mut Job, at: At, roll: u64) {
             .moved(tables)
             .with_heat(tables, warmer(change.at, left_over))
     };
+    if job.tick.wants_events {
+        job.records.events.push(Event::PhaseChange {
+            at: job.hood.position(at),
+            from: traits.handle,
+            into: tables[change.into].handle,
+        });
+    }
     let mut stays = product(change.into);
     if let Some(mut leaves) = change.also.map(product) {
         if !tables.is_solid(grain.id) {
