@@ -318,6 +318,23 @@ fn stored_wilds_keep_their_pieces_and_climate() {
 }
 
 #[test]
+fn stored_colours_margins_and_clearings_open_from_a_file_and_from_bytes() {
+    let (_folder, path) = copy_of("format-2-game.grainfall");
+    let bytes =
+        World::from_bytes(&fs::read(fixture("format-2-game.bytes")).unwrap(), &Options::new()).unwrap();
+    for mut world in [open(&path), bytes] {
+        assert_eq!(
+            (world.colour((3, -200)), world.stats().loaded_chunks),
+            (Some(grainfall::Rgb(1, 2, 3)), 4)
+        );
+        world.step().unwrap();
+        assert_eq!(world.get((3, -209)).unwrap().kind, Kind::Air);
+        steps(&mut world, 9);
+        assert_eq!(world.get((3, -201)).unwrap().kind, Kind::Powder);
+    }
+}
+
+#[test]
 fn a_lost_record_is_noticed() {
     for tag in ["contents", "state", "materials", "awake", "note", "edits", "particles"] {
         let (_folder, path) = copy_of(FORMAT_2);

@@ -68,7 +68,8 @@ fn it_is_at_rest_but_for_its_creatures() {
         change_climate(&mut world, |it| it.storms = false);
         let surface = (0..9).map(|zone| (2_500 * zone + 700 * seed as i32, 0));
         for at in surface.chain([(500, 1_300), (-7_000, 4_000), (30_000, 50_000)]) {
-            world.apply(&Edit::look(at)).unwrap();
+            world.apply(&Edit::margins(128, 0)).unwrap();
+            world.apply(&Edit::view(CellRect::centred(at, 1_280, 720))).unwrap();
             let (area, mut before) = (world.view(), Vec::new());
             world.visit(area, |pos, cell| before.push((pos, cell))).unwrap();
             steps(&mut world, 9);
