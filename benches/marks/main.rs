@@ -7,6 +7,7 @@ mod baseline;
 mod bodies;
 mod drawing;
 mod inferno;
+mod library;
 mod machines;
 mod release_1;
 mod speed;
@@ -79,7 +80,8 @@ fn main() {
     {
         return travel::journey(terrain, cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 17] = [
+    let groups: [(&str, fn()); 18] = [
+        ("library", library::marks),
         ("speed", speed::busy),
         ("release-1", release_1::compare),
         ("scaling", speed::scaling),
