@@ -57,7 +57,30 @@ impl Cells {
 
     #[inline]
     pub fn get(&self, x: usize, y: usize) -> Grain {
-        grain_at(&self.planes, &self.optional, x, y)
+        let row = &self.planes.0[y];
+        if self.optional.is_empty() {
+            Grain::plain(row[ID][x], row[FILL][x], State(row[STATE][x]))
+        } else {
+            self.row(y)(x)
+        }
+    }
+
+    /// Reads the cells of a row by column. What the caller does not use is never loaded.
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> impl Fn(usize) -> Grain {
+        let (mut lines, row) = ([&[0; 64]; PLANES], &self.planes.0[y]);
+        [lines[ID], lines[FILL], lines[STATE]] = row.each_ref();
+        for plane in OPTIONAL {
+            lines[plane] = self.optional.line(plane, y);
+        }
+        #[inline(always)]
+        move |x| {
+            let mut bytes = [0; PLANES];
+            for plane in 0..PLANES {
+                bytes[plane] = lines[plane][x];
+            }
+            Grain::from_bytes(bytes)
+        }
     }
 
     pub fn edit(&mut self) -> Editor<'_> {
@@ -65,21 +88,6 @@ impl Cells {
             planes: Arc::make_mut(&mut self.planes),
             optional: &mut self.optional,
             present: &mut self.present,
-        }
-    }
-
-    /// Sets many cells, each given with its column and row, a plane at a time.
-    pub fn set_all(&mut self, cells: &[((usize, usize), Grain)]) {
-        let planes = Arc::make_mut(&mut self.planes);
-        for &((x, y), grain) in cells {
-            planes.0[y].iter_mut().zip(grain.to_bytes()).for_each(|(line, byte)| line[x] = byte);
-            self.present.insert(grain.id);
-        }
-        for plane in OPTIONAL {
-            if self.optional.has_plane(plane) || cells.iter().any(|it| it.1.to_bytes()[plane] != 0) {
-                let lines = &mut self.optional.plane_mut(plane).0;
-                cells.iter().for_each(|&((x, y), grain)| lines[y][0][x] = grain.to_bytes()[plane]);
-            }
         }
     }
 
@@ -126,18 +134,4 @@ impl Editor<'_> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn grain_at(planes: &Planes<FIXED>, optional: &OptionalPlanes, x: usize, y: usize) -> Grain {
-    let mut bytes = [0; PLANES];
-    [bytes[ID], bytes[FILL], bytes[STATE]] = planes.0[y].each_ref().map(|line| line[x]);
-    for kind in Optional::ALL {
-        if optional.has(kind) {
-            for plane in kind.planes() {
-                bytes[plane] = optional.line(plane, y)[x];
-            }
-        }
-    }
-    Grain::from_bytes(bytes)
 }

@@ -352,6 +352,13 @@ impl Grid {
         self[id].chunk.get_mut().cells.get(x, y)
     }
 
+    /// Like `get`, for a hot loop that uses only part of the cell.
+    #[inline(always)]
+    pub fn glance(&mut self, pos: CellPos) -> Grain {
+        let (Some(id), (x, y)) = (self.locate(pos), pos.local()) else { return Grain::WALL };
+        self[id].chunk.get_mut().cells.row(y)(x)
+    }
+
     pub fn set(&mut self, pos: CellPos, grain: Grain) {
         let (Some(id), (x, y)) = (self.set_quietly(pos, grain), pos.local()) else { return };
         self.touch_column(id, x, y, y);

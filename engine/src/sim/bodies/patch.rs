@@ -91,15 +91,20 @@ impl Patch {
             };
             let (cells, taken) = (&grid[slot].chunk.get_mut().cells, index.taken(chunk));
             let ((left, top), (right, bottom)) = (part.min().local(), part.max().local());
-            let first = self.index(part.min());
+            let (first, is_plain) = (self.index(part.min()), cells.optional.is_empty());
             for (y, start) in (top..=bottom).zip((first..).step_by(self.width)) {
                 let (row, spots) = (&cells.planes.0[y], &mut self.spots[start..=start + right - left]);
-                for (spot, x) in spots.iter_mut().zip(left..64) {
-                    spot.grain = Grain::plain(row[ID][x], row[FILL][x], State(row[STATE][x]));
-                    spot.owner = if taken[y] >> x & 1 == 1 { Owner::Other } else { Owner::Nobody };
-                }
-                if !cells.optional.is_empty() {
-                    spots.iter_mut().zip(left..64).for_each(|(spot, x)| spot.grain = cells.get(x, y));
+                let owner = |x: usize| if taken[y] >> x & 1 == 1 { Owner::Other } else { Owner::Nobody };
+                if is_plain {
+                    for (spot, x) in spots.iter_mut().zip(left..64) {
+                        (spot.grain.id, spot.grain.fill, spot.grain.state, spot.owner) =
+                            (row[ID][x], row[FILL][x], State(row[STATE][x]), owner(x));
+                    }
+                } else {
+                    let grain = cells.row(y);
+                    for (spot, x) in spots.iter_mut().zip(left..64) {
+                        (spot.grain, spot.owner) = (grain(x), owner(x));
+                    }
                 }
                 let ids = &row[ID][left..=right];
                 self.is_wet |= ids.iter().fold(false, |any, &id| any | tables.is_liquid(id));

@@ -198,7 +198,7 @@ impl Machines {
                 life::creature::run(pos, id, kind, site);
                 continue;
             }
-            let grain = site.grid.get(pos);
+            let grain = site.grid.glance(pos);
             if grain.id != id {
                 continue;
             }

@@ -119,7 +119,7 @@ impl Site<'_> {
             next += 1;
             for side in pos.sides() {
                 if self.id(side) == first.id && cells.len() < LARGEST_PART {
-                    let grain = self.grid.get(side);
+                    let grain = self.grid.glance(side);
                     cells.extend(
                         (grain.setting == first.setting && self.notes.done.insert(side))
                             .then_some((side, grain)),

@@ -4,6 +4,10 @@
 //! One job takes a whole row or column of tiles, and in each line those downwind go first and make room. So thick gas
 //! moves as one, and no chunk border shows in it.
 
+use std::sync::Arc;
+
+use parking_lot::RwLockWriteGuard;
+
 use super::Wind;
 use crate::{
     base::{
@@ -13,7 +17,13 @@ use crate::{
         lanes::Lanes,
         simd::{Simd, dispatch},
     },
-    grid::{Entry, Grid, SlotId, cells::Cells, dirty::Changes, grain::Grain, planes::ID},
+    grid::{
+        Chunk, Entry, Grid, SlotId,
+        cells::Cells,
+        dirty::Changes,
+        planes::{FILL, ID, OPTIONAL, STATE},
+        state::State,
+    },
     materials::tables::Tables,
     sim::{
         air::{BLOCK, ROWS_PER_TILE, SIDE, Tile},
@@ -79,12 +89,23 @@ struct Strip<'a> {
     woken: Vec<Entry>,
 }
 
-/// Places along a line of a strip.
-struct Move {
-    line: usize,
-    from: usize,
-    to: usize,
+/// A cell of a strip.
+#[derive(Clone, Copy)]
+struct Place {
+    tile: u16,
+    x: u8,
+    y: u8,
 }
+
+impl Place {
+    #[inline(always)]
+    fn local(self) -> (usize, usize) {
+        (usize::from(self.x & 63), usize::from(self.y & 63))
+    }
+}
+
+/// From and to.
+type Move = [Place; 2];
 
 impl Wind<'_> {
     pub(super) fn carry_gas(&self, grid: &mut Grid, workers: &mut Workers) {
@@ -194,11 +215,12 @@ impl Sweep<'_> {
                     air ^= (1 << 64 | 1 << (64 - distance)) << bit;
                     gone |= 1 << place;
                     let from = 64 * own + place;
-                    moves.push(Move {
-                        line,
-                        from,
-                        to: if self.forwards { from + distance } else { from - distance },
-                    });
+                    moves.push([from, if self.forwards { from + distance } else { from - distance }].map(
+                        |along| {
+                            let (x, y) = self.strip.axis.turn((along % 64) as u8, line as u8);
+                            Place { tile: (along / 64) as u16, x, y }
+                        },
+                    ));
                 }
             }
             lines[own].gas[line] &= !gone;
@@ -209,32 +231,79 @@ impl Sweep<'_> {
 }
 
 impl Strip<'_> {
-    /// No cell moves twice, so all can be lifted before any is put down.
+    /// No cell moves twice, so in each plane all can be lifted before any is put down.
     fn carry_out(&mut self, moves: &[Move], grid: &Grid, dice: Dice, tables: &Tables) {
-        let local = |place: usize, line: usize| self.axis.turn(place % 64, line);
-        let mut writes = vec![[Vec::new(), Vec::new()]; self.tiles.len()];
-        for moves in moves.chunk_by(|a, b| a.from / 64 == b.from / 64) {
-            let (tile, slot) = self.tiles[moves[0].from / 64];
-            let (cells, mut coins) = (&grid[slot].chunk.read().cells, dice.fork(1).roll(tile.pos.origin()));
-            for &Move { line, from, to } in moves {
-                let (x, y) = local(from, line);
-                let grain = cells.get(x, y);
+        let mut chunks: Vec<_> = self.tiles.iter().map(|it| grid[it.1].chunk.write()).collect();
+        let mut changed = vec![[0u64; 64]; chunks.len()];
+        let runs = |end: usize| {
+            moves
+                .chunk_by(move |a, b| a[end].tile == b[end].tile)
+                .map(move |run| (usize::from(run[0][end].tile), run))
+        };
+        let (sources, targets): (Vec<_>, Vec<_>) = (runs(0).collect(), runs(1).collect());
+        let mut lifted = Vec::with_capacity(moves.len());
+        for &(tile, run) in &sources {
+            let (rows, mut coins) = (
+                &mut Arc::make_mut(&mut chunks[tile].cells.planes).0,
+                dice.fork(1).roll(self.tiles[tile].0.pos.origin()),
+            );
+            for (x, y) in run.iter().map(|it| it[0].local()) {
                 coins = coins.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-                writes[from / 64][0].push(((x, y), Grain::air(tables)));
-                writes[to / 64][1]
-                    .push((local(to, line), Grain { state: grain.state.tossed(coins >> 63 == 1), ..grain }));
+                let row = &mut rows[y];
+                lifted.push([row[ID][x], row[FILL][x], State(row[STATE][x]).tossed(coins >> 63 == 1).0]);
+                [row[ID][x], row[FILL][x], row[STATE][x]] = [tables.air, 0, 0];
+                changed[tile][y] |= 1 << x;
+            }
+            chunks[tile].cells.present.insert(tables.air);
+        }
+        let mut lifted = lifted.into_iter();
+        for &(tile, run) in &targets {
+            let Cells { planes, present, .. } = &mut chunks[tile].cells;
+            let rows = &mut Arc::make_mut(planes).0;
+            for ((x, y), bytes) in run.iter().map(|it| it[1].local()).zip(&mut lifted) {
+                let row = &mut rows[y];
+                [row[ID][x], row[FILL][x], row[STATE][x]] = bytes;
+                present.insert(bytes[ID]);
+                changed[tile][y] |= 1 << x;
             }
         }
-        for (&(_, slot), writes) in
-            self.tiles.iter().zip(writes).filter(|it| it.1.iter().any(|it| !it.is_empty()))
+        for plane in OPTIONAL {
+            if chunks.iter().any(|it| it.cells.optional.has_plane(plane)) {
+                carry_plane(plane, &sources, &targets, &mut chunks);
+            }
+        }
+        for ((&(_, slot), chunk), changed) in
+            self.tiles.iter().zip(&mut chunks).zip(changed).filter(|it| it.1 != [0; 64])
         {
-            let (chunk, mut changed) = (&mut *grid[slot].chunk.write(), [0u64; 64]);
-            writes.iter().for_each(|writes| chunk.cells.set_all(writes));
-            writes.iter().flatten().for_each(|&((x, y), _)| changed[y] |= 1 << x);
             let mut changes = Changes::default();
             changed.into_iter().zip(0..).for_each(|(lanes, y)| changes.add(y, lanes));
             chunk.version += 1;
             grid.wake_around_shared(slot, &changes, &mut self.woken);
+        }
+    }
+}
+
+/// Moves that follow each other and have one tile at one end.
+type Run<'a> = (usize, &'a [Move]);
+
+fn carry_plane(plane: usize, sources: &[Run], targets: &[Run], chunks: &mut [RwLockWriteGuard<Chunk>]) {
+    let mut lifted = Vec::new();
+    for &(tile, run) in sources {
+        let optional = &mut chunks[tile].cells.optional;
+        if optional.has_plane(plane) {
+            let rows = &mut optional.plane_mut(plane).0;
+            lifted
+                .extend(run.iter().map(|it| it[0].local()).map(|(x, y)| std::mem::take(&mut rows[y][0][x])));
+        } else {
+            lifted.resize(lifted.len() + run.len(), 0);
+        }
+    }
+    let mut rest = &lifted[..];
+    for &(tile, run) in targets {
+        // Where they go is air, which has 0 in every plane.
+        if let Some(bytes) = rest.split_off(..run.len()).filter(|bytes| bytes.iter().any(|&byte| byte != 0)) {
+            let rows = &mut chunks[tile].cells.optional.plane_mut(plane).0;
+            run.iter().map(|it| it[1].local()).zip(bytes).for_each(|((x, y), &byte)| rows[y][0][x] = byte);
         }
     }
 }

@@ -33,7 +33,7 @@ fn contacts(cells: &[(CellPos, Grain)], site: &mut Site) -> Vec<Contact> {
         let (at, traits) = (way.from(pos, 1), &site.tables[site.id(way.from(pos, 1))]);
         let is_gate = matches!(traits.conduction, Some(Conduction::Gate(_)));
         let is_wire = if is_gate {
-            let other = site.grid.get(at);
+            let other = site.grid.glance(at);
             (other.id, other.setting) != (grain.id, grain.setting)
                 && (way == grain.setting.facing() || other.setting.facing() == way.turned(2))
         } else {

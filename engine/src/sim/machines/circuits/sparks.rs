@@ -39,6 +39,7 @@ pub(in super::super) struct Sparks {
 }
 
 /// Whether a cell is a wire for the sparks of this material.
+#[inline(always)]
 fn carries(pos: CellPos, grain: Grain, from: Id, site: &mut Site) -> bool {
     match site.tables[grain.id].conduction {
         Some(Conduction::Always | Conduction::Machine) => true,
@@ -53,7 +54,7 @@ impl Sparks {
     /// From a cell of `from` that is beside `pos`. `way` is the spark's, unless it comes at a corner.
     pub fn offer(&mut self, pos: CellPos, way: Option<Facing>, from: Id, lease: u8, site: &mut Site) {
         let (Some(conduction), tables) = (site.tables[site.id(pos)].conduction, site.tables) else { return };
-        let grain = site.grid.get(pos);
+        let grain = site.grid.glance(pos);
         let is_taken = match (conduction, way) {
             (Conduction::Across, Some(way)) => {
                 let far = site
@@ -73,7 +74,7 @@ impl Sparks {
             self.pulse(pos, id, site);
         }
         let Some(conduction) = traits.conduction else { return };
-        let grain = site.grid.get(pos);
+        let grain = site.grid.glance(pos);
         let charge = if matches!(conduction, Conduction::Gate(_)) { 0 } else { grain.charge(site.tables) };
         self.fading.extend((charge > 0 || grain.timer > 0).then_some(pos));
         if charge == TOP_MOTION {
@@ -84,7 +85,7 @@ impl Sparks {
                 if site.tables[other].conduction.is_some()
                     && (other == id || !matches!(conduction, Conduction::Sensor(_)))
                 {
-                    let other = site.grid.get(near);
+                    let other = site.grid.glance(near);
                     self.tails.extend(
                         (other.charge(site.tables) == 0 && carries(near, other, id, site))
                             .then_some((near, charge - 1)),
