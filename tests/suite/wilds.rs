@@ -327,3 +327,13 @@ fn small_acts_have_large_results() {
     let sky = CellRect::new((-1_100, -260), 200, 110);
     assert!(amount(&wilds(0), sky, "stalk") > 0.0 && amount(&world, sky, "stalk") == 0.0);
 }
+
+#[test]
+fn there_is_no_region_or_weather_past_the_end_of_the_world() {
+    let world = wilds(0);
+    assert!(
+        [i32::MIN, i32::MAX]
+            .iter()
+            .all(|&far| world.region((far, far)).is_none() && world.weather(far).is_none())
+    );
+}

@@ -134,6 +134,8 @@ pub(crate) enum Action {
     Materials(Vec<(String, String)>),
     Climate(crate::sim::climate::Climate),
     Note(Arc<str>),
+    /// What a NaN makes of an edit.
+    Nonsense,
     Mark,
     Undo,
     Redo,
@@ -164,6 +166,7 @@ impl Action {
             {
                 Err(Error::Invalid(format!("a radius of {radius} is past the limit of {MAX_BLAST_RADIUS}")))
             }
+            Self::Nonsense => Err(Error::Invalid("a number in the edit is NaN".into())),
             Self::PushAside(rect) => check_box(rect, 0),
             Self::Regions(ref regions) if regions.len() > MAX_REGIONS => {
                 Err(Error::Invalid(format!("{} regions are past the limit of {MAX_REGIONS}", regions.len())))

@@ -15,7 +15,7 @@ pub(super) const FASTEST_MOTOR: f64 = 25.0;
 pub(super) const LARGEST: f64 = WORLD_LIMIT as f64;
 
 fn number(value: f64, limit: f64) -> f64 {
-    if value.is_nan() { 0.0 } else { value.clamp(-limit, limit) }
+    value.clamp(-limit, limit)
 }
 
 fn vector((x, y): (f64, f64)) -> Vector {
@@ -67,7 +67,7 @@ impl Edit {
         if let Action::Hinge { motor, .. } = &mut self.action {
             *motor = Some(number(degrees, FASTEST_MOTOR));
         }
-        self
+        self.given([degrees])
     }
 
     fn change(id: BodyId, change: Change) -> Self {
@@ -77,23 +77,27 @@ impl Edit {
     /// Puts a body's centre somewhere else in the simulated part of the world, at once.
     pub fn pose(body: BodyId, centre: (f64, f64), angle: f64) -> Self {
         Self::change(body, Change::Pose { centre: vector(centre), angle: number(angle, LARGEST) })
+            .given([centre.0, centre.1, angle])
     }
 
     /// Sets a body's velocity and spin, for each tick. It goes no faster than 12 cells a tick.
     pub fn velocity(body: BodyId, velocity: (f64, f64), spin: f64) -> Self {
         Self::change(body, Change::Velocity { velocity: vector(velocity), spin: number(spin, LARGEST) })
+            .given([velocity.0, velocity.1, spin])
     }
 
     /// Applies a force at a point of the world for one tick. One as large as the body's
     /// [`mass`](crate::Body::mass) adds a cell a tick to its speed.
     pub fn force(body: BodyId, force: (f64, f64), at: (f64, f64)) -> Self {
         Self::change(body, Change::Push { impulse: vector(force), at: vector(at) })
+            .given([force.0, force.1, at.0, at.1])
     }
 
     /// Pulls a point of a body towards `to` for one tick, as a hand would. [`Body::grip`](crate::Body::grip) gives
     /// the point.
     pub fn drag(body: BodyId, grip: (f64, f64), to: (f64, f64)) -> Self {
         Self::change(body, Change::Drag { grip: vector(grip), to: vector(to) })
+            .given([grip.0, grip.1, to.0, to.1])
     }
 
     /// A kinematic body keeps the velocity that it is given, as a lift or a door does. It pushes all that is loose,

@@ -25,13 +25,9 @@ impl Edit {
 
     /// Adds one flying cell of `material`, at up to 24 cells a tick.
     pub fn launch(at: impl Into<CellPos>, material: MaterialId, velocity: (f32, f32)) -> Self {
-        Action::Launch {
-            at: at.into(),
-            paint: Paint::Handle(material),
-            velocity: in_units(velocity),
-            trim: Trim::default(),
-        }
-        .into()
+        let (at, paint, trim) = (at.into(), Paint::Handle(material), Trim::default());
+        Self::from(Action::Launch { at, paint, velocity: in_units(velocity), trim })
+            .given(<[_; 2]>::from(velocity))
     }
 
     /// Gives each solid and powder under `image`, whose top left is at `at`, the colour of its pixel.
@@ -48,7 +44,7 @@ impl Edit {
         if let Action::Paint { digging, .. } = &mut self.action {
             *digging = Some(nearest(hardness, 0.0..=1.0) as f32);
         }
-        self
+        self.given([hardness])
     }
 
     /// Makes each cell that a shape, a fill, a paste, a launch or an [`adjust`](Self::adjust) leaves this full, in 255ths.

@@ -139,6 +139,7 @@ pub(super) fn action(digest: &mut Digest, action: &Action, materials: &Materials
             digest.bytes(&climate.flags().map(u8::from));
         }
         Action::Note(_) => digest.text("note"),
+        Action::Nonsense => {}
         Action::Mark => digest.text("mark"),
         Action::Undo => digest.text("undo"),
         Action::Redo => digest.text("redo"),

@@ -73,7 +73,6 @@ impl From<Action> for Edit {
     }
 }
 
-/// The start of the range, for what is not a number.
 fn nearest(value: f32, range: RangeInclusive<f64>) -> f64 {
     f64::from(value).max(*range.start()).min(*range.end())
 }
@@ -85,6 +84,11 @@ impl Edit {
             Some(place) => place.blame(error),
             None => error,
         }
+    }
+
+    /// The edit, unless one of the numbers that it was given is NaN.
+    fn given<T: Into<f64>>(self, numbers: impl IntoIterator<Item = T>) -> Self {
+        if numbers.into_iter().any(|number| number.into().is_nan()) { Action::Nonsense.into() } else { self }
     }
 
     fn paint(shape: Shape, material: MaterialId) -> Self {
@@ -212,7 +216,7 @@ impl Edit {
         if let Action::Blast { strength, .. } = &mut self.action {
             *strength = nearest(factor, BLAST_STRENGTHS);
         }
-        self
+        self.given([factor])
     }
 
     /// Makes what a shape, a fill, a paste, a launch or an [`adjust`](Self::adjust) leaves this hot, in °C.
@@ -224,7 +228,7 @@ impl Edit {
         if let Action::Blast { celsius, .. } = &mut self.action {
             *celsius = nearest(degrees, CELSIUS);
         }
-        self.trimmed(|trim| trim.heat = Some(nearest_heat(degrees)))
+        self.trimmed(|trim| trim.heat = Some(nearest_heat(degrees))).given([degrees])
     }
 
     /// Turns kinds of weather on and off.
@@ -240,7 +244,8 @@ impl Edit {
     /// A gust that drives the air in a disc at up to 12 cells a tick, and travels with it for 24 ticks.
     /// The radius is at most 256.
     pub fn wind(at: impl Into<CellPos>, radius: u32, velocity: (f32, f32)) -> Self {
-        Action::Wind { at: at.into(), radius, velocity: in_units(velocity) }.into()
+        Self::from(Action::Wind { at: at.into(), radius, velocity: in_units(velocity) })
+            .given(<[_; 2]>::from(velocity))
     }
 
     /// Throws the powder, liquid and bodies in a disc, at up to 24 cells a tick. The radius is at most 256.

@@ -164,6 +164,7 @@ pub(super) fn table(text: &mut String, edit: &Edit, materials: Option<&Materials
             ("climate", Climate::NAMES.into_iter().zip(climate.flags().map(Value::from)).collect())
         }
         Action::Note(text) => ("note", vec![("text", Value::from(&**text))]),
+        Action::Nonsense => ("nonsense", Vec::new()),
         Action::Mark => ("mark", Vec::new()),
         Action::Undo => ("undo", Vec::new()),
         Action::Redo => ("redo", Vec::new()),

@@ -1,6 +1,6 @@
-//! Rectangles that are kept free of loose matter for one tick, such as where a character stands.
+//! Rectangles that are kept free of loose matter and bodies for one tick, such as where a character stands.
 //!
-//! While matter moves, their air is wall. Nothing is woken by that, so what rests against one sleeps until it is given up.
+//! While those move, their air is wall. Nothing is woken by that, so what rests against one sleeps until it is given up.
 
 use super::part::{Part, View};
 use crate::{
@@ -16,6 +16,8 @@ use crate::{
 
 /// The longest side of one or of a moving box, and the longest move of that.
 pub(crate) const MAX_BOX: u32 = 1024;
+
+const FEET: i32 = 3;
 
 #[derive(Default)]
 pub(crate) struct Clearings {
@@ -49,7 +51,18 @@ impl Clearings {
         let given_up = self.kept.iter().filter(|it| !self.asked.contains(it));
         given_up.flat_map(|it| it.cells()).for_each(|pos| grid.touch(pos));
         self.kept = std::mem::take(&mut self.asked);
-        for pos in self.kept.iter().flat_map(|it| it.cells()) {
+        self.raise(0, grid, tables);
+    }
+
+    /// Bodies may come up into the lowest rows, so that a lift or a raft raises what stands on it.
+    pub fn shut_to_bodies(&mut self, grid: &mut Grid, tables: &Tables) {
+        self.raise(FEET, grid, tables);
+    }
+
+    fn raise(&mut self, spared: i32, grid: &mut Grid, tables: &Tables) {
+        for pos in
+            self.kept.iter().flat_map(|it| it.cells().take_while(move |pos| pos.y <= it.max().y - spared))
+        {
             if grid.peek(pos).0 == tables.air {
                 grid.set_quietly(pos, Grain::WALL);
                 self.walls.push(pos);

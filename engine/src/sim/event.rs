@@ -1,10 +1,19 @@
 //! Things that a game may want to hear about.
 
+use std::collections::BTreeMap;
+
 use ahash::AHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::part::{Part, View};
 use crate::{
-    base::{bits::bits, geometry::CellPos},
+    base::{
+        bits::bits,
+        digest::Digest,
+        error::{Error, Result},
+        geometry::CellPos,
+        seal,
+    },
     materials::MaterialId,
 };
 
@@ -92,7 +101,7 @@ pub(crate) struct Blaze {
 }
 
 /// By the start of each row, the cells that have burnt and are still hot. It is kept only while events are wanted.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Fires(AHashMap<CellPos, u64>);
 
 impl Fires {
@@ -107,4 +116,32 @@ impl Fires {
         }
         events[earlier..].sort_unstable();
     }
+}
+
+impl Part for Fires {
+    fn tag(&self) -> &'static str {
+        "fires"
+    }
+
+    fn is_empty(&self, _: View) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Only events depend on it.
+    fn is_idle(&self, _: View) -> bool {
+        true
+    }
+
+    fn save(&self, _: View) -> Vec<u8> {
+        seal::plain(&BTreeMap::from_iter(self.0.iter().map(|(pos, &cells)| ([pos.x, pos.y], cells))))
+    }
+
+    fn load(&mut self, record: Option<&[u8]>, _: View) -> Result<()> {
+        let rows = record.map_or(Ok(BTreeMap::<[i32; 2], u64>::new()), postcard::from_bytes);
+        let rows = rows.map_err(|_| Error::damaged("its fires cannot be read"))?;
+        self.0 = rows.into_iter().map(|([x, y], cells)| (CellPos { x, y }, cells)).collect();
+        Ok(())
+    }
+
+    fn hash(&self, _: &mut Digest, _: View) {}
 }

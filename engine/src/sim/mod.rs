@@ -138,7 +138,7 @@ impl Simulation {
     }
 
     // What is saved, hashed and undone besides the cells.
-    part::parts![particles, liquid, bodies, air, charges, doors, climate, clearings];
+    part::parts![particles, liquid, bodies, air, charges, doors, climate, clearings, fires];
 
     pub fn step(&mut self) {
         let materials = self.materials.clone();
@@ -253,7 +253,12 @@ impl Simulation {
 
     fn move_bodies(&mut self) {
         let (start, jolts) = (Instant::now(), std::mem::take(&mut self.jolts));
-        self.with_bodies(|bodies, scene| bodies.step(&jolts, scene));
+        let mut clearings = std::mem::take(&mut self.clearings);
+        self.with_bodies(|bodies, scene| {
+            bodies.step(&jolts, &mut clearings, scene);
+            clearings.open(scene.grid, scene.tick.tables);
+        });
+        self.clearings = clearings;
         self.profile.bodies = start.elapsed();
     }
 

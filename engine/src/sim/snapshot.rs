@@ -7,7 +7,7 @@ use ahash::AHashMap;
 
 use super::{
     Flash, Simulation, bodies,
-    event::{Event, Fires},
+    event::Event,
     machines,
     part::{Part, PartRecords},
 };
@@ -25,7 +25,7 @@ pub(crate) struct State {
     bodies: bodies::State,
     machines: machines::State,
     events: Vec<Event>,
-    fires: Fires,
+
     flashes: Vec<Flash>,
 }
 
@@ -45,7 +45,7 @@ impl Simulation {
             bodies: self.bodies.state(),
             machines: self.machines.state(&self.grid),
             events: self.events.clone(),
-            fires: self.fires.clone(),
+
             flashes: self.flashes.clone(),
         }
     }
@@ -69,7 +69,7 @@ impl Simulation {
         self.bodies.restore(&state.bodies);
         self.machines.restore(&state.machines, &self.grid);
         self.events.clone_from(&state.events);
-        self.fires.clone_from(&state.fires);
+
         self.flashes.clone_from(&state.flashes);
         let tag = self.bodies.tag();
         let (mut parts, view) = self.parts_mut();

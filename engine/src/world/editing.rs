@@ -224,6 +224,7 @@ impl World {
                 self.mark();
                 Ok(())
             }
+            Action::Nonsense => action.check(self.bounds()),
             Action::Undo => self.travel(true),
             Action::Redo => self.travel(false),
         }

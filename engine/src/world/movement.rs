@@ -97,9 +97,9 @@ impl World {
 
     /// Moves a box by `dx` and then `dy`, stopping at solids, resting powder and the edge of the world.
     ///
-    /// Going sideways it climbs ledges of up to `step_up` cells. Only the cells that it would enter count,
-    /// and it wades sideways and up through powder that it is already in, so a box that was buried can leave. The world
-    /// does not change.
+    /// Going sideways it climbs ledges of up to `step_up` cells, and a body that has risen into it lifts it as far. Only the
+    /// cells that it would enter count, and it wades sideways and up through powder that it is in or that hems it in, so a box that
+    /// was buried can leave. The world does not change.
     ///
     /// ```
     /// use grainfall::{CellRect, Options, World};
@@ -114,6 +114,12 @@ impl World {
         let failure = std::cell::Cell::new(Ok(()));
         let nudged =
             |rect, dx, dy| self.nudged(rect, dx, dy).map_err(|error| failure.set(Err(error))).ok().flatten();
+        let is_in_body = |rect: CellRect| {
+            self.sim.bodies.are_near(rect) && rect.cells().any(|pos| self.sim.bodies.has_cell(pos))
+        };
+        let raised =
+            std::iter::successors(Some(rect), |&rect| is_in_body(rect).then(|| nudged(rect, 0, -1))?);
+        rect = raised.take(step_up as usize + 1).find(|&rect| !is_in_body(rect)).unwrap_or(rect);
         let mut blocked_x = false;
         for _ in 0..dx.abs() {
             let raised = std::iter::successors(Some(rect), |&rect| nudged(rect, 0, -1));
@@ -133,13 +139,19 @@ impl World {
         let edge =
             next.intersection(next.offset(dx * (rect.width() as i32 - 1), dy * (rect.height() as i32 - 1)));
         let is_heap = |grain: Grain| tables[grain.id].kind == Kind::Powder && grain.state.is_still();
+        let has_heap = |x: i32| {
+            CellRect::new((x, rect.min().y), 1, rect.height())
+                .cells()
+                .any(|pos| self.grain(pos).is_ok_and(is_heap))
+        };
+        let is_buried = || {
+            self.grain(rect.centre()).is_ok_and(is_heap)
+                || has_heap(rect.min().x.saturating_sub(1)) && has_heap(rect.max().x.saturating_add(1))
+        };
         for pos in edge.into_iter().flat_map(CellRect::cells) {
             let grain = self.grain(pos)?;
             if tables.is_solid(grain.id)
-                || is_heap(grain)
-                    && (dy > 0
-                        || !(is_heap(self.grain(pos.offset(-dx, -dy))?)
-                            || is_heap(self.grain(rect.centre())?)))
+                || is_heap(grain) && (dy > 0 || !(is_heap(self.grain(pos.offset(-dx, -dy))?) || is_buried()))
             {
                 return Ok(None);
             }
@@ -150,7 +162,7 @@ impl World {
     /// Moves the powder and liquid inside `rect` out of it, losing none, and keeps it free of them through the next tick.
     /// Returns how many cells it moved.
     ///
-    /// Call it before each tick, and matter flows around a character and rests on it. Liquid takes the place that the
+    /// Call it before each tick, and matter and bodies go around a character and rest on it. Liquid takes the place that the
     /// rectangle has just left. All else is thrown out to its sides.
     pub fn push_aside(&mut self, rect: CellRect) -> Result<usize> {
         check_box(rect, 0)?;

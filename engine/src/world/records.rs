@@ -32,7 +32,7 @@ const FORMAT: u8 = 2;
 type Contents = (Rows, BTreeMap<[i32; 2], Vec<u8>>);
 
 impl World {
-    /// The whole world, with all that a file has, for [`from_bytes`](Self::from_bytes) in this or any later release.
+    /// The whole world, with all that a file has and so without its undo, for [`from_bytes`](Self::from_bytes) in this or any later release.
     ///
     /// ```
     /// use grainfall::{Options, Scene, World};

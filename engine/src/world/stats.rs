@@ -136,7 +136,7 @@ impl World {
     }
 
     /// A digest of the laws that [`hash`](Self::hash) leaves out: the release, what each material does, the terrain and
-    /// the [`Rule`](crate::Rule)s. Peers whose two hashes agree stay in step.
+    /// the [`Rule`](crate::Rule)s. Peers whose two hashes agree stay in step, unless they undo to before one of them joined.
     pub fn rules_hash(&self) -> WorldHash {
         WorldHash(Digest::of(|digest| {
             digest.text(env!("CARGO_PKG_VERSION"));

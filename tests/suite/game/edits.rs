@@ -197,3 +197,44 @@ fn a_box_leaves_the_sand_that_has_fallen_on_it_but_walks_into_no_other() {
             && world.move_box(body.offset(0, -5), 0, 5, 0).unwrap().blocked_y
     );
 }
+
+/// Walks a character for some ticks.
+fn walk(world: &mut World, mut body: CellRect, dx: i32, ticks: u32) -> CellRect {
+    for _ in 0..ticks {
+        body = world.move_box(body, dx, 2, 3).unwrap().rect;
+        world.push_aside(body).unwrap();
+        world.step().unwrap();
+    }
+    body
+}
+
+#[test]
+fn a_crate_rests_on_a_character_until_it_leaves_and_a_lift_carries_it() {
+    let mut world = boxed(200, 120);
+    world.apply(&Edit::rect(CellRect::new((17, 94), 12, 10), id("wood")).loose()).unwrap();
+    let body = walk(&mut world, CellRect::new((20, 108), 6, 12), 0, 200);
+    let bottom = |world: &World| world.bodies().next().unwrap().centre.1 + 5.0;
+    assert!(body.min().y == 108 && (bottom(&world) - 107.5).abs() < 1.0, "{}", bottom(&world));
+    assert!(walk(&mut world, body, 1, 100).min().x == 120 && bottom(&world) > 118.0);
+
+    let mut world = boxed(200, 120);
+    world.apply(&Edit::rect(CellRect::new((10, 110), 40, 4), id("wood")).loose()).unwrap();
+    let lift = world.body_at((20, 111)).unwrap();
+    [Edit::kinematic(lift, true), Edit::velocity(lift, (0.0, -0.3), 0.0)]
+        .iter()
+        .for_each(|edit| world.apply(edit).unwrap());
+    assert!((48..=52).contains(&walk(&mut world, CellRect::new((20, 98), 6, 12), 0, 200).max().y));
+    assert!(
+        world.apply(&Edit::pose(lift, (f64::NAN, 0.0), 0.0)).is_err()
+            && world.apply(&Edit::set((1, 1), id("sand")).temperature(f32::NAN)).is_err()
+    );
+}
+
+#[test]
+fn a_character_walks_out_of_sand_that_heaps_on_it() {
+    let mut world = boxed(200, 120);
+    world.apply(&Edit::rect(CellRect::new((0, 0), 60, 60), id("sand")).chance(0.5)).unwrap();
+    let (sand, body) = (total(&world, "sand"), walk(&mut world, CellRect::new((20, 108), 6, 12), 0, 150));
+    assert_eq!(world.get(body.min().offset(2, -2)).unwrap().kind, Kind::Powder);
+    assert!(walk(&mut world, body, 1, 300).min().x > 150 && total(&world, "sand") == sand);
+}

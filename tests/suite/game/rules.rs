@@ -158,3 +158,21 @@ fn peers_can_compare_their_rules() {
         assert_ne!(hash(other), usual);
     }
 }
+
+#[test]
+fn a_peer_who_joins_hears_the_same_events() {
+    let mut world = boxed(60, 60);
+    world.set_events(true);
+    paint(&mut world, (0, 50), (59, 59), "wood");
+    world.apply(&Edit::heat((30, 50), 9, 700.0)).unwrap();
+    steps(&mut world, 30);
+    let mut peer = World::from_bytes(&world.to_bytes().unwrap(), &Options::new()).unwrap();
+    peer.set_events(true);
+    let [own, others] = [&mut world, &mut peer].map(|world| {
+        Vec::from_iter((0..40).flat_map(|_| {
+            world.step().unwrap();
+            world.events().to_vec()
+        }))
+    });
+    assert!(own == others && !own.is_empty());
+}

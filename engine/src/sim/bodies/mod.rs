@@ -49,6 +49,7 @@ use shift::{Shift, Site};
 pub(crate) use vector::Vector;
 
 use super::{
+    clearings::Clearings,
     currents::Currents,
     event::Event,
     jolt::Jolt,
@@ -155,18 +156,22 @@ impl Bodies {
     }
 
     /// Runs last in a tick, when all else has changed the cells. `jolts` are the blasts of that tick.
-    pub fn step(&mut self, jolts: &[Jolt], scene: &mut Scene) {
+    pub fn step(&mut self, jolts: &[Jolt], clearings: &mut Clearings, scene: &mut Scene) {
         let driven = std::mem::take(&mut self.driven);
         if !self.is_on() {
             return;
         }
+        clearings.shut_to_bodies(scene.grid, scene.tick.tables);
         self.review_disturbed(scene);
         self.free_trapped(scene);
         let start = Instant::now();
         self.loosening.note(scene.grid, scene.tick.tables);
         self.loosening_time = start.elapsed();
         if !jolts.is_empty() || self.loosening.is_due(scene.tick.number, scene.grid) {
+            // A clearing holds nothing that is still in place.
+            clearings.open(scene.grid, scene.tick.tables);
             self.loosen_pieces(scene);
+            clearings.shut_to_bodies(scene.grid, scene.tick.tables);
         }
         jolts.iter().for_each(|jolt| self.throw(jolt));
         self.form_groups(scene);

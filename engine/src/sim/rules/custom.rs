@@ -176,7 +176,10 @@ impl Turn<'_> {
 
     /// Makes a cell this hot, in °C.
     pub fn set_temperature(&mut self, place: (i32, i32), celsius: f32) {
-        self.trim(place, Trim { heat: Some(nearest_heat(celsius)), ..Trim::default() });
+        self.trim(
+            place,
+            Trim { heat: (!celsius.is_nan()).then(|| nearest_heat(celsius)), ..Trim::default() },
+        );
     }
 
     /// Gives a solid or a powder a colour of its own.

@@ -43,7 +43,7 @@ use crate::{
     base::{
         error::Result,
         fields,
-        geometry::{CellPos, CellRect},
+        geometry::{CHUNK_SIZE, CellPos, CellRect, WORLD_LIMIT},
     },
     materials::Materials,
 };
@@ -156,7 +156,7 @@ impl Generator for Wilds {
     }
 
     fn horizon(&self, seed: u64, x: i32) -> i32 {
-        let surface = self.surface(seed);
+        let (surface, x) = (self.surface(seed), x.clamp(-WORLD_LIMIT - CHUNK_SIZE, WORLD_LIMIT + CHUNK_SIZE));
         let column = surface.column(x);
         // There is sky behind what a leaning cliff or a tunnel takes from the top of the ground.
         let lean = column.zone.biome.traits().overhang as i32;
@@ -219,6 +219,7 @@ impl Generator for Wilds {
     }
 
     fn region(&self, seed: u64, pos: CellPos) -> Option<Region> {
+        let pos = Some(pos).filter(|&pos| CellRect::WORLD.grown(2 * CHUNK_SIZE).contains(pos))?;
         let provinces = Provinces::near(seed, CellRect::new(pos, 1, 1));
         let lie = provinces.lie(pos, Noises::new(seed).warp(pos));
         let ([own, other], share) =
@@ -240,7 +241,7 @@ impl Generator for Wilds {
     }
 
     fn weather(&self, seed: u64, tick: u64, x: i32) -> Option<Weather> {
-        Some(skies::weather(seed, tick, x))
+        CellRect::WORLD.contains(CellPos::new(x, 0)).then(|| skies::weather(seed, tick, x))
     }
 
     fn pieces(&self) -> &[(String, String)] {
