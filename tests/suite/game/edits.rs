@@ -198,10 +198,11 @@ fn a_box_leaves_the_sand_that_has_fallen_on_it_but_walks_into_no_other() {
     );
 }
 
-/// Walks a character for some ticks.
+/// Walks a character for some ticks. It jumps when it is held up.
 fn walk(world: &mut World, mut body: CellRect, dx: i32, ticks: u32) -> CellRect {
     for _ in 0..ticks {
-        body = world.move_box(body, dx, 2, 3).unwrap().rect;
+        let moved = world.move_box(body, dx, 2, 3).unwrap();
+        body = if moved.blocked_x { world.move_box(body, 0, -3, 0).unwrap().rect } else { moved.rect };
         world.push_aside(body).unwrap();
         world.step().unwrap();
     }
