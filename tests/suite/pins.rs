@@ -3,8 +3,8 @@
 use grainfall::World;
 
 /// The tick at which each sleeps, or `None` if a source or battery keeps it going; and its hash then, or at
-/// tick 600.
-pub const PINNED: [(&str, Option<u64>, &str); 28] = [
+/// tick 600, or 70 in the largest box.
+pub const PINNED: [(&str, Option<u64>, &str); 31] = [
     ("endless", Some(1), "048017b5fe908da849abb68335e68cbe"),
     ("wilds", None, "3cd2878acd6d7a99a600b1e1738cadfc"),
     ("u-tube", Some(1394), "04506af8762f5aa6cb6dde73eb3501f1"),
@@ -33,11 +33,15 @@ pub const PINNED: [(&str, Option<u64>, &str); 28] = [
     ("mix-300", Some(1043), "e02aa11c1aa837e369d7b2c1731bcc7d"),
     ("dam-300", Some(887), "5c86f608b9e91f579ae6b26be8ec0908"),
     ("settled-300", Some(1), "9f78b50cc8e642e8a011955919fa75f0"),
+    ("acid-100", None, "0"),
+    ("nitro-100", None, "0"),
+    ("mayhem", None, "0"),
 ];
 
 /// What is pinned of a world that is expected to `sleep` then.
 pub fn outcome(world: &mut World, sleep: Option<u64>) -> (Option<u64>, String) {
-    while !world.is_asleep() && world.tick() < sleep.map_or(600, |_| 30_000) {
+    let ticks = if world.bounds().width() == 2048 { 70 } else { 600 };
+    while !world.is_asleep() && world.tick() < sleep.map_or(ticks, |_| 30_000) {
         world.step().unwrap();
     }
     (world.is_asleep().then_some(world.tick()), world.hash().unwrap().to_string())

@@ -27,17 +27,20 @@ const FILES: [(&str, &str); 24] = [
     ("garden", include_str!("garden.toml")),
 ];
 
-const SIZED: [&str; 4] = ["sandfall", "mix", "dam", "settled"];
+const SIZED: [&str; 6] = ["sandfall", "mix", "dam", "settled", "acid", "nitro"];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    FILES.into_iter().map(|file| file.0).chain(SIZED)
+    FILES.into_iter().map(|file| file.0).chain(SIZED).chain(["mayhem"])
 }
 
 pub(super) fn text(name: &str) -> Option<String> {
+    if name == "mayhem" {
+        return Some(super::mayhem::text());
+    }
     FILES.iter().find(|file| file.0 == name).map(|file| file.1.to_owned()).or_else(|| sized(name))
 }
 
-/// The scenes that the baseline has too.
+/// The baseline has the first four too.
 fn sized(name: &str) -> Option<String> {
     let (name, size) = name.split_once('-').unwrap_or((name, "1024"));
     let (width, height) = size.split_once('x').unwrap_or((size, size));
@@ -54,6 +57,13 @@ fn sized(name: &str) -> Option<String> {
             .concat(),
         "dam" => rect(0, width / 2, height, "water", 1.0),
         "settled" => rect(height / 2, width, height, "sand", 1.0),
+        "acid" => rect(0, width, height, "stone", 1.0) + &rect(0, width, height, "acid", 0.5),
+        "nitro" => {
+            let heat =
+                format!("at = [{}, {}]\nradius = {}", width / 2, height / 2, width.max(height).min(4096));
+            rect(0, width, height, "nitroglycerin", 1.0)
+                + &format!("[[edit]]\ntick = 1\ntool = 'heat'\n{heat}\ndegrees = 1000\n")
+        }
         _ => return None,
     };
     Some(format!("size = [{width}, {height}]\n{edits}"))

@@ -1,6 +1,7 @@
 //! Scenes: the built-in ones, scene files, material maps and recordings.
 
 mod built_in;
+mod mayhem;
 mod recording;
 
 use std::{
@@ -53,7 +54,7 @@ fn extension(path: &Path) -> String {
 }
 
 impl Scene {
-    /// The names of the built-in scenes. `sandfall`, `mix`, `dam` and `settled` also come in any size, as
+    /// The names of the built-in scenes. `sandfall`, `mix`, `dam`, `settled`, `acid` and `nitro` also come in any size, as
     /// `mix-4096` or `mix-2048x1024`.
     pub fn names() -> impl Iterator<Item = &'static str> {
         built_in::names()
