@@ -33,9 +33,9 @@ fn awkward_edits(world: &World) -> Vec<Edit> {
         Edit::fill((5, 5), grit),
         Edit::view(CellRect::between((i32::MIN, 0), (i32::MAX, 9))),
         Edit::heat((5, 5), 9, f32::NAN),
-        Edit::impulse((5, 5), 9, (f32::NAN, f32::INFINITY)),
-        Edit::wind((5, 5), 9, (f32::NAN, f32::INFINITY)),
-        Edit::blast((5, 5), 3).strength(f32::NAN).temperature(f32::INFINITY),
+        Edit::impulse((5, 5), 9, (f32::NEG_INFINITY, f32::INFINITY)),
+        Edit::wind((5, 5), 9, (f32::NEG_INFINITY, f32::INFINITY)),
+        Edit::blast((5, 5), 3).strength(f32::NEG_INFINITY).temperature(f32::INFINITY),
     ];
     for at in [(-WORLD_LIMIT - 5, 0), (0, WORLD_LIMIT + 5), (i32::MIN, i32::MIN), (i32::MAX, i32::MAX)] {
         edits.extend([
@@ -89,6 +89,9 @@ fn what_can_never_be_made_does_not_spoil_a_world() {
     ] {
         assert!(world.schedule(5, edit).unwrap_err().to_string().contains("limit"));
     }
+    assert!(
+        world.schedule(5, Edit::wind((5, 5), 9, (f32::NAN, 0.0))).unwrap_err().to_string().contains("NaN")
+    );
     let foreign = with(&["grit", "husk"]).id("husk").unwrap();
     world.schedule(5, Edit::circle((0, 0), 3, foreign)).unwrap();
     world.schedule(5, Edit::fill((0, 0), foreign)).unwrap();

@@ -132,8 +132,8 @@ fn built_ins_give_way_from_the_end_and_with_what_they_need() {
     assert!(error.starts_with("mine.toml:1: no room for the built-in `fish`"), "{error}");
 }
 
-/// Heat changes these for good, as it does in a kiln.
-const BAKED: [&str; 4] = ["clay", "limestone", "concrete", "cactus"];
+/// Heat changes these for good, as it does in a kiln or a meltdown.
+const BAKED: [&str; 6] = ["clay", "limestone", "concrete", "cactus", "uranium", "spent fuel"];
 
 #[test]
 fn every_change_of_phase_has_its_way_back() {

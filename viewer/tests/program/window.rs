@@ -200,7 +200,7 @@ fn the_menu_makes_saves_and_opens_worlds_and_the_palette_chooses() {
             display.xdotool(&format!("getwindowname {window}")) == format!("Grainfall - {name}")
         })
     };
-    let (menu, new_box, gravel, second_world) = ("26 26", "303 211", "60 250", "75 352");
+    let (menu, new_box, gravel, second_world) = ("26 26", "303 211", "60 283", "75 352");
     [menu, new_box].into_iter().for_each(click);
     enters("box");
     [gravel, "640 360"].into_iter().for_each(click);
