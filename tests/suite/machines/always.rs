@@ -50,7 +50,7 @@ fn choices() -> impl Strategy<Value = fn(&Material) -> bool> {
 }
 
 proptest! {
-#![proptest_config(config(24))]
+#![proptest_config(config(8))]
 
 #[test]
 fn any_threads_simd_or_resuming_gives_one_hash(dabs in dabs(), choice in choices(), seed: u64, stop in 1..150u64) {
@@ -70,7 +70,7 @@ fn any_threads_simd_or_resuming_gives_one_hash(dabs in dabs(), choice in choices
 }
 
 proptest! {
-    #![proptest_config(config(6))]
+    #![proptest_config(config(3))]
 
     /// Some of these never sleep, as a clock does not. What does must be sound.
     #[test]

@@ -191,18 +191,24 @@ fn the_adder_gives_every_sum() {
     let name = |world: &grainfall::World, at: At| {
         world.materials()[world.get(at).unwrap().material].name().to_owned()
     };
-    // In this order one lever changes at a time.
-    for row in (0..256).map(|row| row ^ row >> 1) {
-        let (a, b) = (row & 15, row >> 4);
+    // In this order one lever changes at a time, and most often a high one, whose carry has least far to go.
+    for row in (0..256).map(|row: i32| row ^ row >> 1) {
+        let number = |first: i32| (0..4).map(|bit| (row >> (first + 6 - 2 * bit) & 1) << bit).sum::<i32>();
+        let (a, b) = (number(0), number(1));
         for (bit, (number, x, y)) in (0..4).flat_map(|bit| [(bit, (a, 190, 16)), (bit, (b, 196, 26))]) {
             if (name(&world, (x - 50 * bit, y)) == "closed lever") != (number >> bit & 1 == 1) {
                 world.apply(&Edit::press((x - 50 * bit, y))).unwrap();
             }
         }
-        steps(&mut world, 520);
-        let sum: i32 =
-            (0..5).map(|bit| i32::from(name(&world, (226 - 50 * bit, 116)) == "lit lamp") << bit).sum();
-        assert_eq!(sum, a + b, "{a} + {b}");
+        // The sum is there within 520 ticks, and stays.
+        let (start, mut right) = (world.tick(), 0);
+        while right < 6 {
+            steps(&mut world, 10);
+            let sum: i32 =
+                (0..5).map(|bit| i32::from(name(&world, (226 - 50 * bit, 116)) == "lit lamp") << bit).sum();
+            right = if sum == a + b { right + 1 } else { 0 };
+            assert!(right > 0 || world.tick() < start + 520, "{a} + {b} is not {sum}");
+        }
     }
 }
 
