@@ -2,7 +2,8 @@
 
 use super::{
     Kind, MaterialId, Materials,
-    tables::{AMBIENT, Heat, Id, IdSet, Reaction, Tables, celsius_of},
+    reaction::Reaction,
+    tables::{AMBIENT, Heat, Id, IdSet, Tables, celsius_of},
     verbs::{Conduction, Nucleus},
 };
 

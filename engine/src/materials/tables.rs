@@ -6,11 +6,15 @@
 
 use std::ops::Index;
 
-pub(crate) use super::ids::{Id, IdSet};
+pub(crate) use super::{
+    heat::*,
+    ids::{Id, IdSet},
+};
 
 use super::{
     Kind, MaterialId,
     colour::SHADES,
+    reaction::{Partners, Reaction},
     setting::Setting,
     verbs::{Conduction, Gate, Nucleus, Sense, Verbs, Work},
 };
@@ -19,36 +23,13 @@ use crate::base::chance::Odds;
 /// The indestructible wall around a box, and how chunks that are not simulated look to the rules.
 pub(crate) const WALL: Id = 255;
 
-/// A temperature in sixteenths of a degree above -273 °C. In a cell, 0 means "at rest".
-pub(crate) type Heat = u16;
-
-pub(crate) const DEGREE: i32 = 16;
-pub(crate) const AMBIENT: Heat = (20 + 273) * DEGREE as Heat;
 /// The conductivity of what passes no heat. It is not 0, which is how the heat rule marks a dormant cell.
 pub(crate) const INSULATING: u8 = 1;
-pub(crate) const CELSIUS: std::ops::RangeInclusive<f64> = -272.0..=3800.0;
 
 /// Light passes a solid or a liquid that is less opaque than this.
 pub(crate) const SHEER: u8 = 200;
 
 pub(crate) const BLAST_STRENGTHS: std::ops::RangeInclusive<f64> = 0.01..=100.0;
-
-pub(crate) fn heat_of(celsius: f64) -> Heat {
-    ((celsius + 273.0) * f64::from(DEGREE)).round() as Heat
-}
-
-/// For any number that a program may give.
-pub(crate) fn nearest_heat(celsius: f32) -> Heat {
-    heat_of(f64::from(celsius).max(*CELSIUS.start()).min(*CELSIUS.end()))
-}
-
-pub(crate) fn celsius_of(heat: Heat) -> f32 {
-    f32::from(heat) / DEGREE as f32 - 273.0
-}
-
-pub(crate) fn warmer(heat: Heat, by: i32) -> Heat {
-    (i32::from(heat) + by).clamp(DEGREE, Heat::MAX.into()) as Heat
-}
 
 /// A change of phase.
 #[derive(Clone, Copy, Debug)]
@@ -115,54 +96,6 @@ pub(crate) struct Rigid {
     pub bounce: f64,
     /// One over the speed of a blow that shatters it, in cells a tick.
     pub brittleness: f64,
-}
-
-/// A reaction, as seen from its first input.
-#[derive(Clone, Debug)]
-pub(crate) struct Reaction {
-    pub partners: IdSet,
-    /// `None` leaves that input as it is.
-    pub outputs: [Option<Id>; 2],
-    pub odds: Odds,
-    pub heats: std::ops::RangeInclusive<Heat>,
-    pub released: i32,
-    /// Where the partner may be: a bit each for above, left, right and below.
-    pub sides: u8,
-    pub measured: bool,
-    /// The two cells exchange their amounts, and air counts as full.
-    pub carries: bool,
-}
-
-/// What a material has any reaction with.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Partners {
-    /// While both are at their own temperatures.
-    pub at_rest: IdSet,
-    /// Only once one of the two has a stored temperature of at least `heat`.
-    pub otherwise: IdSet,
-    pub heat: Heat,
-}
-
-impl Partners {
-    fn of(own: &Traits, all: &[Traits]) -> Self {
-        let mut found = Self { heat: Heat::MAX, ..Self::default() };
-        for reaction in &own.reactions {
-            for id in reaction.partners.iter() {
-                let rest = own.rest.max(all[usize::from(id)].rest);
-                if reaction.heats.contains(&rest) {
-                    found.at_rest.insert(id);
-                } else {
-                    found.otherwise.insert(id);
-                    found.heat = found.heat.min(if rest < *reaction.heats.start() {
-                        *reaction.heats.start()
-                    } else {
-                        1
-                    });
-                }
-            }
-        }
-        Self { otherwise: found.otherwise - found.at_rest, ..found }
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -352,7 +285,8 @@ impl Tables {
             let denser = |&liquid: &Id| traits[usize::from(liquid)].density > traits[firm].density;
             traits[firm].floats_on = (first_liquid..first_powder).find(denser).unwrap_or(WALL);
         }
-        (0..traits.len()).for_each(|id| traits[id].partners = Partners::of(&traits[id], &traits));
+        let rests: Vec<_> = traits.iter().map(|it| it.rest).collect();
+        traits.iter_mut().for_each(|it| it.partners = Partners::of(&it.reactions, it.rest, &rests));
         let set = |test: &dyn Fn(&Traits) -> bool| {
             (0..count).filter(|&id| test(&traits[usize::from(id)])).collect()
         };

@@ -14,7 +14,8 @@ use crate::{
     },
     materials::{
         Material,
-        tables::{Heat, IdSet, Reaction, Traits},
+        reaction::Reaction,
+        tables::{Heat, IdSet, Traits},
     },
 };
 
