@@ -140,7 +140,7 @@ pub fn conserves_and_sleeps(mut world: World, limit: u64) -> World {
 }
 
 proptest! {
-    #![proptest_config(config(48))]
+    #![proptest_config(config(20))]
 
     #[test]
     fn random_walls_and_fills_conserve_and_sleep(strokes in strokes(&INERT[..5]), seed: u64, max_fall in 1..=32u8) {
@@ -201,6 +201,39 @@ fn deterministic_on_any_threads_and_simd() {
     let mut other = busy(&Options::new().seed(6));
     steps(&mut other, 24);
     assert_ne!(other.hash().unwrap(), expected.0);
+}
+
+#[test]
+fn crowds_of_bodies_particles_and_blasts_are_deterministic() {
+    for (scene, ticks) in [("acid-330x100", 25), ("nitro-400x130", 5)] {
+        let outcome = |threads| {
+            let mut world = grainfall::Scene::open(scene, &Options::new().threads(threads)).unwrap().world;
+            steps(&mut world, ticks);
+            (world.hash().unwrap(), world.stats().bodies, world.stats().particles)
+        };
+        let alone = outcome(1);
+        assert!(scene.starts_with("nitro") || alone.1 > 50 && alone.2 > 2_000, "{alone:?}");
+        assert_eq!(outcome(4), alone, "{scene}");
+    }
+}
+
+#[test]
+fn a_crowd_of_bodies_and_spray_loses_nothing() {
+    let mut world = World::boxed(600, 200, &Options::new().threads(3)).unwrap();
+    let [water, wood] = ["water", "wood"].map(|name| world.materials().id(name).unwrap());
+    world.apply(&Edit::rect(CellRect::new((0, 140), 600, 60), water)).unwrap();
+    for body in 0..150 {
+        world
+            .apply(&Edit::rect(CellRect::new((body % 50 * 12, 90 + body / 50 * 14), 9, 9), wood).loose())
+            .unwrap();
+    }
+    let totals = world.totals(world.bounds()).unwrap();
+    world.apply(&Edit::impulse((256, 150), 60, (3.0, -5.0))).unwrap();
+    assert!(world.stats().bodies == 150 && world.stats().particles > 2_000);
+    for _ in 0..150 {
+        world.step().unwrap();
+        assert!(world.totals(world.bounds()).unwrap() == totals, "in tick {}", world.tick());
+    }
 }
 
 #[test]

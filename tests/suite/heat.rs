@@ -25,7 +25,8 @@ fn fire_follows_a_line_one_cell_thick_at_any_angle() {
                 rig.apply(Edit::line(rig.at((45, 45)), rig.at((45 + x, 45 + y)), 0, rig.id(fuel)))
             });
             rig.heat((45, 45), 2, 700.0);
-            while rig.total(fuel) > 0.0 {
+            // The plume may blow a cell off the line, and then it lies on the floor.
+            while rig.find(fuel).iter().any(|((_, y), _)| *y <= 85) {
                 assert!(rig.world.tick() < limit, "{fuel} in {around}: {:?}", rig.find(fuel).first());
                 rig.run(50);
             }

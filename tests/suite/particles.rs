@@ -51,7 +51,6 @@ fn solid_debris_refills_a_sealed_crater() {
         assert_landed(&rig.world, rig.inside);
     }
 }
-
 #[test]
 fn thrown_sand_lands_in_a_heavy_gas() {
     for mut rig in rigs(64, 128) {

@@ -1,6 +1,9 @@
 //! Which cells must be looked at in the next tick.
 
-use crate::base::geometry::{CellRect, ChunkPos};
+use crate::base::{
+    bits::span,
+    geometry::{CellRect, ChunkPos},
+};
 
 /// A chunk's dirty rectangle, kept as a set of rows and a set of columns so that clean rows inside it
 /// are skipped too. Rules take whole rows; the columns only serve the overlay.
@@ -12,6 +15,13 @@ pub(crate) struct DirtyRect {
 
 impl DirtyRect {
     pub const ALL: Self = Self { rows: u64::MAX, columns: u64::MAX };
+
+    /// What changes in one column wake, unless that reaches other chunks.
+    #[inline(always)]
+    pub fn around(x: usize, top: usize, bottom: usize) -> Option<Self> {
+        ((1..63).contains(&x) && top >= 3 && bottom < 63)
+            .then(|| Self { rows: span(top - 3, bottom + 1), columns: 0b111 << (x - 1) })
+    }
 
     pub fn bounds(self, chunk: ChunkPos) -> CellRect {
         let corner = |x: u32, y: u32| chunk.origin().offset(x as i32, y as i32);
@@ -42,6 +52,10 @@ impl Changes {
     pub fn add(&mut self, y: i32, cells: u64) {
         self.rows |= u128::from(cells != 0) << (y + ROWS_ABOVE);
         self.columns |= u128::from(cells) << MARGIN;
+    }
+
+    pub fn in_column(x: usize, top: usize, bottom: usize) -> Self {
+        Self::new(0, span(top, bottom).into(), 1 << (x + MARGIN))
     }
 
     pub fn any(&self) -> bool {

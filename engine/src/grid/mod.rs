@@ -4,6 +4,7 @@ pub(crate) mod cell;
 pub(crate) mod cells;
 pub(crate) mod dirty;
 pub(crate) mod grain;
+pub(crate) mod lease;
 pub(crate) mod named;
 pub(crate) mod neighbourhood;
 pub(crate) mod planes;
@@ -15,17 +16,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqC
 
 use ahash::AHashMap;
 use cells::Cells;
-use dirty::{Changes, DirtyRect, MARGIN};
+use dirty::{Changes, DirtyRect};
 use grain::Grain;
 use parking_lot::RwLock;
 use planes::{FILL, ID};
 
 use crate::materials::tables::Id;
 
-use crate::base::{
-    bits::span,
-    geometry::{CellPos, CellRect, ChunkPos},
-};
+use crate::base::geometry::{CellPos, CellRect, ChunkPos};
 
 /// Indices into the nine chunks around and including one, row by row.
 pub(crate) const ABOVE: usize = 1;
@@ -131,8 +129,8 @@ impl Grid {
     }
 
     /// Whether there is a cell at `pos` that is not simulated.
-    pub fn is_frozen(&mut self, pos: CellPos) -> bool {
-        self.locate(pos).is_none() && self.bounds.is_some_and(|bounds| bounds.contains(pos))
+    pub fn is_frozen(&self, pos: CellPos) -> bool {
+        self.find(pos.chunk()).is_none() && self.bounds.is_some_and(|bounds| bounds.contains(pos))
     }
 
     /// The cell of the world that is nearest to `pos`.
@@ -410,10 +408,9 @@ impl Grid {
 
     #[inline]
     fn touch_column(&mut self, id: SlotId, x: usize, top: usize, bottom: usize) {
-        if (1..63).contains(&x) && top >= 3 && bottom < 63 {
-            self.wake(id, DirtyRect { rows: span(top - 3, bottom + 1), columns: 0b111 << (x - 1) });
-        } else {
-            self.wake_around(id, &Changes::new(0, span(top, bottom).into(), 1 << (x + MARGIN)));
+        match DirtyRect::around(x, top, bottom) {
+            Some(dirty) => self.wake(id, dirty),
+            None => self.wake_around(id, &Changes::in_column(x, top, bottom)),
         }
     }
 

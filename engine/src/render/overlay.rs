@@ -17,7 +17,7 @@ use crate::{
         air::{Probe, Sample},
         tuning::blast::FLASH_TICKS,
     },
-    sim::{particles::Particle, workers::Workers},
+    sim::{particle::Particle, workers::Workers},
     world::Scenery,
 };
 
@@ -67,8 +67,11 @@ impl Overlay<'_, '_> {
         let (rect, [has_ground, has_fluids]) =
             (self.frame.camera.rect(), [Layer::Ground, Layer::Fluids].map(|it| self.frame.format.has(it)));
         if self.setting.palette.look == Look::Air && has_fluids {
-            let chunks: Vec<_> =
-                world.air.stronger_than(0.0).filter(|it| it.rect().intersection(rect).is_some()).collect();
+            let chunks: Vec<_> = world
+                .air
+                .stronger_than(0.0, workers)
+                .filter(|it| it.rect().intersection(rect).is_some())
+                .collect();
             chunks.iter().for_each(|&chunk| self.tint(chunk, &mut world.air.probe()));
             chunks.iter().for_each(|&chunk| self.streaks(chunk, &mut world.air.probe()));
         }

@@ -37,6 +37,17 @@ impl Current {
     }
 }
 
+/// Of the currents from one column, the few that may go that way and have rows just under `top`.
+#[inline]
+pub(super) fn under(column: &[Current], downwards: bool, top: i32) -> &[Current] {
+    const FEW: usize = 8;
+    if column.len() <= FEW {
+        return column;
+    }
+    let end = column.partition_point(|it| (it.downwards, it.bottom) < (downwards, top));
+    &column[end.saturating_sub(FEW)..end]
+}
+
 /// In order.
 #[derive(Default)]
 pub(crate) struct Currents(pub(super) Vec<Current>);
@@ -45,13 +56,22 @@ impl Currents {
     /// Those from column `x`. `hint` is where the last search ended, which makes one nearby quick.
     #[inline]
     pub(super) fn of_column(&self, x: i32, hint: &mut usize) -> &[Current] {
-        let list = &self.0;
-        let near = list.get(*hint).is_some_and(|current| current.x.abs_diff(x) <= 2);
-        let mut start = if near { *hint } else { list.partition_point(|current| current.x < x) };
-        start -= list[..start].iter().rev().take_while(|current| current.x >= x).count();
-        start += list[start..].iter().take_while(|current| current.x < x).count();
-        *hint = start;
-        &list[start..start + list[start..].iter().take_while(|current| current.x == x).count()]
+        *hint = self.seek(*hint, |current| current.x < x);
+        &self.0[*hint..self.seek(*hint, |current| current.x <= x)]
+    }
+
+    /// The partition point, searched for in ever longer steps from `start`.
+    #[inline(always)]
+    fn seek(&self, start: usize, is_before: impl Fn(&Current) -> bool) -> usize {
+        let (list, mut step) = (&self.0, 1);
+        let (mut low, mut high) = (start.min(list.len()), start.min(list.len()));
+        while low > 0 && !is_before(&list[low - 1]) {
+            (high, low, step) = (low - 1, low.saturating_sub(step), 4 * step);
+        }
+        while list.get(high).is_some_and(&is_before) {
+            (low, high, step) = (high + 1, (high + step).min(list.len()), 4 * step);
+        }
+        low + list[low..high].partition_point(is_before)
     }
 
     /// The currents on both sides of a column.
@@ -62,7 +82,7 @@ impl Currents {
 
     /// In cells a tick, to the right.
     pub fn sideways(&self, pos: CellPos) -> f64 {
-        self.around(pos.x, &mut 0).sideways(!pos.y)
+        self.around(pos.x, &mut (self.0.len() / 2)).sideways(!pos.y)
     }
 
     /// In cells a tick, downwards, at a cell of liquid that reaches down to row `bed`.
@@ -80,7 +100,9 @@ impl Sides<'_> {
     #[inline]
     pub fn sideways(&self, height: i32) -> f64 {
         let at = |side: &[Current]| {
-            let found = side.iter().find(|it| !it.downwards && (it.bottom..it.top).contains(&height));
+            let found = under(side, false, height.saturating_add(1))
+                .iter()
+                .find(|it| !it.downwards && (it.bottom..it.top).contains(&height));
             found.map_or(0.0, Current::velocity)
         };
         (at(self.left) + at(self.right)) / 2.0

@@ -11,10 +11,13 @@ mod jolt;
 mod liquid;
 pub(crate) mod machines;
 pub(crate) mod part;
+pub(crate) mod particle;
 pub(crate) mod particles;
 mod rules;
 mod schedule;
+
 pub(crate) mod snapshot;
+mod strips;
 mod tick;
 pub(crate) mod tuning;
 mod wind;
@@ -92,7 +95,7 @@ pub(crate) struct Simulation {
     pub machines: Machines,
     fires: Fires,
     schedule: Schedule,
-    detonations: Vec<CellPos>,
+    detonations: Vec<(CellPos, u64)>,
     terraces: Vec<CellPos>,
     jolts: Vec<Jolt>,
 }
@@ -141,6 +144,15 @@ impl Simulation {
     part::parts![particles, liquid, bodies, air, charges, doors, climate, clearings, fires];
 
     pub fn step(&mut self) {
+        match self.workers.begin_tick() {
+            Some(pool) => pool.install(&mut || self.run_stages()),
+
+            None => self.run_stages(),
+        }
+        self.workers.end_tick();
+    }
+
+    fn run_stages(&mut self) {
         let materials = self.materials.clone();
         let tick = self.tick_with(&materials);
         self.rules.follow(&materials);
@@ -175,14 +187,14 @@ impl Simulation {
         air.step(tick, grid, workers);
         if !air.is_absent() {
             Wind { air, tick, bodies }.blow(grid, workers, &mut particles.list);
-            bodies.feel(air);
+            bodies.feel(air, workers);
         }
         self.profile.air = start.elapsed();
     }
 
     fn move_liquids(&mut self, tick: Tick) {
         let start = Instant::now();
-        self.liquid.step(tick, &mut self.grid, &self.air, &mut self.particles.list);
+        self.liquid.step(tick, &mut self.grid, &self.air, &mut self.particles.list, &mut self.workers);
         self.profile.liquid = start.elapsed();
     }
 
@@ -208,7 +220,13 @@ impl Simulation {
 
     fn fly_and_detonate(&mut self, tick: Tick) {
         let start = Instant::now();
-        self.particles.step(&mut self.grid, &self.liquid.currents, tick.tables, tick.number);
+        self.particles.step(
+            &mut self.grid,
+            &self.liquid.currents,
+            tick.tables,
+            tick.number,
+            &mut self.workers,
+        );
         self.clearings.open(&mut self.grid, tick.tables);
         if !(self.detonations.is_empty() && self.charges.is_empty()) {
             let (lit, mut charges) =
@@ -220,8 +238,8 @@ impl Simulation {
     }
 
     fn blasts<'a>(&'a mut self, tick: Tick<'a>) -> Blasts<'a> {
-        let Self { grid, air, bodies, particles, events, jolts, flashes, .. } = self;
-        Blasts { tick, grid, air, bodies, particles: &mut particles.list, events, jolts, flashes }
+        let Self { grid, air, bodies, particles, events, jolts, flashes, workers, .. } = self;
+        Blasts { tick, grid, air, bodies, particles: &mut particles.list, events, jolts, flashes, workers }
     }
 
     fn run_machines(&mut self) {
@@ -276,10 +294,17 @@ impl Simulation {
     pub fn with_bodies<T>(&mut self, act: impl FnOnce(&mut Bodies, &mut Scene) -> T) -> T {
         let materials = self.materials.clone();
         let tick = self.tick_with(&materials);
-        let Self { grid, particles, liquid, bodies, events, .. } = self;
+        let Self { grid, particles, liquid, bodies, events, workers, .. } = self;
         act(
             bodies,
-            &mut Scene { tick, grid, particles: &mut particles.list, currents: &liquid.currents, events },
+            &mut Scene {
+                tick,
+                grid,
+                particles: &mut particles.list,
+                currents: &liquid.currents,
+                events,
+                workers,
+            },
         )
     }
 

@@ -3,14 +3,14 @@
 //! Large work is a parallel iterator on the world's own rayon pool, or on its host's. Small work stays on the calling thread,
 //! so a quiet world wakes nobody, and a world with one thread has no pool.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use super::{
     event::Event,
-    particles::Particle,
+    particle::Particle,
     rules::{Records, quirks::Quirks},
 };
 use crate::{
@@ -27,6 +27,11 @@ const MAX_THREADS: usize = 1024;
 
 /// Fewer rows than this take less time to simulate than to share out.
 const FEWEST_SHARED_ROWS: usize = 1536;
+/// Likewise from a thread of the pool, which need not wait for another to wake.
+const FEWEST_ROWS_WITHIN: usize = 384;
+
+/// Work is cut this fine, so that threads end together however uneven it is.
+const JOBS_PER_THREAD: usize = 16;
 
 /// Aligned so that no two share a cache line, or the pair of lines that a core fetches together.
 #[repr(align(128))]
@@ -42,14 +47,15 @@ impl Worker {
     }
 }
 
-enum Pool {
-    Own(ThreadPool),
+#[derive(Clone)]
+pub(crate) enum Pool {
+    Own(Arc<ThreadPool>),
     /// The one that the calling thread is in, or else rayon's global one.
     Host,
 }
 
 impl Pool {
-    fn install(&self, work: &mut (dyn FnMut() + Send)) {
+    pub fn install(&self, work: &mut (dyn FnMut() + Send)) {
         match self {
             Self::Own(pool) => pool.install(work),
             Self::Host => rayon::scope(|_| work()),
@@ -66,6 +72,10 @@ pub(crate) struct Workers {
     pub occupied: usize,
     /// Time spent on work large enough to share, since this was last taken.
     pub shared_time: Duration,
+    /// The whole tick runs in the pool.
+    is_within: bool,
+    /// There has been work in this tick that is worth waking the pool for.
+    is_busy: bool,
 }
 
 pub(crate) fn cores() -> usize {
@@ -82,7 +92,7 @@ impl Workers {
         let pool = (threads > 1).then(|| builder.build()).transpose();
         let pool =
             pool.map_err(|error| Error::Invalid(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self::on(pool.map(Pool::Own), threads))
+        Ok(Self::on(pool.map(|pool| Pool::Own(pool.into())), threads))
     }
 
     pub fn of_host() -> Self {
@@ -91,11 +101,38 @@ impl Workers {
 
     fn on(pool: Option<Pool>, threads: usize) -> Self {
         let workers = (0..threads).map(|_| Mutex::new(Worker::new())).collect();
-        Self { pool, workers, cores: cores(), occupied: 0, shared_time: Duration::ZERO }
+        Self {
+            pool,
+            workers,
+            cores: cores(),
+            occupied: 0,
+            shared_time: Duration::ZERO,
+            is_within: false,
+            is_busy: false,
+        }
     }
 
     pub fn threads(&self) -> usize {
         if matches!(self.pool, Some(Pool::Host)) { rayon::current_num_threads() } else { self.workers.len() }
+    }
+
+    /// Returns the pool to run a whole tick in, if the last was busy.
+    pub fn begin_tick(&mut self) -> Option<Pool> {
+        self.is_within = std::mem::take(&mut self.is_busy) && self.has_room();
+        self.pool.clone().filter(|_| self.is_within)
+    }
+
+    pub fn end_tick(&mut self) {
+        self.is_within = false;
+    }
+
+    fn has_room(&self) -> bool {
+        self.occupied == 0 || self.cores > self.occupied + 1
+    }
+
+    fn is_large(&mut self, count: usize, rows: usize) -> bool {
+        self.is_busy |= count > 1 && rows >= FEWEST_SHARED_ROWS;
+        count > 1 && rows >= if self.is_within { FEWEST_ROWS_WITHIN } else { FEWEST_SHARED_ROWS }
     }
 
     pub fn records(&mut self) -> impl Iterator<Item = &mut Records> {
@@ -107,7 +144,7 @@ impl Workers {
         &mut self,
         grid: &mut Grid,
         particles: &mut Vec<Particle>,
-        detonations: &mut Vec<CellPos>,
+        detonations: &mut Vec<(CellPos, u64)>,
         terraces: &mut Vec<CellPos>,
         events: &mut Vec<Event>,
     ) {
@@ -121,6 +158,7 @@ impl Workers {
         }
         particles[flying..]
             .sort_unstable_by_key(|particle| (particle.pos, particle.velocity, particle.grain.to_bytes()));
+
         detonations.sort_unstable();
         events[earlier..].sort_unstable();
     }
@@ -142,8 +180,8 @@ impl Workers {
 
     /// Not generic, so that rayon's iterator is compiled once.
     fn run_stages(&mut self, counts: &[usize], rows: usize, job: &StageJob, times: &mut [Duration]) {
-        let is_large = rows >= FEWEST_SHARED_ROWS && counts.iter().any(|&count| count > 1);
-        let has_room = self.occupied == 0 || self.cores > self.occupied + 1;
+        let (is_large, has_room) =
+            (self.is_large(counts.iter().copied().max().unwrap_or(0), rows), self.has_room());
         let threads = self.threads().max(self.workers.len());
         self.workers.resize_with(threads, || Mutex::new(Worker::new()));
         let workers = &mut self.workers;
@@ -164,7 +202,7 @@ impl Workers {
 
     /// Calls `job` for each index below `count`. It gets no worker, so it may be a host's code that uses rayon.
     pub fn run_plain(&mut self, count: usize, rows: usize, job: &(dyn Fn(usize) + Sync)) {
-        let is_large = rows >= FEWEST_SHARED_ROWS && count > 1;
+        let is_large = self.is_large(count, rows);
         let start = Instant::now();
         match &self.pool {
             Some(pool) if is_large => pool.install(&mut || share(count, job)),
@@ -180,12 +218,29 @@ impl Workers {
         let items: Vec<_> = items.iter_mut().map(Mutex::new).collect();
         self.run_plain(items.len(), rows, &|index| job(index, &mut items[index].lock()));
     }
+
+    /// What `job` makes of each item, in order.
+    pub fn map<T: Sync, R: Send>(
+        &mut self,
+        items: &[T],
+        rows: usize,
+        job: &(dyn Fn(&T) -> R + Sync),
+    ) -> Vec<R> {
+        let mut results: Vec<_> = items.iter().map(|_| None).collect();
+        let size = items.len().div_ceil(JOBS_PER_THREAD * self.threads()).max(1);
+        let mut blocks: Vec<_> = results.chunks_mut(size).collect();
+        self.for_each(&mut blocks, rows, &|index, block| {
+            block.iter_mut().zip(&items[index * size..]).for_each(|(result, item)| *result = Some(job(item)));
+        });
+        results.into_iter().map(|result| result.expect("every job has run")).collect()
+    }
 }
 
 type StageJob<'a> = dyn Fn(&mut Worker, usize, usize) + Sync + 'a;
 
 fn share(count: usize, job: &(dyn Fn(usize) + Sync)) {
-    (0..count).into_par_iter().for_each(job);
+    let most = count.div_ceil(JOBS_PER_THREAD * rayon::current_num_threads());
+    (0..count).into_par_iter().with_max_len(most).for_each(job);
 }
 
 fn time_each(times: &mut [Duration], mut run_stage: impl FnMut(usize)) {

@@ -20,7 +20,7 @@ use crate::{
         tables::{DEGREE, Id, Traits, WALL, heat_of, warmer},
     },
     sim::machines::Site,
-    sim::{Blasts, part::PartRecords, particles::Particle},
+    sim::{Blasts, part::PartRecords, particle::Particle},
 };
 
 /// The largest whole number in TOML. No world lives to see it.

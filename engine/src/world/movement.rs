@@ -9,7 +9,7 @@ use crate::{
     edit::check_box,
     grid::{cell::Cell, grain::Grain},
     materials::Kind,
-    sim::{event::BodyId, particles::Particle, tuning::CELL},
+    sim::{event::BodyId, particle::Particle, tuning::CELL},
 };
 
 const MAX_RAY: usize = 100_000;

@@ -10,7 +10,7 @@ use crate::{
         simd::Level,
     },
     grid::{cells::Cells, grain::Grain},
-    sim::{Flash, air::Air, machines::Streak, particles::Particle},
+    sim::{Flash, air::Air, machines::Streak, particle::Particle},
     store::Mailbox,
     terrain::Land,
 };

@@ -119,6 +119,7 @@ fn ignition_and_changes_of_phase_are_reported_once() {
             }
         }
     }
+    lit.sort_unstable();
     assert_eq!((lit, melted), ((0..20).collect(), 4));
 }
 

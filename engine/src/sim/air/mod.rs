@@ -90,10 +90,11 @@ impl Air {
     }
 
     /// The chunks in which the pressure or the wind is somewhere over `least`.
-    pub fn stronger_than(&self, least: f32) -> impl Iterator<Item = ChunkPos> {
-        let is_strong =
-            move |tile: &&Tile| tile.pressed(least) != [0; SIDE] || tile.windy(least) != [0; SIDE];
-        self.tiles().filter(is_strong).map(|tile| tile.pos)
+    pub fn stronger_than(&self, least: f32, workers: &mut Workers) -> impl Iterator<Item = ChunkPos> + use<> {
+        let strong = |tile: &&Tile| {
+            (tile.pressed(least) != [0; SIDE] || tile.windy(least) != [0; SIDE]).then_some(tile.pos)
+        };
+        workers.map(&self.tiles().collect::<Vec<_>>(), 2 * self.tiles.len(), &strong).into_iter().flatten()
     }
 
     /// The tiles in `area`, only to be read.
@@ -165,7 +166,7 @@ impl Air {
 
     /// Runs first in a tick, so that all the other stages see the same air.
     pub fn step(&mut self, tick: Tick, grid: &mut Grid, workers: &mut Workers) {
-        self.choose_tiles(tick, grid);
+        self.choose_tiles(tick, grid, workers);
         if self.tiles.is_empty() {
             self.next = Vec::new();
             return;
@@ -182,29 +183,27 @@ impl Air {
             let around = around(self.tiles[index].pos).map(|pos| self.tile(pos));
             dispatch!(tick.level, _simd => solver::step(&around, next));
         });
-        self.tiles.iter_mut().zip(&next).for_each(|(tile, next)| tile.field.clone_from(next));
+        workers.for_each(&mut self.tiles, 2 * count, &|index, tile| tile.field.clone_from(&next[index]));
         self.next = next;
     }
 
     /// Keeps a tile for each simulated chunk that anything can reach in this tick, and for no other.
-    fn choose_tiles(&mut self, tick: Tick, grid: &mut Grid) {
+    fn choose_tiles(&mut self, tick: Tick, grid: &Grid, workers: &mut Workers) {
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.clear();
-        self.tiles.iter().filter(|tile| grid.find(tile.pos).is_some()).for_each(|tile| {
-            let [rows, columns] = tile.field.extent();
+        let extents = workers.map(&self.tiles, 2 * self.tiles.len(), &|tile| tile.field.extent());
+        for (tile, [rows, columns]) in
+            self.tiles.iter().zip(extents).filter(|it| grid.find(it.0.pos).is_some())
+        {
             let bands = [(1 << HALO) - 1, u16::MAX, u16::MAX << (SIDE - HALO)];
             let is_reached = |index: &usize| rows & bands[index / 3] != 0 && columns & bands[index % 3] != 0;
             wanted.extend((0..9).filter(is_reached).map(|index| around(tile.pos)[index]));
-        });
-        for index in 0..grid.woken.len() {
-            let (pos, slot) = grid.woken[index];
-            let cells = &grid[slot].chunk.get_mut().cells;
-            if sources::may_be_in(cells, tick.tables)
-                && dispatch!(tick.level, simd => sources::find(simd, cells, tick.tables)).is_some()
-            {
-                wanted.extend(around(pos));
-            }
         }
+        let mut warm = grid.woken.clone();
+        warm.retain(|entry| sources::may_be_in(&grid[entry.1].chunk.read().cells, tick.tables));
+        let has_sources = workers.map(&warm, 2 * warm.len(), &|entry| {
+dispatch!(tick.level, simd => sources::find(simd, &grid[entry.1].chunk.read().cells, tick.tables)).is_some() });
+        wanted.extend(warm.iter().zip(has_sources).filter(|it| it.1).flat_map(|it| around(it.0.0)));
         for gust in self.gusts.iter().filter(|gust| gust.is_simulated(grid)) {
             wanted.extend(gust.bounds().grown((HALO * BLOCK) as i32).chunks());
         }
@@ -244,7 +243,7 @@ fn feed(tile: &mut Tile, tick: Tick, grid: &Grid) {
     if sources::may_be_in(cells, tick.tables)
         && let Some(found) = dispatch!(tick.level, simd => sources::find(simd, cells, tick.tables))
     {
-        sources::swell(tile, &found, cells, tick.tables);
+        dispatch!(tick.level, simd => sources::swell(simd, tile, &found, cells, tick.tables));
     }
     sources::stir(tile, tick);
 }

@@ -47,6 +47,18 @@ impl<'a> Probe<'a> {
         tile.walls.is_open(pos).then(|| self.borrow(pos).unwrap_or_default())
     }
 
+    /// A quick test that no side of a cell has air. It may miss some.
+    #[inline]
+    pub fn is_enclosed(&mut self, pos: CellPos) -> bool {
+        let (x, y) = pos.local();
+        (1..63).contains(&x)
+            && (1..63).contains(&y)
+            && self.tile(pos).is_none_or(|Tile { walls, .. }| {
+                (walls.open[y - 1] | walls.open[y + 1] | walls.open[y] << 1 | walls.open[y] >> 1) >> x & 1
+                    == 0
+            })
+    }
+
     /// The wind over a surface that faces `side`: a little way out, since the nearest block may be in a hollow.
     pub fn off_surface(&mut self, surface: CellPos, (dx, dy): (i32, i32)) -> Option<Sample> {
         let out = (1..BLOCK as i32).map(|step| surface.offset(dx * step, dy * step));

@@ -9,10 +9,9 @@ use super::{
 };
 use crate::{
     base::{
-        bits::bits,
         chance::{Dice, Purpose},
         geometry::CellPos,
-        lanes::Lanes,
+        lanes::{Lanes, Mask},
         simd::Simd,
     },
     grid::{
@@ -45,16 +44,42 @@ pub(super) fn may_be_in(cells: &Cells, tables: &Tables) -> bool {
     cells.optional.has(Optional::Heat) && (cells.present & tables.sets.gases).any()
 }
 
-pub(super) fn swell(tile: &mut Tile, found: &[u64; 64], cells: &Cells, tables: &Tables) {
-    const SHARE: f32 = 1.0 / (BLOCK * BLOCK) as f32;
-    for (y, &lanes) in found.iter().enumerate() {
-        for x in bits(lanes).filter(|&x| tile.walls.is_in_room((x, y))) {
-            let heat = cells.optional.line(HEAT + 1, y)[x];
-            let excess = (f32::from(heat) - f32::from(heat.clamp(*MILD.start(), *MILD.end()))) / FULL_WARMTH;
-            let swelling = tables[cells.planes.0[y][ID][x]].expansion * excess.abs().min(MOST_SWELLING);
-            tile.field.pressure[y / BLOCK][x / BLOCK] += SHARE * SWELLING * swelling;
-            tile.field.warmth[y / BLOCK][x / BLOCK] +=
-                SHARE * AIR_WARMING * excess.clamp(-MOST_SWELLING, MOST_SWELLING);
+#[inline(always)]
+pub(super) fn swell<S: Simd>(simd: S, tile: &mut Tile, found: &[u64; 64], cells: &Cells, tables: &Tables) {
+    const SHARE: f32 = 1.0 / (BLOCK * BLOCK) as f32 / FULL_WARMTH;
+    const MOST: u8 = (MOST_SWELLING * FULL_WARMTH) as u8;
+    for (band, found) in found.as_chunks::<BLOCK>().0.iter().enumerate().filter(|it| *it.1 != [0; BLOCK]) {
+        let inside: [u64; BLOCK] =
+            std::array::from_fn(|row| found[row] & tile.walls.room_cells(band * BLOCK + row));
+        for id in (cells.present & tables.sets.gases).iter() {
+            // For each block, how far its cells are over and under what is mild.
+            let (mut sums, mut any) = ([[0u32; SIDE]; 2], false);
+            for (y, inside) in (band * BLOCK..).zip(inside) {
+                let lanes = Lanes::load(simd, &cells.planes.0[y][ID]).is(id) & Mask::of(simd, inside);
+                if !lanes.any() {
+                    continue;
+                }
+                any = true;
+                let heat = Lanes::load(simd, cells.optional.line(HEAT + 1, y));
+                for (sums, excess) in sums
+                    .iter_mut()
+                    .zip([heat.minus(heat.all(*MILD.end())), heat.all(*MILD.start()).minus(heat)])
+                {
+                    let mut line = [0; 64];
+                    excess.least(heat.all(MOST)).only(lanes).store(&mut line);
+                    for (sum, &block) in sums.iter_mut().zip(line.as_chunks::<BLOCK>().0) {
+                        let block = u32::from_le_bytes(block);
+                        let pairs = (block & 0x00ff_00ff) + (block >> 8 & 0x00ff_00ff);
+                        *sum += (pairs & 0xffff) + (pairs >> 16);
+                    }
+                }
+            }
+            for x in 0..if any { SIDE } else { 0 } {
+                let [over, under] = [sums[0][x] as i32, sums[1][x] as i32];
+                tile.field.pressure[band][x] +=
+                    SHARE * SWELLING * tables[id].expansion * (over + under) as f32;
+                tile.field.warmth[band][x] += SHARE * AIR_WARMING * (over - under) as f32;
+            }
         }
     }
 }

@@ -43,9 +43,15 @@ impl Walls {
 
     /// Those of row `y`.
     pub fn room_cells(&self, y: usize) -> u64 {
-        (0..SIDE)
-            .map(|x| u64::from(self.rooms[y / BLOCK][x] >> (y % BLOCK * BLOCK) & TOP) << (x * BLOCK))
-            .sum()
+        // Four blocks at a time: the row's four bits of each are drawn together.
+        let gather = |blocks: &[Room; 4]| {
+            let rows = blocks.iter().rev().fold(0, |all, &room| all << 16 | u64::from(room))
+                >> (y % BLOCK * BLOCK)
+                & 0x000f_000f_000f_000f;
+            let pairs = (rows | rows >> 12) & 0xff_0000_00ff;
+            (pairs | pairs >> 24) & 0xffff
+        };
+        self.rooms[y / BLOCK].as_chunks().0.iter().rev().fold(0, |all, blocks| all << 16 | gather(blocks))
     }
 
     /// Reads the cells again. Air whose room has gone goes too, or it could end up on the other side of a wall.

@@ -5,12 +5,14 @@
 
 use super::chart::{Chart, Spot};
 use crate::{
-    base::{chance::Purpose, geometry::CellPos, sets::Sets},
-    grid::Grid,
+    base::{bits::bits, chance::Purpose, geometry::CellPos, sets::Sets},
+    grid::{Grid, lease::Lease},
     materials::tables::{Id, Tables},
     sim::{
+        strips,
         tick::Tick,
         tuning::blast::{DETONATION_SPEED, FULL_CHARGE, LONGEST_CHARGE, SLOWNESS, YIELD},
+        workers::Workers,
     },
 };
 
@@ -62,22 +64,43 @@ impl Charges {
     }
 
     /// One tick of detonation. Returns the charges that burst.
-    pub(super) fn spread(&mut self, lit: &[CellPos], tick: Tick, grid: &mut Grid) -> Vec<Charge> {
-        let (tables, dice, mut sets) = (tick.tables, tick.dice(Purpose::Blast), Sets::default());
-        let is_lit = |pos: &&CellPos| {
-            tables[grid.get(**pos).id].burning.is_some_and(|it| grid.get(**pos).heat >= it.at)
-        };
-        let lit: Vec<_> = lit.iter().filter(is_lit).collect();
-        sets.reset(self.0.len() + lit.len());
+    pub(super) fn spread(
+        &mut self,
+        lit: &[(CellPos, u64)],
+        tick: Tick,
+        grid: &mut Grid,
+        workers: &mut Workers,
+    ) -> Vec<Charge> {
+        let (tables, mut sets) = (tick.tables, Sets::default());
+        // What has moved or cooled since is left out.
+        let lit = workers.map(lit, lit.len(), &|&(start, lanes)| {
+            let mut cells = grid.reader();
+            let mut is_lit = |x: usize| {
+                let grain = cells.get(start.offset(x as i32, 0));
+                tables[grain.id].burning.is_some_and(|it| grain.heat >= it.at)
+            };
+            (start, bits(lanes).map(|x| u64::from(is_lit(x)) << x).sum::<u64>())
+        });
+        // Lit cells side by side have one origin.
+        let mut origins = self.0.len() as u32;
+        let runs = lit.iter().flat_map(|&(start, lanes)| {
+            bits(lanes).map(move |x| (start.offset(x as i32, 0), (lanes << 1) >> x & 1 == 0))
+        });
+        let runs = runs.map(|(pos, is_first)| {
+            origins += u32::from(is_first);
+            (pos, origins - 1)
+        });
         let fronts = self
             .0
             .iter()
             .zip(0..)
-            .flat_map(|(charge, origin)| charge.front.iter().map(move |pos| (pos, origin)));
-        let reached =
-            flood(fronts.chain(lit.iter().copied().zip(self.0.len() as u32..)), &mut sets, grid, tables);
+            .flat_map(|(charge, origin)| charge.front.iter().map(move |&pos| (pos, origin)));
+        let count =
+            self.0.len() + lit.iter().map(|it| (it.1 & !(it.1 << 1)).count_ones() as usize).sum::<usize>();
+        sets.reset(count);
+        let reached = flood(fronts.chain(runs), &mut sets, grid, tables);
 
-        let (mut charges, mut places) = (Vec::<Charge>::new(), vec![None; self.0.len() + lit.len()]);
+        let (mut charges, mut places) = (Vec::<Charge>::new(), vec![None; count]);
         let mut place = |origin: usize, charges: &mut Vec<Charge>| {
             *places[sets.root(origin)].get_or_insert_with(|| {
                 charges.push(Charge::default());
@@ -90,23 +113,17 @@ impl Charges {
             charges[index].cells.append(&mut old.cells);
             charges[index].age = charges[index].age.max(old.age);
         }
-        for Reached { pos, origin, packing } in reached {
-            let (index, grain) = (place(origin as usize, &mut charges), grid.get(pos));
-            let Some(packing) = packing else {
-                charges[index].front.push(pos);
-                // It may fall or flow before the next tick, and is then found by its heat.
-                grain.lit(tables).into_iter().for_each(|lit| grid.set(pos, lit));
-                continue;
-            };
-            let cone =
-                f64::from(u32::from(tables.blast_radius(grain.id)).pow(3)) * std::f64::consts::FRAC_PI_3;
-            // Gas is no weaker for being mixed with air.
-            let packed = if tables.is_open(grain.id) { 1.0 } else { YIELD[usize::from(packing)] };
-            let share = packed * f64::from(grain.amount(tables)) / (255.0 * FULL_CHARGE);
-            charges[index].add(grain.id, cone * share, tables);
-            charges[index].cells.push(pos);
-            let flame = tables[grain.id].burning.and_then(|it| it.flame).unwrap_or(tables.air);
-            grid.set(pos, grain.turned_into(tables, flame, dice.roll(pos)));
+        let rows = reached.len() / 2;
+        let reached = reached.into_iter().map(|it| {
+            let index = place(it.origin as usize, &mut charges);
+            if it.packing.is_some() { &mut charges[index].cells } else { &mut charges[index].front }
+                .push(it.pos);
+            (it.pos, Reached { origin: index as u32, ..it })
+        });
+        let strips =
+            strips::run(reached, rows, grid, workers, &|reached, cells| set_off(reached, tick, cells));
+        for (index, explosive, energy) in strips.into_iter().flat_map(|strip| strip.outcome) {
+            charges[index as usize].add(explosive, energy, tables);
         }
         charges.iter_mut().for_each(|charge| charge.age += 1);
         let bursting = charges.extract_if(.., |it| it.front.is_empty() || it.age >= LONGEST_CHARGE);
@@ -116,9 +133,33 @@ impl Charges {
     }
 }
 
+/// Returns the energy that each origin gets from each explosive, in parts.
+fn set_off(reached: &[Reached], tick: Tick, cells: &mut Lease) -> Vec<(u32, Id, f64)> {
+    let (tables, dice, mut parts) = (tick.tables, tick.dice(Purpose::Blast), Vec::<(u32, Id, f64)>::new());
+    for &Reached { pos, origin, packing } in reached {
+        let grain = cells.get(pos);
+        let Some(packing) = packing else {
+            // It may fall or flow before the next tick, and is then found by its heat.
+            grain.lit(tables).into_iter().for_each(|lit| cells.set(pos, lit));
+            continue;
+        };
+        let cone = f64::from(u32::from(tables.blast_radius(grain.id)).pow(3)) * std::f64::consts::FRAC_PI_3;
+        // Gas is no weaker for being mixed with air.
+        let packed = if tables.is_open(grain.id) { 1.0 } else { YIELD[usize::from(packing)] };
+        let energy = cone * (packed * f64::from(grain.amount(tables)) / (255.0 * FULL_CHARGE));
+        match parts.last_mut().filter(|last| (last.0, last.1) == (origin, grain.id)) {
+            Some(last) => last.2 += energy,
+            None => parts.push((origin, grain.id, energy)),
+        }
+        let flame = tables[grain.id].burning.and_then(|it| it.flame).unwrap_or(tables.air);
+        cells.set(pos, grain.turned_into(tables, flame, dice.roll(pos)));
+    }
+    parts
+}
+
 /// All the explosive that is a tick away from the seeds, and the cells just beyond. Origins that meet are united.
-fn flood<'a>(
-    seeds: impl Iterator<Item = (&'a CellPos, u32)>,
+fn flood(
+    seeds: impl Iterator<Item = (CellPos, u32)>,
     sets: &mut Sets,
     grid: &Grid,
     tables: &Tables,
@@ -127,7 +168,7 @@ fn flood<'a>(
     let (mut owners, mut reached) = (Owners::new(grid), Vec::new());
     let is_explosive = |owners: &Owners, spot: Spot| tables.sets.explosive.contains(owners.id(spot));
     let mut queue = vec![Vec::new(); LAST + 2];
-    queue[0] = seeds.map(|(&pos, origin)| (owners.spot(pos), origin)).collect();
+    queue[0] = seeds.map(|(pos, origin)| (owners.spot(pos), origin)).collect();
     for time in 0..queue.len() {
         let mut taken = std::mem::take(&mut queue[time]);
         taken.retain(|&(spot, origin)| {
@@ -150,6 +191,7 @@ fn flood<'a>(
                 around.into_iter().enumerate().filter(|way| time <= LAST && is_explosive(&owners, way.1))
             {
                 match owners[other] {
+                    Some(owner) if owner == origin => {}
                     Some(owner) => sets.unite(origin as usize, owner as usize),
                     None => queue[(time + (STEPS[way / 4] * SLOWNESS[packing]) as usize).min(LAST + 1)]
                         .push((other, origin)),

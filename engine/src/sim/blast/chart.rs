@@ -20,8 +20,8 @@ const OUTSIDE: u32 = 0;
 
 struct Sheet<T> {
     pos: ChunkPos,
-    ids: Vec<Id>,
-    notes: Vec<T>,
+    ids: Box<[Id; CELLS]>,
+    notes: Box<[T; CELLS]>,
     /// The sheets above, left, right and below, once they are known.
     sides: [Option<u32>; 4],
 }
@@ -34,12 +34,12 @@ pub(super) struct Chart<'a, T> {
     last: Option<(ChunkPos, u32)>,
 }
 
-impl<'a, T: Clone + Default> Chart<'a, T> {
+impl<'a, T: Copy + Default> Chart<'a, T> {
     pub fn new(grid: &'a Grid) -> Self {
         let outside = Sheet {
             pos: ChunkPos::default(),
-            ids: vec![WALL; CELLS],
-            notes: vec![T::default(); CELLS],
+            ids: Box::new([WALL; CELLS]),
+            notes: Box::new([T::default(); CELLS]),
             sides: [Some(OUTSIDE); 4],
         };
         Self { grid, sheets: vec![outside], places: AHashMap::new(), last: None }
@@ -49,8 +49,9 @@ impl<'a, T: Clone + Default> Chart<'a, T> {
     fn sheet(&mut self, pos: ChunkPos) -> u32 {
         let Some(slot) = self.grid.find(pos) else { return OUTSIDE };
         *self.places.entry(pos).or_insert_with(|| {
-            let ids = self.grid[slot].chunk.read().cells.planes.0.iter().flat_map(|row| row[ID]).collect();
-            self.sheets.push(Sheet { pos, ids, notes: vec![T::default(); CELLS], sides: [None; 4] });
+            let planes = &self.grid[slot].chunk.read().cells.planes.0;
+            let ids = Box::new(bytemuck::cast::<[[Id; 64]; 64], _>(std::array::from_fn(|y| planes[y][ID])));
+            self.sheets.push(Sheet { pos, ids, notes: Box::new([T::default(); CELLS]), sides: [None; 4] });
             self.sheets.len() as u32 - 1
         })
     }
@@ -77,6 +78,10 @@ impl<'a, T: Clone + Default> Chart<'a, T> {
     /// In the order of `AROUND`.
     #[inline(always)]
     pub fn around(&mut self, spot: Spot) -> [Spot; 8] {
+        let Spot(at) = spot;
+        if (1..63).contains(&(at & 63)) && (1..63).contains(&(at >> 6 & 63)) {
+            return [at - 64, at - 1, at + 1, at + 64, at - 65, at - 63, at + 63, at + 65].map(Spot);
+        }
         let [above, left, right, below] = self.sides(spot);
         let ([_, a, b, _], [_, c, d, _]) = (self.sides(above), self.sides(below));
         [above, left, right, below, a, b, c, d]

@@ -12,7 +12,9 @@ mod wreck;
 pub(super) use charge::Charges;
 use wave::Tracer;
 
-use super::{air::Air, bodies::Bodies, event::Event, jolt::Jolt, particles::Particle, tick::Tick};
+use super::{
+    air::Air, bodies::Bodies, event::Event, jolt::Jolt, particle::Particle, tick::Tick, workers::Workers,
+};
 use crate::{
     base::{
         chance::Purpose,
@@ -21,6 +23,9 @@ use crate::{
     grid::{Grid, grain::Grain},
     materials::tables::{Heat, Id, Tables},
 };
+
+/// A small blast is about as much work as this many rows of cells.
+const ROWS_PER_BLAST: usize = 200;
 
 /// The light of a blast. It is only for drawing, and no part of the state.
 #[derive(Clone, Copy)]
@@ -80,11 +85,12 @@ pub(crate) struct Blasts<'a> {
     pub events: &'a mut Vec<Event>,
     pub jolts: &'a mut Vec<Jolt>,
     pub flashes: &'a mut Vec<Flash>,
+    pub workers: &'a mut Workers,
 }
 
 impl Blasts<'_> {
     /// Spreads the charges, and starts one at each cell of explosive that has reached its ignition point.
-    pub(super) fn detonate(&mut self, charges: &mut Charges, lit: &[CellPos]) {
+    pub(super) fn detonate(&mut self, charges: &mut Charges, lit: &[(CellPos, u64)]) {
         let tables = self.tick.tables;
         let blast = |charge: charge::Charge| {
             let burning = tables[charge.explosive].burning?;
@@ -99,7 +105,7 @@ impl Blasts<'_> {
             })
         };
         let blasts: Vec<_> =
-            charges.spread(lit, self.tick, self.grid).into_iter().filter_map(blast).collect();
+            charges.spread(lit, self.tick, self.grid, self.workers).into_iter().filter_map(blast).collect();
         self.set_off(&blasts);
     }
 
@@ -113,9 +119,13 @@ impl Blasts<'_> {
         if blasts.is_empty() {
             return;
         }
-        let mut tracer = Tracer::new(self.tick, self.grid, self.bodies);
-        let waves: Vec<_> = blasts.iter().map(|blast| tracer.trace(blast)).collect();
-        blasts.iter().zip(&waves).for_each(|(blast, wave)| self.wreck(blast, wave));
+        let (tick, grid, bodies) = (self.tick, &*self.grid, self.bodies);
+        let groups: Vec<_> = blasts.chunks(blasts.len().div_ceil(4 * self.workers.threads())).collect();
+        let waves = self.workers.map(&groups, ROWS_PER_BLAST * blasts.len(), &|blasts| {
+            let mut tracer = Tracer::new(tick, grid, bodies);
+            blasts.iter().map(|blast| tracer.trace(blast)).collect::<Vec<_>>()
+        });
+        blasts.iter().zip(waves.iter().flatten()).for_each(|(blast, wave)| self.wreck(blast, wave));
     }
 
     /// Throws the loose matter in a disc.

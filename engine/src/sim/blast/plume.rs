@@ -8,7 +8,7 @@ use crate::{
     base::{chance::Purpose, geometry::CellPos},
     grid::grain::Grain,
     sim::{
-        particles::Particle,
+        particle::Particle,
         tuning::{
             CELL,
             blast::{DEEPEST_PLUME, PLUME_SPEED},

@@ -10,12 +10,13 @@ use crate::{
         chance::{Dice, Purpose},
         geometry::{CellPos, CellRect},
     },
-    grid::{grain::Grain, state::State},
+    grid::{grain::Grain, lease::Lease, state::State},
     materials::tables::{AMBIENT, Tables, heat_of, warmer},
     sim::{
         event::Event,
         jolt::{Jolt, Push},
-        particles::Particle,
+        particle::Particle,
+        strips,
         tuning::{
             CELL,
             air::WARMEST_AIR,
@@ -47,10 +48,16 @@ impl Blasts<'_> {
         let wreck =
             Wreck { blast, wave, tables, dice, submerged, is_hot: blast.heat >= heat_of(FLAME_CELSIUS) };
         self.announce(&wreck);
-        for hit in &wave.hits {
-            self.strike(&wreck, hit);
-            hit.walls().for_each(|side| self.scorch(&wreck, hit, side));
-        }
+        let hits = wave.hits.iter().map(|hit| (hit.pos, hit));
+        let strips = strips::run(hits, wave.hits.len() / 4, self.grid, self.workers, &|hits, cells| {
+            let mut thrown = Vec::new();
+            for hit in hits.iter() {
+                wreck.strike(hit, cells, &mut thrown);
+                hit.walls().for_each(|side| wreck.scorch(hit, side, cells));
+            }
+            thrown
+        });
+        self.particles.extend(strips.into_iter().flat_map(|strip| strip.outcome));
         let pushes = wave
             .hits
             .iter()
@@ -102,68 +109,67 @@ impl Blasts<'_> {
             });
         }
     }
+}
 
-    fn strike(&mut self, wreck: &Wreck, hit: &Hit) {
-        let (tables, grain, roll) = (wreck.tables, self.grid.get(hit.pos), wreck.dice.roll(hit.pos));
+impl Wreck<'_> {
+    fn strike(&self, hit: &Hit, cells: &mut Lease, thrown: &mut Vec<Particle>) {
+        let (tables, grain, roll) = (self.tables, cells.get(hit.pos), self.dice.roll(hit.pos));
         let new = if grain.id == tables.air {
-            wreck.flame(hit, roll)
-        } else if tables.sets.explosive.contains(grain.id) && wreck.is_hot {
-            grain.lit(tables).filter(|_| wreck.force(hit) * wreck.blast.strength > SYMPATHY).unwrap_or(grain)
+            self.flame(hit, roll)
+        } else if tables.sets.explosive.contains(grain.id) && self.is_hot {
+            grain.lit(tables).filter(|_| self.force(hit) * self.blast.strength > SYMPATHY).unwrap_or(grain)
         } else if tables.is_open(grain.id)
-            || tables.is_liquid(grain.id) && wreck.submerged.binary_search(&hit.pos.x).is_ok()
+            || tables.is_liquid(grain.id) && self.submerged.binary_search(&hit.pos.x).is_ok()
         {
-            wreck.heated(grain, wreck.force(hit))
+            self.heated(grain, self.force(hit))
         } else {
-            let debris = wreck.heated(grain, wreck.force(hit)).broken(tables, roll);
-            if hit.way > THROWN + wreck.wave.level / 5.0 && tables.is_loose(debris.id) {
+            let debris = self.heated(grain, self.force(hit)).broken(tables, roll);
+            if hit.way > THROWN + self.wave.level / 5.0 && tables.is_loose(debris.id) {
                 debris
             } else {
-                self.throw(wreck, hit, debris, roll >> 8);
-                if tables.is_liquid(grain.id) { Grain::air(tables) } else { wreck.flame(hit, roll) }
+                thrown.push(self.throw(hit, debris, roll >> 8, cells));
+                if tables.is_liquid(grain.id) { Grain::air(tables) } else { self.flame(hit, roll) }
             }
         };
         if new != grain {
-            self.grid.set(hit.pos, new);
+            cells.set(hit.pos, new);
         }
     }
 
-    fn throw(&mut self, wreck: &Wreck, hit: &Hit, debris: Grain, roll: u64) {
-        let (force, [x, mut y]) = (wreck.force(hit), hit.heading);
+    fn throw(&self, hit: &Hit, debris: Grain, roll: u64, cells: &mut Lease) -> Particle {
+        let (force, [x, mut y]) = (self.force(hit), hit.heading);
         let byte = |index: u32| f32::from((roll >> (8 * index)) as u8);
         let speed =
-            (force * DEBRIS_SPEED).min(FASTEST_DEBRIS) * wreck.confinement() * (0.65 + byte(0) / 400.0)
+            (force * DEBRIS_SPEED).min(FASTEST_DEBRIS) * self.confinement() * (0.65 + byte(0) / 400.0)
                 + CELL as f32;
         // Matter that is driven into the ground has nowhere to go, so it is thrown up instead.
         let beyond = hit.pos.offset((x * (force + 2.0)) as i32, (y * (force + 2.0)) as i32);
-        if hit.way == 0.0 || !wreck.tables.is_open(self.grid.peek(beyond).0) && wreck.confinement() == 1.0 {
+        if hit.way == 0.0 || !self.tables.is_open(cells.plain(beyond).id) && self.confinement() == 1.0 {
             y = -y.abs() - CELL as f32 / speed;
         }
         let velocity = [x * speed + byte(1) - 127.5, y * speed + byte(2) - 127.5];
-        self.particles.push(Particle::new(hit.pos, velocity.map(|part| part as i32), debris));
+        Particle::new(hit.pos, velocity.map(|part| part as i32), debris)
     }
 
-    fn scorch(&mut self, wreck: &Wreck, hit: &Hit, (dx, dy): (i32, i32)) {
-        let (tables, force) = (wreck.tables, wreck.force(hit));
+    fn scorch(&self, hit: &Hit, (dx, dy): (i32, i32), cells: &mut Lease) {
+        let (tables, force) = (self.tables, self.force(hit));
         for depth in 1..=SCORCH_DEPTH {
             let pos = hit.pos.offset(dx * depth, dy * depth);
-            let (grain, left) =
-                (self.grid.get(pos), force - (depth as u64 + wreck.dice.roll(pos) % 2) as f32);
+            let (grain, left) = (cells.get(pos), force - (depth as u64 + self.dice.roll(pos) % 2) as f32);
             if !tables.is_solid(grain.id) || left < 0.0 && depth > 1 {
                 return;
             }
-            let mut new = if depth == 1 { wreck.heated(grain, force) } else { grain };
-            if wreck.is_hot && left > 0.0 && tables[grain.id].conduction.is_none() && !grain.state.is_rubble()
+            let mut new = if depth == 1 { self.heated(grain, force) } else { grain };
+            if self.is_hot && left > 0.0 && tables[grain.id].conduction.is_none() && !grain.state.is_rubble()
             {
                 new.state = grain.state.scorched(depth <= SCORCH_DEPTH / 2);
             }
             if new != grain && grain != Grain::WALL {
-                self.grid.set(pos, new);
+                cells.set(pos, new);
             }
         }
     }
-}
 
-impl Wreck<'_> {
     fn force(&self, hit: &Hit) -> f32 {
         (self.wave.level - hit.way).max(0.0)
     }

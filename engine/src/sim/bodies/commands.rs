@@ -8,7 +8,6 @@ use super::{
     placement::Placement,
     review::is_simulated,
     shape::Shape,
-    shift::Site,
     vector::{Pose, Vector},
 };
 use crate::{
@@ -122,20 +121,7 @@ impl Bodies {
         });
         body.hidden = grains.collect();
         (body.pose, body.placement) = (pose, to);
-        self.patch.load(new.grown(2), scene.grid, &self.index, scene.tick.tables);
-        self.shift.run(
-            body,
-            to,
-            &mut Site {
-                tick: scene.tick,
-                patch: &mut self.patch,
-                particles: scene.particles,
-                flying: Vec::new(),
-            },
-        );
-        self.patch.store(scene.grid, &mut self.index);
-        self.shift.swell.finish(scene.grid, scene.particles, scene.tick.tables);
-        self.index.place(id, Some(body.bounds()));
+        self.put_down(id, scene);
         self.rouse(id, true);
         Ok(())
     }

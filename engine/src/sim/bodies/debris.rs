@@ -4,7 +4,7 @@ use super::vector::Vector;
 use crate::{
     base::geometry::CellPos,
     grid::grain::Grain,
-    sim::{particles::Particle, tuning::CELL},
+    sim::{particle::Particle, tuning::CELL},
 };
 
 pub(super) fn launch(particles: &mut Vec<Particle>, pos: CellPos, velocity: Vector, grain: Grain) {

@@ -117,7 +117,7 @@ impl Bodies {
     }
 
     fn fall_asleep(&mut self, id: BodyId, scene: &mut Scene) {
-        let load = self.load_on(id, scene);
+        let (load, _) = self.examine(id, true, scene.grid, scene.currents, scene.tick.tables);
         let body = self.list.get_mut(&id).expect("it is listed");
         (body.activity, body.load) = (Activity::Asleep, load);
         body.slept = scene.tick.number;

@@ -7,6 +7,9 @@ use crate::base::geometry::{CellPos, CellRect, ChunkPos};
 
 pub(super) type Rows = [u64; 64];
 
+/// For some rows of chunks, the first cell, the lanes that have changed, and those of them that bodies now have.
+pub(super) type Claims = Vec<(CellPos, [u64; 2])>;
+
 #[derive(Clone)]
 struct Site {
     taken: Rows,
@@ -29,7 +32,7 @@ impl Index {
         self.sites.get(&chunk).map_or(&[0; 64], |site| &site.taken)
     }
 
-    pub fn taken_mut(&mut self, chunk: ChunkPos) -> &mut Rows {
+    fn taken_mut(&mut self, chunk: ChunkPos) -> &mut Rows {
         &mut self.site(chunk).taken
     }
 
@@ -48,6 +51,15 @@ impl Index {
             let rows = self.taken_mut(chunk);
             while let Some((x, y)) = cells.next_if(|pos| pos.chunk() == chunk).map(CellPos::local) {
                 rows[y] = rows[y] & !(1 << x) | u64::from(taken) << x;
+            }
+        }
+    }
+
+    pub fn claim(&mut self, claims: &Claims) {
+        for rows in claims.chunk_by(|a, b| a.0.chunk() == b.0.chunk()) {
+            let taken = self.taken_mut(rows[0].0.chunk());
+            for (pos, [changed, owned]) in rows {
+                taken[pos.local().1] = taken[pos.local().1] & !changed | owned;
             }
         }
     }

@@ -13,10 +13,10 @@ use crate::{
         chance::mix,
         geometry::{CellPos, CellRect},
     },
-    grid::grain::{FULL, Grain},
+    grid::grain::FULL,
     materials::tables::{Id, Tables},
     sim::{
-        currents::Currents,
+        currents::{Currents, Sides},
         tuning::{
             ADDED_MASS, BODY_DRAG, BODY_GRAVITY, LEAST_HEAD, MOST_DRAG, THICK_DRAG, WAKE_DRAG, WEARY_HEAD,
         },
@@ -33,12 +33,12 @@ pub(super) fn reach(bounds: CellRect) -> CellRect {
     CellRect::between(bounds.min().offset(-BESIDE, -CARGO), bounds.max().offset(BESIDE, BESIDE))
 }
 
-fn weight(grain: Grain, tables: &Tables) -> f64 {
+fn weight(grain: Spot, tables: &Tables) -> f64 {
     density(grain.id, tables) * f64::from(grain.fill) / f64::from(FULL)
 }
 
 /// In cells a tick, at the least.
-fn fall(grain: Grain) -> f64 {
+fn fall(grain: Spot) -> f64 {
     f64::from(u8::from(grain.is_falling()))
 }
 
@@ -53,13 +53,23 @@ struct Bath {
     is_shut: bool,
 }
 
+/// The currents at the left and right of a patch, if it has liquid.
+type Flows<'a> = Option<[&'a Sides<'a>; 2]>;
+
 #[derive(Default)]
 pub(super) struct Survey {
     baths: Vec<Bath>,
+    /// The first row whose bath has been found. Those above the body are only needed under cargo.
+    first: usize,
 }
 
 impl Survey {
-    /// `patch` covers the body's `reach`, and the body has claimed its cells.
+    /// Whether the last load depended on the top row of its patch, and so on what may be above that.
+    pub fn has_reached_top(&self) -> bool {
+        self.first == 0
+    }
+
+    /// `patch` covers the body and `BESIDE` around it, or its `reach`, and the body has claimed its cells.
     pub fn load(
         &mut self,
         body: &Body,
@@ -68,15 +78,19 @@ impl Survey {
         currents: &Currents,
         tables: &Tables,
     ) -> Load {
-        let mut load = Load { footing: footing(bounds, patch, tables), ..Load::default() };
+        let mut load = Load::default();
+        self.first = usize::MAX;
         if !patch.has_loose {
             return load;
         }
-        self.find_baths(bounds, patch, currents, tables);
+        let flows = [patch.rect().min().x, patch.rect().max().x]
+            .map(|x| patch.is_wet.then(|| currents.around(x, &mut 0)));
+        let flows = flows[0].as_ref().zip(flows[1].as_ref()).map(<[_; 2]>::from);
+        self.find_baths(bounds, patch, flows, tables);
         let centre = body.placement.pose().to_world(body.mass.centre);
         let mut is_covered = false;
         for x in bounds.min().x..=bounds.max().x {
-            is_covered |= self.weigh_column(x, bounds, centre, patch, tables, &mut load);
+            is_covered |= self.weigh_column(x, (bounds, centre), patch, flows, tables, &mut load);
         }
         self.press_sides(bounds, centre, patch, &mut load);
         if load.displaced > 0.0 {
@@ -91,58 +105,74 @@ impl Survey {
         load
     }
 
-    fn find_baths(&mut self, bounds: CellRect, patch: &Patch, currents: &Currents, tables: &Tables) {
+    fn find_baths(&mut self, bounds: CellRect, patch: &Patch, flows: Flows, tables: &Tables) {
         let rect = patch.rect();
         self.baths.clear();
         self.baths.resize(rect.height() as usize, Bath::default());
-        if !patch.is_wet {
-            return;
+        self.first = self.baths.len();
+        let top = (bounds.min().y - rect.min().y) as usize;
+        self.find_from(top, patch, flows, tables);
+        // Pressure adds up from the surface, and so does what washes a plug.
+        if self.baths[top].densities[0] != self.baths[top].densities[1]
+            || self.baths.iter().any(|bath| bath.is_shut)
+        {
+            self.find_from(0, patch, flows, tables);
         }
-        let flows = [rect.min().x, rect.max().x].map(|x| currents.around(x, &mut 0));
-        let mut is_washed = false;
-        for (bath, y) in self.baths.iter_mut().zip(rect.min().y..) {
-            let start = patch.index(CellPos::new(rect.min().x, y));
-            let row = &patch.spots[start..start + rect.width() as usize];
-            let is_fluid = |spot: &&Spot| spot.grain.id < tables.first_powder;
-            let is_outside = |spot: &&Spot| spot.owner != Owner::Own;
-            // What is behind a thin wall does not count.
-            let is_solid = |spot: &Spot| tables.is_solid(spot.grain.id);
-            let behind = [
-                row.iter().take(BESIDE as usize).rposition(is_solid),
-                row.iter().rev().take(BESIDE as usize).rposition(is_solid),
-            ];
-            let sides = [
-                row.iter().skip(behind[0].unwrap_or(0)).take_while(is_outside).find(is_fluid),
-                row.iter().rev().skip(behind[1].unwrap_or(0)).take_while(is_outside).find(is_fluid),
-            ];
-            let liquids = [0, 1].map(|side| {
-                sides[side].or(sides[1 - side]).map(|spot| spot.grain).filter(|it| tables.is_liquid(it.id))
-            });
-            for side in [0, 1] {
-                // A body sinks with a lake that is drained, but a waterfall on one side does nothing to it.
-                if let Some(grain) =
-                    liquids[side].filter(|it| !it.is_falling() || liquids[1 - side].is_some())
-                {
-                    bath.densities[side] = weight(grain, tables);
-                    bath.id = grain.id;
-                    bath.current += Vector::new(flows[side].sideways(!y), fall(grain)) * 0.5;
-                }
-            }
-            let has_body = !row.iter().all(|spot| is_outside(&spot));
-            let is_wall = |end: &[Spot]| end.iter().any(|spot| is_outside(&spot) && !is_fluid(&spot));
-            let ends = [&row[..=BESIDE as usize + 1], &row[row.len() - BESIDE as usize - 2..]];
-            bath.is_shut = has_body && ends.into_iter().all(is_wall);
-            is_washed |= bath.is_shut && bath.densities != [0.0; 2] && bath.current.y == 0.0;
-        }
+        let is_washed =
+            self.baths.iter().any(|bath| bath.is_shut && bath.densities != [0.0; 2] && bath.current.y == 0.0);
         if let Some(grain) = liquid_beneath(bounds, patch, tables) {
             self.bathe_plug(grain, is_washed && !grain.is_falling(), tables);
         }
         self.baths.iter_mut().for_each(|bath| bath.is_shut &= !is_washed);
     }
 
+    /// Finds the baths that are still missing from a row down.
+    #[inline(always)]
+    fn find_from(&mut self, row: usize, patch: &Patch, flows: Flows, tables: &Tables) {
+        while self.first > row {
+            self.first -= 1;
+            let y = patch.rect().min().y + self.first as i32;
+            self.baths[self.first] =
+                flows.map_or_else(Bath::default, |flows| Self::bath(y, patch, flows, tables));
+        }
+    }
+
+    fn bath(y: i32, patch: &Patch, flows: [&Sides; 2], tables: &Tables) -> Bath {
+        let (rect, mut bath) = (patch.rect(), Bath::default());
+        let start = patch.index(CellPos::new(rect.min().x, y));
+        let row = &patch.spots[start..start + rect.width() as usize];
+        let is_fluid = |spot: &&Spot| spot.id < tables.first_powder;
+        let is_outside = |spot: &&Spot| spot.owner != Owner::Own;
+        // What is behind a thin wall does not count.
+        let is_solid = |spot: &Spot| tables.is_solid(spot.id);
+        let behind = [
+            row.iter().take(BESIDE as usize).rposition(is_solid),
+            row.iter().rev().take(BESIDE as usize).rposition(is_solid),
+        ];
+        let sides = [
+            row.iter().skip(behind[0].unwrap_or(0)).take_while(is_outside).find(is_fluid),
+            row.iter().rev().skip(behind[1].unwrap_or(0)).take_while(is_outside).find(is_fluid),
+        ];
+        let liquids =
+            [0, 1].map(|side| sides[side].or(sides[1 - side]).copied().filter(|it| tables.is_liquid(it.id)));
+        for side in [0, 1] {
+            // A body sinks with a lake that is drained, but a waterfall on one side does nothing to it.
+            if let Some(grain) = liquids[side].filter(|it| !it.is_falling() || liquids[1 - side].is_some()) {
+                bath.densities[side] = weight(grain, tables);
+                bath.id = grain.id;
+                bath.current += Vector::new(flows[side].sideways(!y), fall(grain)) * 0.5;
+            }
+        }
+        let has_body = !row.iter().all(|spot| is_outside(&spot));
+        let is_wall = |end: &[Spot]| end.iter().any(|spot| is_outside(&spot) && !is_fluid(&spot));
+        let ends = [&row[..=BESIDE as usize + 1], &row[row.len() - BESIDE as usize - 2..]];
+        bath.is_shut = has_body && ends.into_iter().all(is_wall);
+        bath
+    }
+
     /// A body that all but fills a shaft has no liquid beside it. It floats by that which it lies on, up to
     /// where that has washed the gap if it has.
-    fn bathe_plug(&mut self, grain: Grain, is_washed: bool, tables: &Tables) {
+    fn bathe_plug(&mut self, grain: Spot, is_washed: bool, tables: &Tables) {
         let rows = self.baths.iter_mut().skip_while(|bath| is_washed && bath.densities == [0.0; 2]);
         for bath in rows.filter(|bath| bath.is_shut) {
             (bath.id, bath.densities) = (grain.id, [density(grain.id, tables); 2]);
@@ -152,11 +182,11 @@ impl Survey {
 
     /// Returns whether liquid lies on the body there.
     fn weigh_column(
-        &self,
+        &mut self,
         x: i32,
-        bounds: CellRect,
-        centre: Vector,
+        (bounds, centre): (CellRect, Vector),
         patch: &Patch,
+        flows: Flows,
         tables: &Tables,
         load: &mut Load,
     ) -> bool {
@@ -172,14 +202,15 @@ impl Survey {
                 }
                 continue;
             }
+            self.find_from((y - rect.min().y) as usize, patch, flows, tables);
             let bath = &self.baths[(y - rect.min().y) as usize];
             let around = bath.densities[0] + (bath.densities[1] - bath.densities[0]) * rightwards;
-            let is_cargo = tables.is_loose(spot.grain.id) && !spot.grain.is_falling();
+            let is_cargo = tables.is_loose(spot.id) && !spot.is_falling();
             stiffness += if carries { below - around } else { 0.0 };
             below = around;
-            carries = is_own || is_cargo || around > 0.0 && !tables.is_solid(spot.grain.id);
-            let cargo = if is_cargo { weight(spot.grain, tables) } else { 0.0 };
-            if is_cargo && tables.is_liquid(spot.grain.id) {
+            carries = is_own || is_cargo || around > 0.0 && !tables.is_solid(spot.id);
+            let cargo = if is_cargo { weight(*spot, tables) } else { 0.0 };
+            if is_cargo && tables.is_liquid(spot.id) {
                 is_covered = true;
                 // Open water over it presses just as hard, however the body moves.
                 stiffness =
@@ -196,7 +227,7 @@ impl Survey {
                 load.current += bath.current * displaced;
                 load.drag += (1.0 - f64::from(tables[bath.id].fluidity.in_256ths()) / 255.0) * displaced;
             }
-            if carries && is_cargo && tables.is_liquid(spot.grain.id) && around > 0.0 && y < bounds.min().y {
+            if carries && is_cargo && tables.is_liquid(spot.id) && around > 0.0 && y < bounds.min().y {
                 carries = false;
             }
         }
@@ -225,17 +256,17 @@ impl Survey {
 }
 
 /// That which the middle of a body lies on.
-fn liquid_beneath(bounds: CellRect, patch: &Patch, tables: &Tables) -> Option<Grain> {
+fn liquid_beneath(bounds: CellRect, patch: &Patch, tables: &Tables) -> Option<Spot> {
     let middle = (bounds.min().y..=bounds.max().y).map(|y| patch.index(CellPos::new(bounds.centre().x, y)));
     let foot = middle.rev().find(|&at| patch.spots[at].owner == Owner::Own)?;
-    let mut beneath = (1..=BESIDE as usize).map(|down| (down, patch.spots[foot + down * patch.width].grain));
+    let mut beneath = (1..=BESIDE as usize).map(|down| (down, patch.spots[foot + down * patch.width]));
     // Liquid that is sinking has always just left it.
     let (down, grain) = beneath.find(|it| !tables.is_open(it.1.id))?;
     (tables.is_liquid(grain.id) && (down == 1 || grain.is_falling())).then_some(grain)
 }
 
 /// A digest of the solids and powder that are near enough to hold the body up: beside its cells, or under them.
-fn footing(bounds: CellRect, patch: &Patch, tables: &Tables) -> u64 {
+pub(super) fn footing(bounds: CellRect, patch: &Patch, tables: &Tables) -> u64 {
     let (mut digest, width) = (0u64, patch.width);
     for y in bounds.min().y..=bounds.max().y {
         let start = patch.index(CellPos::new(bounds.min().x, y));
@@ -247,8 +278,8 @@ fn footing(bounds: CellRect, patch: &Patch, tables: &Tables) -> u64 {
                 [at - 2, at - 1, at + 1, at + 2, at + width - 1, at + width, at + width + 1, at + 2 * width]
             {
                 let spot = &patch.spots[near];
-                let holds = tables.is_solid(spot.grain.id)
-                    || spot.grain.id >= tables.first_powder && patch.is_firm(near, tables);
+                let holds =
+                    tables.is_solid(spot.id) || spot.id >= tables.first_powder && patch.is_firm(near, tables);
                 if holds && spot.owner != Owner::Own {
                     // By its place, since the size of the patch is no part of the state.
                     let pos = patch.position(near);

@@ -8,12 +8,14 @@ mod body;
 mod breaking;
 mod commands;
 mod debris;
+mod desk;
 mod drive;
 mod graze;
 mod groups;
 mod index;
 mod load;
 mod loosen;
+mod moving;
 mod patch;
 #[cfg_attr(not(feature = "bodies"), path = "physics/absent.rs")]
 mod physics;
@@ -32,20 +34,19 @@ use std::{
     time::Duration,
 };
 
-use ahash::AHashMap;
 pub(crate) use body::{Activity, Body};
 use body::{BodyId, Hinge};
 pub(crate) use commands::Change;
 use groups::Groups;
 use index::Index;
-use load::Survey;
+
 use loosen::Loosening;
-use patch::Patch;
+
 use physics::Physics;
-use placement::Placement;
+
 pub(crate) use record::State;
 pub(crate) use shape::Shape;
-use shift::{Shift, Site};
+
 pub(crate) use vector::Vector;
 
 use super::{
@@ -53,9 +54,10 @@ use super::{
     currents::Currents,
     event::Event,
     jolt::Jolt,
-    particles::Particle,
+    particle::Particle,
     tick::Tick,
-    tuning::{LAG, LAG_AFLOAT, LARGEST_BODY, LEAST_BLOW, LONGEST_LAG, MOST_BURIED, PLOUGH_SPEED},
+    tuning::{LARGEST_BODY, LEAST_BLOW, PLOUGH_SPEED},
+    workers::Workers,
 };
 use crate::{
     base::{
@@ -67,6 +69,8 @@ use crate::{
 
 /// No cell of a body goes further in a tick.
 const MOST_MOVE: i32 = 32;
+/// Looking at a small body is about as much work as this many rows of cells.
+const ROWS_PER_BODY: usize = 24;
 
 /// All that bodies act on.
 pub(crate) struct Scene<'a> {
@@ -75,6 +79,7 @@ pub(crate) struct Scene<'a> {
     pub particles: &'a mut Vec<Particle>,
     pub currents: &'a Currents,
     pub events: &'a mut Vec<Event>,
+    pub workers: &'a mut Workers,
 }
 
 #[derive(Default)]
@@ -94,9 +99,7 @@ pub(crate) struct Bodies {
     index: Index,
     awake: BTreeSet<BodyId>,
     groups: Groups,
-    patch: Patch,
-    survey: Survey,
-    shift: Shift,
+
     /// The hinges that motors drive in this tick, each with its speed.
     driven: Vec<(Hinge, f64)>,
 }
@@ -222,84 +225,24 @@ impl Bodies {
     }
 
     fn bear_loads(&mut self, scene: &mut Scene) {
+        let mut paths = Vec::new();
         for id in &self.awake {
             let body = self.list.get_mut(id).expect("it is listed");
             body.bear_load();
             body.limit_speed();
-            let path = plough::path(body, self.index.bounds(*id));
-            if !body.kinematic && body.velocity.length() > PLOUGH_SPEED && review::has_soft(path, scene) {
-                self.patch.load(path, scene.grid, &self.index, scene.tick.tables);
-                plough::plough(
-                    body,
-                    &mut Site {
-                        tick: scene.tick,
-                        patch: &mut self.patch,
-                        particles: scene.particles,
-                        flying: Vec::new(),
-                    },
-                );
-                self.patch.store(scene.grid, &mut self.index);
+            if !body.kinematic && body.velocity.length() > PLOUGH_SPEED {
+                paths.push((*id, plough::path(body, self.index.bounds(*id))));
             }
         }
-    }
-
-    /// Moves the cells of each body that has left them too far behind.
-    fn follow_poses(&mut self, scene: &mut Scene) {
-        let mut crowded = Vec::new();
-        let mut by_chunk = AHashMap::<_, Vec<_>>::new();
-        scene
-            .particles
-            .iter()
-            .enumerate()
-            .for_each(|(index, it)| by_chunk.entry(it.pos.chunk()).or_default().push(index));
-        for &id in &self.awake {
-            let body = self.list.get_mut(&id).expect("it is listed");
-            let (centre, radius) = (body.mass.centre, body.mass.radius);
-            let to = Placement::near(body.pose, centre, radius);
-            let [old_lag, new_lag] =
-                [body.placement, to].map(|it| it.pose().distance(body.pose, centre, radius));
-            let slack = if body.load.displaced > 0.0 { LAG_AFLOAT } else { LAG };
-            if to == body.placement || old_lag < new_lag + slack {
-                continue;
-            }
-            let (old, new) = (self.index.bounds(id), body.bounds_at(to));
-            let reach = if body.load.cargo > 0.0 {
-                load::reach(old.union(new))
-            } else {
-                old.union(new).grown(load::BESIDE)
-            };
-            self.patch.load(reach, scene.grid, &self.index, scene.tick.tables);
-            if body.would_be_buried(to, &self.patch, scene) {
-                // The ground's outline has no inside, so nothing would ever push it out again.
-                if old_lag > LONGEST_LAG {
-                    (body.pose, body.velocity, body.spin) = (body.placement.pose(), Vector::ZERO, 0.0);
-                }
-                continue;
-            }
-            let flying = reach.chunks().filter_map(|chunk| by_chunk.get(&chunk)).flatten().copied().collect();
-            self.shift.run(
-                body,
-                to,
-                &mut Site { tick: scene.tick, patch: &mut self.patch, particles: scene.particles, flying },
-            );
-            self.patch.store(scene.grid, &mut self.index);
-            self.shift.swell.finish(scene.grid, scene.particles, scene.tick.tables);
-            self.index.place(id, Some(new));
-            crowded.extend((!body.hidden.is_empty()).then_some(id));
-        }
-        // What was in their way may have moved on since.
-        crowded.into_iter().for_each(|id| self.unhide(id, scene));
-    }
-}
-
-impl Body {
-    /// Whether a placement has much of it in the ground, and more than it has now.
-    fn would_be_buried(&self, to: Placement, patch: &Patch, scene: &Scene) -> bool {
-        let is_firm = |pos: CellPos| patch.is_firm(patch.index(pos), scene.tick.tables);
-        let buried = |placement: Placement| {
-            self.shape.cells().filter(|&local| is_firm(placement.to_world(local))).count()
-        };
-        let is_near = !self.kinematic && self.shape.ends().any(|end| is_firm(to.to_world(end)));
-        is_near && buried(to) > (self.shape.len() / MOST_BURIED).max(buried(self.placement))
+        // Most have nothing in their way.
+        let (tables, grid) = (scene.tick.tables, &*scene.grid);
+        let digs = scene.workers.map(&paths, ROWS_PER_BODY * paths.len(), &|it| {
+            plough::has_soft(it.1, grid, &self.index, tables)
+        });
+        paths
+            .into_iter()
+            .zip(digs)
+            .filter(|it| it.1)
+            .for_each(|((id, path), _)| self.plough(id, path, scene));
     }
 }

@@ -1,13 +1,21 @@
 //! The cells around one body, copied into a flat buffer so that working on them has no border cases.
 
-use super::index::Index;
+use std::{
+    iter::{StepBy, Zip},
+    ops::{Range, RangeFrom},
+};
+
+use super::index::{Claims, Index};
 use crate::{
-    base::geometry::{CellPos, CellRect},
+    base::{
+        bits::{bits, span},
+        geometry::{CellPos, CellRect, ChunkPos},
+    },
     grid::{
-        Grid,
+        Entry, Grid, SlotId,
         dirty::Changes,
         grain::Grain,
-        planes::{FILL, ID, STATE},
+        planes::{FILL, FIXED, ID, OPTIONAL, PLANES, STATE},
         state::State,
     },
     materials::tables::{Id, Tables},
@@ -23,14 +31,27 @@ pub(super) enum Owner {
     Own,
 }
 
+/// What every cell has.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 pub(super) struct Spot {
-    pub grain: Grain,
+    pub id: Id,
+    pub fill: u8,
+    pub state: State,
     pub owner: Owner,
-    changed: bool,
 }
 
-const OUTSIDE: Spot = Spot { grain: Grain::WALL, owner: Owner::Nobody, changed: false };
+impl Spot {
+    const fn of(grain: Grain, owner: Owner) -> Self {
+        Self { id: grain.id, fill: grain.fill, state: grain.state, owner }
+    }
+
+    pub fn is_falling(self) -> bool {
+        self.state.is_falling()
+    }
+}
+
+const OUTSIDE: Spot = Spot::of(Grain::WALL, Owner::Nobody);
 
 /// It has a wall all around, so that the neighbours of any cell but those can be looked at.
 #[derive(Default)]
@@ -38,9 +59,19 @@ pub(super) struct Patch {
     origin: CellPos,
     pub width: usize,
     pub spots: Vec<Spot>,
+    /// For each spot, its bytes of the optional planes, and whether it has changed. Only `load` fills these.
+    rest: Vec<[u8; PLANES - FIXED]>,
+    changed: Vec<bool>,
     /// There may be liquid, and powder or liquid.
     pub is_wet: bool,
     pub has_loose: bool,
+}
+
+struct Part {
+    chunk: ChunkPos,
+    slot: SlotId,
+    columns: Range<usize>,
+    rows: Zip<Range<usize>, StepBy<RangeFrom<usize>>>,
 }
 
 impl Patch {
@@ -70,86 +101,119 @@ impl Patch {
 
     #[inline(always)]
     pub fn id(&self, index: usize) -> Id {
-        self.spots[index].grain.id
+        self.spots[index].id
+    }
+
+    #[inline(always)]
+    pub fn grain(&self, index: usize) -> Grain {
+        let (Spot { id, fill, state, .. }, mut bytes) = (self.spots[index], [0; PLANES]);
+        [bytes[ID], bytes[FILL], bytes[STATE]] = [id, fill, state.0];
+        bytes[OPTIONAL].copy_from_slice(&self.rest[index]);
+        Grain::from_bytes(bytes)
     }
 
     #[inline(always)]
     pub fn set(&mut self, index: usize, grain: Grain, owner: Owner) {
-        self.spots[index] = Spot { grain, owner, changed: true };
+        (self.spots[index], self.changed[index]) = (Spot::of(grain, owner), true);
+        self.rest[index].copy_from_slice(&grain.to_bytes()[OPTIONAL]);
     }
 
-    pub fn load(&mut self, rect: CellRect, grid: &mut Grid, index: &Index, tables: &Tables) {
+    /// Each chunk's part of it, with the index at which each row of that starts.
+    fn parts<'a>(&self, grid: &'a Grid) -> impl Iterator<Item = Part> + use<'a> {
+        let (rect, width) = (self.rect(), self.width);
+        let index = move |pos: CellPos| {
+            (pos.y - rect.min().y + 1) as usize * width + (pos.x - rect.min().x + 1) as usize
+        };
+        rect.chunks().filter_map(move |chunk| {
+            let (slot, part) = (grid.find(chunk)?, chunk.rect().intersection(rect)?);
+            let ((left, top), (right, bottom)) = (part.min().local(), part.max().local());
+            Some(Part {
+                chunk,
+                slot,
+                columns: left..right + 1,
+                rows: (top..bottom + 1).zip((index(part.min())..).step_by(width)),
+            })
+        })
+    }
+
+    /// Copies in the spots, only to be looked at.
+    pub fn look(&mut self, rect: CellRect, grid: &Grid, index: &Index, tables: &Tables) {
         self.origin = rect.min().offset(-1, -1);
         self.width = rect.width() as usize + 2;
         self.spots.clear();
         self.spots.resize(self.width * (rect.height() as usize + 2), OUTSIDE);
-        (self.is_wet, self.has_loose) = (false, false);
-        for chunk in rect.chunks() {
-            let (Some(slot), Some(part)) = (grid.locate(chunk.origin()), chunk.rect().intersection(rect))
-            else {
-                continue;
-            };
-            let (cells, taken) = (&grid[slot].chunk.get_mut().cells, index.taken(chunk));
-            let ((left, top), (right, bottom)) = (part.min().local(), part.max().local());
-            let (first, is_plain) = (self.index(part.min()), cells.optional.is_empty());
-            for (y, start) in (top..=bottom).zip((first..).step_by(self.width)) {
-                let (row, spots) = (&cells.planes.0[y], &mut self.spots[start..=start + right - left]);
-                let owner = |x: usize| if taken[y] >> x & 1 == 1 { Owner::Other } else { Owner::Nobody };
-                if is_plain {
-                    for (spot, x) in spots.iter_mut().zip(left..64) {
-                        (spot.grain.id, spot.grain.fill, spot.grain.state, spot.owner) =
-                            (row[ID][x], row[FILL][x], State(row[STATE][x]), owner(x));
-                    }
-                } else {
-                    let grain = cells.row(y);
-                    for (spot, x) in spots.iter_mut().zip(left..64) {
-                        (spot.grain, spot.owner) = (grain(x), owner(x));
-                    }
+        for Part { chunk, slot, columns, rows } in self.parts(grid) {
+            let (planes, taken) = (&grid[slot].chunk.read().cells.planes.0, index.taken(chunk));
+            for (y, start) in rows {
+                let ([ids, fills, states], spots) = (
+                    planes[y].each_ref().map(|line| &line[columns.clone()]),
+                    &mut self.spots[start..][..columns.len()],
+                );
+                for (((spot, &id), &fill), &state) in spots.iter_mut().zip(ids).zip(fills).zip(states) {
+                    *spot = Spot { id, fill, state: State(state), owner: Owner::Nobody };
                 }
-                let ids = &row[ID][left..=right];
-                self.is_wet |= ids.iter().fold(false, |any, &id| any | tables.is_liquid(id));
-                self.has_loose |= ids.iter().fold(false, |any, &id| any | tables.is_loose(id));
+                bits((taken[y] & span(columns.start, columns.end - 1)) >> columns.start)
+                    .for_each(|x| spots[x].owner = Owner::Other);
+            }
+        }
+        // The lightest that is no gas.
+        let lightest = self
+            .spots
+            .iter()
+            .fold(Id::MAX, |least, spot| least.min(spot.id.wrapping_sub(tables.first_liquid)));
+        self.is_wet = lightest < tables.first_powder - tables.first_liquid;
+        self.has_loose = lightest < tables.first_solid - tables.first_liquid;
+    }
+
+    /// Copies in whole cells.
+    pub fn load(&mut self, rect: CellRect, grid: &Grid, index: &Index, tables: &Tables) {
+        self.look(rect, grid, index, tables);
+        self.rest.clear();
+        self.rest.resize(self.spots.len(), Default::default());
+        self.changed.clear();
+        self.changed.resize(self.spots.len(), false);
+        for Part { slot, columns, rows, .. } in self.parts(grid) {
+            let optional = &grid[slot].chunk.read().cells.optional;
+            for plane in OPTIONAL.filter(|&plane| optional.has_plane(plane)) {
+                for (y, start) in rows.clone() {
+                    let bytes = self.rest[start..].iter_mut().zip(&optional.line(plane, y)[columns.clone()]);
+                    bytes.for_each(|(rest, &byte)| rest[plane - FIXED] = byte);
+                }
             }
         }
     }
 
-    /// Copies the changes back, and wakes what they concern.
-    pub fn store(&mut self, grid: &mut Grid, index: &mut Index) {
-        let rect = self.rect();
-        for chunk in rect.chunks() {
-            let (Some(slot), Some(part)) = (grid.locate(chunk.origin()), chunk.rect().intersection(rect))
-            else {
-                continue;
-            };
-            let ((left, top), (right, bottom)) = (part.min().local(), part.max().local());
-            let rows = (top..=bottom).zip((self.index(part.min())..).step_by(self.width));
-            let rows = rows.map(|(y, start)| (y, &self.spots[start..=start + right - left]));
-            let mut rows = rows.skip_while(|(_, spots)| spots.iter().all(|spot| !spot.changed)).peekable();
+    /// Copies the changes back, and wakes what they concern. Patches that do not overlap may do so at once.
+    pub fn store(&self, grid: &Grid, woken: &mut Vec<Entry>) -> Claims {
+        let mut claims = Claims::new();
+        for Part { chunk, slot, columns, rows } in self.parts(grid) {
+            let changed = |start: usize| &self.changed[start..][..columns.len()];
+            let mut rows = rows.filter(|row| changed(row.1).contains(&true)).peekable();
             if rows.peek().is_none() {
                 continue;
             }
-            let (stored, taken, mut changes) =
-                (grid[slot].chunk.get_mut(), index.taken_mut(chunk), Changes::default());
-            let mut editor = stored.cells.edit();
-            for (y, spots) in rows {
-                let (mut changed, mut owned) = (0, 0);
-                for (spot, x) in spots.iter().zip(left..64).filter(|it| it.0.changed) {
-                    editor.set(x, y, spot.grain);
-                    changed |= 1 << x;
-                    owned |= u64::from(spot.owner != Owner::Nobody) << x;
-                }
-                taken[y] = taken[y] & !changed | owned;
-                changes.add(y as i32, changed);
-            }
+            let (mut stored, mut changes) = (grid[slot].chunk.write(), Changes::default());
             stored.version += 1;
-            grid.wake_around(slot, &changes);
+            let mut editor = stored.cells.edit();
+            for (y, start) in rows {
+                let (mut lanes, mut owned) = (0, 0);
+                for (x, at) in columns.clone().zip(start..).filter(|it| self.changed[it.1]) {
+                    editor.set(x, y, self.grain(at));
+                    lanes |= 1 << x;
+                    owned |= u64::from(self.spots[at].owner != Owner::Nobody) << x;
+                }
+                claims.push((chunk.origin().offset(0, y as i32), [lanes, owned]));
+                changes.add(y as i32, lanes);
+            }
+            grid.wake_around_shared(slot, &changes, woken);
         }
+        claims
     }
 
     /// Whether a cell is something that bodies can push aside, were it not lying on the ground.
     #[inline(always)]
     pub fn is_soft(&self, index: usize, tables: &Tables) -> bool {
-        let Spot { grain, owner, .. } = self.spots[index];
+        let grain @ Spot { owner, .. } = self.spots[index];
         grain.id >= tables.first_powder
             && (grain.id < tables.first_solid
                 || owner == Owner::Nobody && (grain.state.is_rubble() || tables.sets.weak.contains(grain.id)))
@@ -166,7 +230,7 @@ impl Patch {
     pub fn is_firm(&self, mut index: usize, tables: &Tables) -> bool {
         let mut weak = 0;
         while self.is_soft(index, tables) {
-            let grain = self.spots[index].grain;
+            let grain = self.spots[index];
             weak = if tables.is_solid(grain.id) && !grain.state.is_rubble() { weak + 1 } else { 0 };
             if weak > TURF || !tables.is_solid(grain.id) && grain.is_falling() {
                 return false;

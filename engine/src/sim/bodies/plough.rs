@@ -3,7 +3,10 @@
 use super::{
     body::{Body, density},
     debris::{launch, scatter},
+    desk::Desk,
+    index::Index,
     patch::Owner,
+    review::may_hold,
     shift::Site,
     vector::Vector,
 };
@@ -12,7 +15,8 @@ use crate::{
         chance::Purpose,
         geometry::{CellPos, CellRect, side_steps},
     },
-    grid::grain::Grain,
+    grid::{Grid, grain::Grain},
+    materials::tables::Tables,
     sim::tuning::{PLOUGH_DRAG, PLOUGH_SPEED},
 };
 
@@ -20,6 +24,16 @@ use crate::{
 pub(super) fn path(body: &Body, bounds: CellRect) -> CellRect {
     let ahead = body.velocity.cell();
     bounds.union(bounds.offset(ahead.x, ahead.y)).grown(2)
+}
+
+/// Whether there is soft ground in `path`.
+pub(super) fn has_soft(path: CellRect, grid: &Grid, index: &Index, tables: &Tables) -> bool {
+    let sets = &tables.sets;
+    may_hold(path, sets.powders | sets.weak | sets.movable, grid)
+        && Desk::with(|Desk { patch, .. }| {
+            patch.look(path, grid, index, tables);
+            (0..patch.spots.len()).any(|at| patch.is_soft(at, tables) && patch.is_firm(at, tables))
+        })
 }
 
 /// A fast body throws aside the soft ground in its way, a layer at a time, and is slowed by it.
@@ -58,7 +72,7 @@ pub(super) fn plough(body: &mut Body, site: &mut Site) {
             while patch.is_soft(patch.index(start), tables) && is_clear(&start.offset(0, -1)) {
                 start = start.offset(0, -1);
             }
-            launch(site.particles, start, throw, patch.spots[at].grain);
+            launch(site.launched, start, throw, patch.grain(at));
             patch.set(at, Grain::air(tables), Owner::Nobody);
         }
     }

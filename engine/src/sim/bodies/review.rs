@@ -4,11 +4,12 @@
 //! body moves, so none ever takes another's cell for its own.
 
 use super::{
-    Bodies, Scene,
+    Bodies, ROWS_PER_BODY, Scene,
     body::{Activity, Body, BodyId, Load, Mass},
     debris::launch,
+    desk::Desk,
     load,
-    patch::Owner,
+    patch::{Owner, Patch},
     shape::Shape,
     vector::Vector,
 };
@@ -20,7 +21,10 @@ use crate::{
     },
     grid::{Grid, grain::Grain},
     materials::tables::{Id, IdSet, Tables},
-    sim::tuning::{MOST_BODIES, SMALL_BODY, SMALLEST_BODY, WEARY_TICKS},
+    sim::{
+        currents::Currents,
+        tuning::{MOST_BODIES, SMALL_BODY, SMALLEST_BODY, WEARY_TICKS},
+    },
 };
 
 /// Whether the cells of `rect` or the next ones have changed in this tick or since the last.
@@ -34,25 +38,42 @@ fn is_disturbed(rect: CellRect, grid: &mut Grid) -> bool {
 }
 
 /// Whether any of `ids` may be in `rect`.
-fn may_hold(rect: CellRect, ids: IdSet, grid: &mut Grid) -> bool {
-    rect.chunks().any(|chunk| {
-        grid.locate(chunk.origin()).is_some_and(|slot| (grid[slot].chunk.get_mut().cells.present & ids).any())
-    })
-}
-
-/// Whether there may be anything in `rect` to plough through.
-pub(super) fn has_soft(rect: CellRect, scene: &mut Scene) -> bool {
-    let sets = &scene.tick.tables.sets;
-    may_hold(rect, sets.powders | sets.weak | sets.movable, scene.grid)
+pub(super) fn may_hold(rect: CellRect, ids: IdSet, grid: &Grid) -> bool {
+    rect.chunks()
+        .filter_map(|chunk| grid.find(chunk))
+        .any(|slot| (grid[slot].chunk.read().cells.present & ids).any())
 }
 
 pub(super) fn is_simulated(rect: CellRect, grid: &mut Grid) -> bool {
-    rect.chunks().all(|chunk| chunk.rect().intersection(rect).is_none_or(|part| !grid.is_frozen(part.min())))
+    rect.chunks().all(|chunk| {
+        grid.locate(chunk.origin()).is_some()
+            || chunk.rect().intersection(rect).is_none_or(|part| !grid.is_frozen(part.min()))
+    })
 }
 
 fn makeup(ids: &[Id], tables: &Tables) -> u64 {
     let of = |id: &Id| u64::from(tables[*id].density) + ((tables[*id].body.brittleness * 1024.0) as u64);
     mix(ids.iter().map(of).sum::<u64>()) ^ ids.len() as u64
+}
+
+/// Marks a body's cells in a patch, and lists their materials.
+fn claim(body: &Body, patch: &mut Patch, ids: &mut Vec<Id>) {
+    ids.clear();
+    let mut hidden = &body.hidden[..];
+    for run in &body.shape.0 {
+        for local in (run.left..run.right + 1).map(|x| CellPos::new(x, run.y)) {
+            if let [first, rest @ ..] = hidden
+                && first.local == local
+            {
+                ids.push(first.grain.id);
+                hidden = rest;
+            } else {
+                let at = patch.index(body.placement.to_world(local));
+                patch.spots[at].owner = Owner::Own;
+                ids.push(patch.id(at));
+            }
+        }
+    }
 }
 
 impl Bodies {
@@ -68,77 +89,77 @@ impl Bodies {
         ids.extend(&self.awake);
         ids.sort_unstable();
         ids.dedup();
-        for id in ids {
+        ids.retain(|&id| {
             let (body, reach) = (&self.list[&id], load::reach(self.index.bounds(id)));
             let is_afloat = body.activity == Activity::Awake && body.load.displaced > 0.0;
-            if (is_afloat || is_disturbed(reach, scene.grid)) && is_simulated(reach, scene.grid) {
-                self.review(id, scene);
-            }
-        }
+            is_afloat || is_disturbed(reach, scene.grid)
+        });
+        self.review(ids, scene);
     }
 
     /// After an edit.
     pub fn review_within(&mut self, rect: CellRect, scene: &mut Scene) {
-        for id in self.index.within(rect) {
-            if is_simulated(load::reach(self.index.bounds(id)), scene.grid) {
-                self.review(id, scene);
+        self.review(self.index.within(rect), scene);
+    }
+
+    fn review(&mut self, mut ids: Vec<BodyId>, scene: &mut Scene) {
+        ids.retain(|&id| is_simulated(load::reach(self.index.bounds(id)), scene.grid));
+        let (tables, grid, currents) = (scene.tick.tables, &*scene.grid, scene.currents);
+        let findings = scene.workers.map(&ids, ROWS_PER_BODY * ids.len(), &|id| {
+            let body = &self.list[id];
+            // An awake one gets its footing as it falls asleep.
+            let (load, ids) = self.examine(*id, body.activity == Activity::Asleep, grid, currents, tables);
+            ids.iter().all(|&id| tables.is_solid(id)).then(|| {
+                let makeup = makeup(&ids, tables);
+                (
+                    load,
+                    (makeup != body.makeup).then(|| (makeup, Mass::of(&body.shape, ids.into_iter(), tables))),
+                )
+            })
+        });
+        // All give up the cells that they have lost before any takes a place.
+        ids.iter().zip(&findings).filter(|it| it.1.is_none()).for_each(|(&id, _)| self.regroup(id, scene));
+        for (id, (load, change)) in ids.into_iter().zip(findings).filter_map(|(id, it)| Some((id, it?))) {
+            let body = self.list.get_mut(&id).expect("it is listed");
+            if let Some((makeup, mass)) = change {
+                body.makeup = makeup;
+                body.set_mass(mass);
             }
-        }
-    }
-
-    fn review(&mut self, id: BodyId, scene: &mut Scene) {
-        let tables = scene.tick.tables;
-        let Some(ids) = self.claim(id, scene) else { return self.regroup(id, scene) };
-        let body = self.list.get_mut(&id).expect("it is listed");
-        let load = self.survey.load(body, self.index.bounds(id), &self.patch, scene.currents, tables);
-        let is_changed = makeup(&ids, tables) != body.makeup;
-        if is_changed {
-            body.makeup = makeup(&ids, tables);
-            body.set_mass(Mass::of(&body.shape, ids.into_iter(), tables));
-        }
-        if body.activity != Activity::Asleep || is_changed || load.differs(&body.load, body) {
-            let is_rested =
-                body.activity == Activity::Asleep && scene.tick.number > body.slept + u64::from(WEARY_TICKS);
-            body.load = load;
-            self.rouse(id, is_changed || is_rested);
-        }
-        self.unhide(id, scene);
-    }
-
-    /// Loads the patch around a body, and marks its cells there. Returns their materials, unless some are gone.
-    fn claim(&mut self, id: BodyId, scene: &mut Scene) -> Option<Vec<Id>> {
-        let (body, tables) = (&self.list[&id], scene.tick.tables);
-        let (bounds, loose) = (self.index.bounds(id), tables.sets.liquids | tables.sets.powders);
-        let reach = load::reach(bounds);
-        // Most bodies in the air have nothing over them to be weighed.
-        let is_bare = !may_hold(reach, loose, scene.grid);
-        self.patch.load(
-            if is_bare { bounds.grown(load::BESIDE) } else { reach },
-            scene.grid,
-            &self.index,
-            tables,
-        );
-        let mut ids = Vec::with_capacity(body.shape.len());
-        for (local, hidden) in body.cells() {
-            let at = self.patch.index(body.placement.to_world(local));
-            if hidden.is_none() {
-                self.patch.spots[at].owner = Owner::Own;
+            if body.activity != Activity::Asleep || change.is_some() || load.differs(&body.load, body) {
+                let is_rested = body.activity == Activity::Asleep
+                    && scene.tick.number > body.slept + u64::from(WEARY_TICKS);
+                body.load = load;
+                self.rouse(id, change.is_some() || is_rested);
             }
-            ids.push(hidden.map_or(self.patch.id(at), |grain| grain.id));
+            self.unhide(id, scene);
         }
-        ids.iter().all(|&id| tables.is_solid(id)).then_some(ids)
     }
 
-    /// The load that a body is under now.
-    pub(super) fn load_on(&mut self, id: BodyId, scene: &mut Scene) -> Load {
-        self.claim(id, scene);
-        self.survey.load(
-            &self.list[&id],
-            self.index.bounds(id),
-            &self.patch,
-            scene.currents,
-            scene.tick.tables,
-        )
+    /// The load on a body, and the materials that are now in the places of its cells.
+    pub(super) fn examine(
+        &self,
+        id: BodyId,
+        with_footing: bool,
+        grid: &Grid,
+        currents: &Currents,
+        tables: &Tables,
+    ) -> (Load, Vec<Id>) {
+        let (body, bounds) = (&self.list[&id], self.index.bounds(id));
+        Desk::with(|Desk { patch, survey, .. }| {
+            let mut ids = Vec::with_capacity(body.shape.len());
+            // Most have nothing on them to be weighed.
+            let (mut rect, whole) = (bounds.grown(load::BESIDE), load::reach(bounds));
+            loop {
+                patch.look(rect, grid, &self.index, tables);
+                claim(body, patch, &mut ids);
+                let load = survey.load(body, bounds, patch, currents, tables);
+                if rect == whole || !survey.has_reached_top() {
+                    let footing = if with_footing { load::footing(bounds, patch, tables) } else { 0 };
+                    return (Load { footing, ..load }, ids);
+                }
+                rect = whole;
+            }
+        })
     }
 
     /// Gives hidden cells the places that have come free.
@@ -147,10 +168,10 @@ impl Bodies {
         let placement = body.placement;
         body.hidden.retain(|hidden| {
             let pos = placement.to_world(hidden.local);
-            let there = scene.grid.get(pos);
-            if there.id >= tables.first_powder {
+            if scene.grid.peek(pos).0 >= tables.first_powder {
                 return true;
             }
+            let there = scene.grid.get(pos);
             if there.id != tables.air {
                 launch(scene.particles, pos, Vector::ZERO, there);
             }
@@ -203,16 +224,16 @@ impl Bodies {
 
     /// Lists a body whose cells are all solid, and wakes it.
     pub(super) fn enlist(&mut self, id: BodyId, mut body: Body, scene: &mut Scene) {
-        let grain = |(local, hidden): (CellPos, Option<Grain>)| {
-            hidden.unwrap_or_else(|| scene.grid.get(body.placement.to_world(local)))
+        let material = |(local, hidden): (CellPos, Option<Grain>)| {
+            hidden.map_or_else(|| scene.grid.peek(body.placement.to_world(local)).0, |grain| grain.id)
         };
-        let ids: Vec<_> = body.cells().map(grain).map(|grain| grain.id).collect();
+        let ids: Vec<_> = body.cells().map(material).collect();
         body.makeup = makeup(&ids, scene.tick.tables);
         body.set_mass(Mass::of(&body.shape, ids.into_iter(), scene.tick.tables));
         self.index.mark(body.placed(), true);
         self.index.place(id, Some(body.bounds()));
         self.list.insert(id, body);
-        let load = self.load_on(id, scene);
+        let (load, _) = self.examine(id, false, scene.grid, scene.currents, scene.tick.tables);
         self.list.entry(id).and_modify(|body| body.load = load);
         self.rouse(id, true);
     }

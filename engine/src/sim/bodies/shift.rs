@@ -16,11 +16,11 @@ use super::{
 use crate::{
     base::{
         chance::Purpose,
-        geometry::{CellPos, side_steps},
+        geometry::{CellPos, CellRect, side_steps},
     },
     grid::grain::Grain,
     materials::tables::Tables,
-    sim::{particles::Particle, tick::Tick, tuning::BODY_SPLASH},
+    sim::{particle::Particle, tick::Tick, tuning::BODY_SPLASH},
 };
 
 /// Matter that has to make room, and the cell that it would be in had it moved with the body.
@@ -29,8 +29,8 @@ struct Displaced {
     grain: Grain,
     from: usize,
     carried: usize,
-    /// The search that has reached it.
-    region: u32,
+    /// The next in the list of those that are carried to the same cell.
+    next: Option<u32>,
 }
 
 #[derive(Default)]
@@ -44,6 +44,10 @@ pub(super) struct Shift {
     displaced: Vec<Displaced>,
     /// For each cell of the patch, the search that reached it, or that it has just been emptied.
     marks: Vec<u32>,
+    /// For each cell of the patch, the first of `displaced` that is carried there and has no place yet.
+    waiting: Vec<Option<u32>>,
+    /// Those of `left` before this have been filled.
+    squeezed: usize,
     queue: VecDeque<usize>,
     hollows: VecDeque<usize>,
     exits: VecDeque<usize>,
@@ -57,9 +61,7 @@ const VACATED: u32 = u32::MAX;
 pub(super) struct Site<'a> {
     pub tick: Tick<'a>,
     pub patch: &'a mut Patch,
-    pub particles: &'a mut Vec<Particle>,
-    /// The indices of at least the particles in the patch.
-    pub flying: Vec<usize>,
+    pub launched: &'a mut Vec<Particle>,
 }
 
 /// From one placement to another.
@@ -80,27 +82,27 @@ impl Move {
 }
 
 impl Shift {
-    /// The patch covers both placements, with a margin.
-    pub fn run(&mut self, body: &mut Body, to: Placement, site: &mut Site) {
+    /// The patch covers both placements, with a margin. Returns the cells that find no place.
+    pub fn run(&mut self, body: &Body, to: Placement, site: &mut Site) -> Vec<Hidden> {
         let (tables, step) = (site.tick.tables, Move { from: body.placement, to });
         self.lift(body, site);
-        body.placement = to;
+
         if site.patch.has_loose {
             self.catch_overtaken(body, step, site);
             self.lift_cargo(site);
         }
-        self.place(body, step, site);
+        let hidden = self.place(body, step, site);
         for &(grain, at) in &self.cargo {
             match step.carry(at, site.patch, tables) {
                 to if site.patch.id(to) == tables.air => site.patch.set(to, grain, Owner::Nobody),
-                to => self.displaced.push(Displaced { grain, from: at, carried: to, region: 0 }),
+                to => self.displaced.push(Displaced { grain, from: at, carried: to, next: None }),
             }
         }
-        sweep(body, step.from, site);
-        self.make_room(body, site);
+        self.make_room(body, to, site);
         if site.patch.is_wet {
             self.swell.find_hollows(&self.left, site.patch, tables);
         }
+        hidden
     }
 
     fn lift(&mut self, body: &Body, site: &mut Site) {
@@ -113,7 +115,7 @@ impl Shift {
         self.marks.resize(patch.spots.len(), 0);
         for (local, hidden) in body.cells() {
             let at = patch.index(body.placement.to_world(local));
-            self.lifted.push(hidden.unwrap_or(patch.spots[at].grain));
+            self.lifted.push(hidden.unwrap_or(patch.grain(at)));
             if hidden.is_none() {
                 patch.set(at, air, Owner::Nobody);
                 self.left.push(at);
@@ -128,9 +130,9 @@ impl Shift {
         for index in 0..self.left.len() {
             let mut at = self.left[index] - patch.width;
             while (tables.first_powder..tables.first_solid).contains(&patch.id(at))
-                && !patch.spots[at].grain.is_falling()
+                && !patch.spots[at].is_falling()
             {
-                self.cargo.push((patch.spots[at].grain, at));
+                self.cargo.push((patch.grain(at), at));
                 patch.set(at, Grain::air(tables), Owner::Nobody);
                 self.left.push(at);
                 self.marks[at] = VACATED;
@@ -142,7 +144,7 @@ impl Shift {
     /// Takes up the loose matter that a wall of the body would step right over.
     fn catch_overtaken(&mut self, body: &Body, step: Move, site: &mut Site) {
         let (tables, patch, first) = (site.tick.tables, &mut *site.patch, self.displaced.len());
-        let (rect, swept) = (patch.rect(), body.bounds().union(body.bounds_at(step.from)));
+        let (rect, swept) = (patch.rect(), body.bounds().union(body.bounds_at(step.to)));
         for pos in swept.cells() {
             let at = patch.index(pos);
             if !tables.is_loose(patch.id(at)) {
@@ -156,10 +158,10 @@ impl Shift {
                 && (body.kinematic || !patch.is_firm(at, tables))
             {
                 self.displaced.push(Displaced {
-                    grain: patch.spots[at].grain,
+                    grain: patch.grain(at),
                     from: at,
                     carried: step.carry(at, patch, tables),
-                    region: 0,
+                    next: None,
                 });
             }
         }
@@ -170,31 +172,32 @@ impl Shift {
         }
     }
 
-    fn place(&mut self, body: &mut Body, step: Move, site: &mut Site) {
+    fn place(&mut self, body: &Body, step: Move, site: &mut Site) -> Vec<Hidden> {
         let (tables, patch) = (site.tick.tables, &mut *site.patch);
-        body.hidden.clear();
+        let mut hidden = Vec::new();
         for (local, &grain) in body.shape.cells().zip(&self.lifted) {
             let at = patch.index(step.to.to_world(local));
-            let there = patch.spots[at].grain;
+            let there = patch.grain(at);
             if there.id != tables.air {
                 let yields = there.id < tables.first_powder
                     || patch.is_soft(at, tables) && (body.kinematic || !patch.is_firm(at, tables));
                 if !yields {
-                    body.hidden.push(Hidden { local, grain });
+                    hidden.push(Hidden { local, grain });
                     continue;
                 }
                 self.displaced.push(Displaced {
                     grain: there,
                     from: at,
                     carried: step.carry(at, patch, tables),
-                    region: 0,
+                    next: None,
                 });
             }
             patch.set(at, grain, Owner::Own);
         }
+        hidden
     }
 
-    fn make_room(&mut self, body: &Body, site: &mut Site) {
+    fn make_room(&mut self, body: &Body, to: Placement, site: &mut Site) {
         let (tables, patch) = (site.tick.tables, &mut *site.patch);
         let mut displaced = std::mem::take(&mut self.displaced);
         for it in &mut displaced {
@@ -210,27 +213,40 @@ impl Shift {
                     && tables.is_liquid(patch.id(top))
                     && it.grain.id > patch.id(top)
             }) {
-                let liquid = patch.spots[top].grain;
+                let liquid = patch.grain(top);
                 patch.set(top, it.grain.landed(tables), Owner::Nobody);
                 it.grain = liquid;
             }
         }
         displaced.sort_by_key(|it| std::cmp::Reverse(it.grain.id));
-        for first in 0..displaced.len() {
-            if displaced[first].region == 0 {
-                let (region, start) = (first as u32 + 1, displaced[first].carried);
-                self.search(start, region, site);
-                let mine = displaced[first..].iter_mut().filter(|it| it.region == 0);
-                mine.filter(|it| self.marks[it.carried] == region || it.carried == start)
-                    .for_each(|it| it.region = region);
-                self.seat(displaced[first..].iter().filter(|it| it.region == region), region, body, site);
+        self.waiting.resize(self.marks.len().max(self.waiting.len()), None);
+        displaced
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(it, index)| it.next = self.waiting[it.carried].replace(index));
+        self.squeezed = 0;
+        let (mut bounds, mut members) = (None, Vec::new());
+        for (first, region) in displaced.iter().zip(1..) {
+            if self.waiting[first.carried].is_some() {
+                self.search(first.carried, region, site, |list| {
+                    members.extend(std::iter::successors(list, |&index| displaced[index as usize].next));
+                });
+                members.sort_unstable();
+                let bounds = *bounds.get_or_insert_with(|| body.bounds_at(to));
+                self.seat(
+                    members.drain(..).map(|index| &displaced[index as usize]),
+                    region,
+                    (body, bounds),
+                    site,
+                );
             }
         }
         self.displaced = displaced;
     }
 
-    /// Goes through loose matter and gas, and lists the air that it meets.
-    fn search(&mut self, start: usize, region: u32, site: &Site) {
+    /// Goes through loose matter and gas, and lists the air that it meets. It hands over the lists that wait there.
+    fn search(&mut self, start: usize, region: u32, site: &Site, mut take: impl FnMut(Option<u32>)) {
+        take(self.waiting[start].take());
         let (tables, patch) = (site.tick.tables, &*site.patch);
         self.hollows.clear();
         self.exits.clear();
@@ -243,6 +259,7 @@ impl Shift {
                 continue;
             }
             self.marks[at] = region;
+            take(self.waiting[at].take());
             match id {
                 _ if mark == VACATED && id == tables.air => self.hollows.push_back(at),
                 _ if id == tables.air || tables.is_open(id) && !through_gas => self.exits.push_back(at),
@@ -258,10 +275,10 @@ impl Shift {
         &mut self,
         matter: impl Iterator<Item = &'a Displaced>,
         region: u32,
-        body: &Body,
+        (body, bounds): (&Body, CellRect),
         site: &mut Site,
     ) {
-        let (tables, dice, bounds) = (site.tick.tables, site.tick.dice(Purpose::Body), body.bounds());
+        let (tables, dice) = (site.tick.tables, site.tick.dice(Purpose::Body));
         self.swell.start_region(self.exits.iter().copied(), site.patch, tables);
         // Each exit takes about as many as the body has pushed up there. The rest fly.
         let mut room = self.exits.len() * (2 + body.top_speed() as usize);
@@ -294,19 +311,25 @@ impl Shift {
                         Vector::new(side * (0.8 + 0.5 * roll.x), -0.6 - 0.6 * roll.y.abs() * roll.x.abs())
                             * speed;
                     launch(
-                        site.particles,
+                        site.launched,
                         exit,
                         if is_outside && is_cell { throw } else { velocity + roll * 0.3 },
                         grain,
                     );
                 }
-            } else if let Some(&at) = self.left.iter().find(|&&at| is_cell && patch.id(at) == tables.air) {
+            } else if let Some(at) = is_cell.then(|| self.next_emptied(patch, tables)).flatten() {
                 // It is squeezed past the body.
                 patch.set(at, grain, Owner::Nobody);
             } else {
-                launch(site.particles, patch.position(carried), Vector::ZERO, grain);
+                launch(site.launched, patch.position(carried), Vector::ZERO, grain);
             }
         }
+    }
+
+    fn next_emptied(&mut self, patch: &Patch, tables: &Tables) -> Option<usize> {
+        self.squeezed +=
+            self.left[self.squeezed..].iter().take_while(|&&at| patch.id(at) != tables.air).count();
+        self.left.get(self.squeezed).copied()
     }
 
     /// The lowest that is left. Filling it brings in the emptied cells behind it.
@@ -322,23 +345,21 @@ impl Shift {
     }
 }
 
-/// Takes along the particles that a body has just run into, from the placement `from`.
-fn sweep(body: &Body, from: Placement, site: &mut Site) {
-    for &index in &site.flying {
-        let particle = &mut site.particles[index];
-        if !site.patch.rect().contains(particle.pos) {
-            continue;
-        }
-        let (start, end) = (from.to_local(particle.pos), body.placement.to_local(particle.pos));
-        let free = side_steps(start, end).take_while(|&local| !body.shape.contains(local)).last();
-        if let Some(pos) = free.filter(|&local| local != end).map(|local| body.placement.to_world(local)) {
-            let is_ground = |pos| {
-                !site.patch.rect().contains(pos)
-                    || site.patch.is_ground(site.patch.index(pos), site.tick.tables)
-            };
-            if !side_steps(particle.pos, pos).any(is_ground) {
-                *particle = flying(pos, body.velocity_at(pos.into()), particle.grain);
-            }
-        }
+/// What becomes of a particle in the patch if a body has just run into it, on its way to `to`.
+pub(super) fn sweep(
+    particle: &Particle,
+    body: &Body,
+    to: Placement,
+    patch: &Patch,
+    tables: &Tables,
+) -> Option<Particle> {
+    let (start, end) = (body.placement.to_local(particle.pos), to.to_local(particle.pos));
+    if start == end {
+        return None;
     }
+    let free = side_steps(start, end).take_while(|&local| !body.shape.contains(local)).last();
+    let pos = to.to_world(free.filter(|&local| local != end)?);
+    let is_ground = |pos| !patch.rect().contains(pos) || patch.is_ground(patch.index(pos), tables);
+    (!side_steps(particle.pos, pos).any(is_ground))
+        .then(|| flying(pos, body.velocity_at(pos.into()), particle.grain))
 }

@@ -15,7 +15,7 @@ use crate::{
         grain::{FULL, Grain},
     },
     materials::tables::{Id, Tables},
-    sim::{particles::Particle, tuning::STEP_DOWN},
+    sim::{particle::Particle, tuning::STEP_DOWN},
 };
 
 /// It is spread over this many columns each way for each cell of it, within these limits.
@@ -46,13 +46,13 @@ impl Swell {
     pub fn start_region(&mut self, exits: impl Iterator<Item = usize>, patch: &Patch, tables: &Tables) {
         let tops = exits
             .map(|at| at + patch.width)
-            .filter(|&at| tables.is_liquid(patch.id(at)) && !patch.spots[at].grain.is_falling());
+            .filter(|&at| tables.is_liquid(patch.id(at)) && !patch.spots[at].is_falling());
         let tops: Vec<_> = tops.map(|at| patch.position(at)).collect();
         let shores = tops.iter().min().zip(tops.iter().max());
         self.is_open = shores.is_some();
         self.surpluses.extend(shores.map(|(&left, &right)| Surplus {
             shores: [left, right],
-            grain: patch.spots[patch.index(left)].grain,
+            grain: patch.grain(patch.index(left)),
             units: 0,
         }));
     }
@@ -91,7 +91,7 @@ impl Swell {
     }
 
     /// Once the patch has been stored.
-    pub fn finish(&mut self, grid: &mut Grid, particles: &mut Vec<Particle>, tables: &Tables) {
+    pub fn finish(mut self, grid: &mut Grid, particles: &mut Vec<Particle>, tables: &Tables) {
         self.fill_hollows(grid, tables);
         for Surplus { shores, grain, mut units } in self.surpluses.drain(..).filter(|it| it.units > 0) {
             let tops = surface(&shores, grain.id, units, grid, tables);
@@ -108,7 +108,12 @@ impl Swell {
     }
 
     fn fill_hollows(&mut self, grid: &mut Grid, tables: &Tables) {
-        let Some(liquid) = self.banks.first().map(|&bank| grid.get(bank).stopped()) else { return };
+        // Another body's swell may have come first.
+        self.hollows.retain(|&pos| grid.peek(pos).0 == tables.air);
+        let liquid = self.banks.first().map(|&bank| grid.get(bank).stopped());
+        let Some(liquid) = liquid.filter(|it| tables.is_liquid(it.id) && !self.hollows.is_empty()) else {
+            return;
+        };
         let mut top = |bank: CellPos| {
             (0..DEEPEST).map(|up| bank.offset(0, -up)).take_while(|&pos| grid.peek(pos).0 == liquid.id).last()
         };

@@ -4,7 +4,7 @@
 //! lies on.
 
 use super::{
-    Bodies,
+    Bodies, ROWS_PER_BODY,
     body::{Activity, Body},
     vector::Vector,
 };
@@ -16,6 +16,7 @@ use crate::{
             BODY_GRAVITY,
             air::{AIR_WEIGHT, FELT_PRESSURE, WAKING_PUSH, WIND_DRAG},
         },
+        workers::Workers,
     },
 };
 
@@ -27,23 +28,22 @@ struct Face {
 }
 
 impl Bodies {
-    pub fn feel(&mut self, air: &Air) {
+    pub fn feel(&mut self, air: &Air, workers: &mut Workers) {
         if !self.is_on() || self.index.is_empty() {
             return;
         }
-        let chunks = air.stronger_than(FELT_PRESSURE);
+        let chunks = air.stronger_than(FELT_PRESSURE, workers);
         let mut ids: Vec<_> =
             chunks.flat_map(|chunk| self.index.near(chunk.rect().grown(1))).map(|it| it.0).collect();
         ids.sort_unstable();
         ids.dedup();
-        let (probe, mut faces) = (&mut air.probe(), Vec::new());
-        for id in ids {
+        ids.retain(|id| !self.list[id].kinematic && self.list[id].activity != Activity::Waiting);
+        let loads = workers.map(&ids, ROWS_PER_BODY * ids.len(), &|id| {
+            let body = &self.list[id];
+            load(body, &faces(body, &mut air.probe()))
+        });
+        for (id, (force, torque)) in ids.into_iter().zip(loads) {
             let body = self.list.get_mut(&id).expect("it is listed");
-            if body.kinematic || body.activity == Activity::Waiting {
-                continue;
-            }
-            list_faces(body, probe, &mut faces);
-            let (force, torque) = load(body, &faces);
             let is_free = body.load.displaced > 0.0 || self.hinges.iter().any(|hinge| hinge.holds(id));
             let is_felt = force.length() + torque.abs() / body.mass.radius
                 > WAKING_PUSH[usize::from(is_free)] * body.mass.total;
@@ -57,14 +57,18 @@ impl Bodies {
     }
 }
 
-fn list_faces(body: &Body, probe: &mut Probe, faces: &mut Vec<Face>) {
-    faces.clear();
+fn faces(body: &Body, probe: &mut Probe) -> Vec<Face> {
+    let mut faces = Vec::new();
     for pos in body.placed() {
+        if probe.is_enclosed(pos) {
+            continue;
+        }
         for (dx, dy) in AROUND.into_iter().take(4) {
             let face = |air| Face { at: pos.into(), inwards: -Vector::new(dx.into(), dy.into()), air };
             faces.extend(probe.sample(pos.offset(dx, dy)).map(face));
         }
     }
+    faces
 }
 
 /// The force, in mass as in `Load`, and the torque about the centre.

@@ -13,10 +13,13 @@ use super::{
 };
 use crate::{
     base::geometry::CellPos,
-    grid::{Grid, grain::FULL},
+    grid::{
+        grain::{FULL, Grain},
+        lease::Reader,
+    },
     materials::tables::{Id, Tables},
     sim::{
-        currents::{Current, Currents},
+        currents::{Current, Currents, under},
         tuning::{
             AIR_GAP, CALM_DRAG, CALM_SPEED, DEEP_WATER, LEAST_DENSITY, SLOWEST_JET, VISCOUS_DRAG,
             WAVE_GRAVITY,
@@ -96,8 +99,6 @@ pub(super) struct Body {
     /// It began this tick in motion.
     pub had_currents: bool,
 
-    /// For each stack, its first pool.
-    first_pools: Vec<usize>,
     /// The liquid of the last pool that was added.
     last: Option<(Id, Nature)>,
 }
@@ -127,21 +128,22 @@ impl Body {
         &mut self,
         stacks: &[Stack],
         members: &[Member],
+        ranks: &[usize],
         passages: &[Passage],
-        grid: &mut Grid,
+        grid: &mut Reader,
         tables: &Tables,
     ) -> bool {
         if !members.iter().any(|it| stacks[it.stack].neck.is_none() && stacks[it.stack].is_wet()) {
             return false;
         }
-        self.first_pools.resize(stacks.len(), 0);
+
         self.datum = stacks[members[0].stack].floor;
         self.last = None;
         self.vessels.clear();
         self.pools.clear();
         self.links.clear();
         members.iter().for_each(|member| self.add_vessel(member.stack, stacks, grid, tables));
-        passages.iter().for_each(|passage| self.add_link(passage, stacks));
+        passages.iter().for_each(|passage| self.add_link(passage, stacks, ranks));
         self.stack_up();
         let open = self.vessels.iter().filter(|vessel| !vessel.sealed);
         let deepest = open.fold(DEEP_WATER, |deepest, vessel| most(deepest, vessel.surface - vessel.floor));
@@ -149,15 +151,15 @@ impl Body {
         true
     }
 
-    fn add_vessel(&mut self, index: usize, stacks: &[Stack], grid: &mut Grid, tables: &Tables) {
+    fn add_vessel(&mut self, index: usize, stacks: &[Stack], grid: &mut Reader, tables: &Tables) {
         let (stack, first) = (&stacks[index], self.pools.len());
-        self.first_pools[index] = first;
+
         let floor = f64::from(stack.floor - self.datum);
         let (mut surface, mut lacking) = (floor, 0.0);
         for layer in &stack.layers {
             let mut depth = f64::from(layer.top - layer.bottom);
             if depth > 0.0 {
-                let (id, fill) = grid.peek(cell(stack.x, layer.top - 1));
+                let Grain { id, fill, .. } = grid.plain(cell(stack.x, layer.top - 1));
                 lacking = if id == layer.id { f64::from(FULL - fill) * (1.0 / f64::from(FULL)) } else { 0.0 };
                 depth -= lacking;
             }
@@ -202,8 +204,8 @@ impl Body {
         &self.last.get_or_insert_with(|| (id, Nature::of(id, tables))).1
     }
 
-    fn add_link(&mut self, passage: &Passage, stacks: &[Stack]) {
-        let pool = |end: End| self.first_pools[end.stack] + end.layer;
+    fn add_link(&mut self, passage: &Passage, stacks: &[Stack], ranks: &[usize]) {
+        let pool = |end: End| self.vessels[ranks[end.stack]].pools.start + end.layer;
         let (from, stack) = (pool(passage.from), &stacks[passage.from.stack]);
         let sill = stack.layers[passage.from.layer].bottom;
         let pools = match passage.way {
@@ -303,12 +305,13 @@ impl Body {
 
     /// Gives each link the velocity that the last tick left in most of its rows.
     pub fn recall(&mut self, currents: &Currents) {
-        let mut hint = 0;
+        let mut hint = currents.0.len() / 2;
         for index in 0..self.links.len() {
             let own = self.place(&self.links[index]);
             let (mut most_rows, mut velocity) = (1, 0.0);
-            for current in
-                currents.of_column(own.x, &mut hint).iter().filter(|it| it.downwards == own.downwards)
+            for current in under(currents.of_column(own.x, &mut hint), own.downwards, own.top)
+                .iter()
+                .filter(|it| it.downwards == own.downwards)
             {
                 let rows = current.rows_shared(own.bottom, own.top);
                 if rows >= most_rows {

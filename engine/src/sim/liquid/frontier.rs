@@ -12,10 +12,10 @@ use crate::{
     sim::tuning::{FRONTIER_BRAKE, FRONTIER_REACH},
 };
 
-pub(super) fn brake(body: &mut Body, grid: &mut Grid) {
+pub(super) fn brake(body: &mut Body, grid: &Grid) {
     let mut vessels = body.vessels.iter().filter(|vessel| !vessel.spill);
     let (first, last) = (vessels.next(), vessels.next_back());
-    let mut edge = |vessel: Option<&Vessel>, side: i32| {
+    let edge = |vessel: Option<&Vessel>, side: i32| {
         let beyond = vessel.map(|it| cell(it.x + side, body.datum + floor(it.floor)));
         beyond.filter(|&pos| grid.is_frozen(pos)).map(|pos| pos.x)
     };

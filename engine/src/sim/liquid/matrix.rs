@@ -27,13 +27,14 @@ impl Matrix {
             work += (row - first).pow(2) / 2;
             self.diagonals.push(length - 1);
         }
-        self.entries.resize(length, 0.0);
+
         self.values.resize(size, 0.0);
         work
     }
 
     pub fn clear(&mut self) {
-        self.entries.fill(0.0);
+        self.entries.clear();
+        self.entries.resize(self.diagonals.last().map_or(0, |last| last + 1), 0.0);
         self.values.fill(0.0);
     }
 

@@ -11,6 +11,7 @@ mod body;
 mod calm;
 mod carry;
 mod column;
+mod flow;
 mod frontier;
 mod matrix;
 mod network;
@@ -31,23 +32,20 @@ mod throw;
 mod warmth;
 mod weather;
 
-use blows::Blows;
-use body::Body;
-use calm::{Calm, Verdict};
 use carry::Carry;
+use flow::{Flows, Setting};
 use network::Network;
 use patience::Patience;
-use pour::{Pour, Site};
-use solver::Solver;
+
 use spread::Spread;
 use survey::{Columns, Surveys, is_churned};
-use warmth::Warmth;
 
 use super::{
     air::Air,
     currents::{Current, Currents},
-    particles::Particle,
+    particle::Particle,
     tick::Tick,
+    workers::Workers,
 };
 use crate::{
     base::{bits::bits, geometry::CellPos, simd::dispatch},
@@ -68,16 +66,8 @@ pub(crate) struct Liquid {
     chunks: Vec<Entry>,
     spread: Spread,
     network: Network,
-    body: Body,
-    blows: Blows,
-    calm: Calm,
-    solver: Solver,
-    pour: Pour,
+    flows: Flows,
     carry: Carry,
-    warmth: Warmth,
-    next: Vec<Current>,
-    /// Cells of the bodies that have no current to wake them in the next tick, and may not be at rest.
-    stalled: Vec<CellPos>,
 }
 
 impl Liquid {
@@ -96,12 +86,19 @@ impl Liquid {
     }
 
     /// Runs before the cell rules, on the chunks that they are about to look at.
-    pub fn step(&mut self, tick: Tick, grid: &mut Grid, air: &Air, particles: &mut Vec<Particle>) {
+    pub fn step(
+        &mut self,
+        tick: Tick,
+        grid: &mut Grid,
+        air: &Air,
+        particles: &mut Vec<Particle>,
+        workers: &mut Workers,
+    ) {
         self.freeze_and_thaw(grid);
         if grid.woken.is_empty() && self.currents.0.is_empty() {
             return;
         }
-        self.find_stacks(tick, grid);
+        self.find_stacks(tick, grid, workers);
         self.network.connect(grid, tick.tables);
         let sightings = &self.spread.sightings;
         sightings.impacts.iter().for_each(|impact| impact.plunge(tick, grid, particles));
@@ -109,14 +106,18 @@ impl Liquid {
         if !self.currents.0.is_empty() {
             self.carry.run(&sightings.loads, &self.currents, tick, grid);
         }
-        self.move_bodies(tick, grid, air, particles);
+        let Self { currents, patience, flows, network, .. } = self;
+        flows.run(network, Setting { tick, grid, air, currents, patience, particles, workers });
+        flows.next.sort();
+        currents.0.clear();
+        std::mem::swap(&mut currents.0, &mut flows.next);
         self.patience.check(tick, grid);
-        self.warmth.run(&self.network.stacks, &self.currents, tick, grid);
+        warmth::run(&self.network.stacks, &self.currents, tick, grid, workers);
     }
 
     /// Runs once the tick has begun, so that what it wakes is for the next one.
     pub fn look_again(&mut self, tick: Tick, grid: &mut Grid) {
-        self.stalled.drain(..).for_each(|pos| grid.touch(pos));
+        self.flows.stalled.drain(..).for_each(|pos| grid.touch(pos));
         rafts::look_again(&self.surveys, tick, grid);
     }
 
@@ -128,10 +129,11 @@ impl Liquid {
         }
     }
 
-    fn find_stacks(&mut self, tick: Tick, grid: &mut Grid) {
+    fn find_stacks(&mut self, tick: Tick, grid: &mut Grid, workers: &mut Workers) {
+        self.surveys.update_ahead(tick, grid, workers);
         self.spread.clear();
         let columns = &mut Columns::new(tick, grid, &mut self.surveys);
-        list_chunks(columns, &mut self.chunks);
+        list_chunks(columns, &mut self.chunks, workers);
         // A current that goes on from one whose body has been found is in that body.
         let mut found: Option<&Current> = None;
         for current in &self.currents.0 {
@@ -155,60 +157,13 @@ impl Liquid {
         }
         self.spread.finish(&mut self.network.stacks);
     }
-
-    fn move_bodies(&mut self, tick: Tick, grid: &mut Grid, air: &Air, particles: &mut Vec<Particle>) {
-        let Network { stacks, members, passages, .. } = &mut self.network;
-        let site = &mut Site { tick, grid, particles, stacks };
-        let mut bodies = members.chunk_by(|a, b| a.body == b.body);
-        for passages in passages.chunk_by(|a, b| a.body == b.body) {
-            let members = bodies.find(|members| members[0].body == passages[0].body).expect("it has a stack");
-            if !self.body.build(site.stacks, members, passages, site.grid, tick.tables) {
-                continue;
-            }
-            if !air.is_absent() && weather::press(&mut self.body, site.stacks, air, tick.number) {
-                // It may be at rest only until the air lets go.
-                self.stalled.extend(self.body.feet().take(1));
-            }
-            self.body.recall(&self.currents);
-            self.blows.strike(&mut self.body);
-            match self.calm.judge(&self.body) {
-                Verdict::AtRest => continue,
-                _ if self.patience.is_spent(&self.body, tick, site.grid) => {
-                    self.body.coast(&mut self.next);
-                    continue;
-                }
-                Verdict::Settling => self.calm.settle(&mut self.body),
-                Verdict::Flowing => {
-                    self.calm.soothe(&mut self.body);
-                    frontier::brake(&mut self.body, site.grid);
-                    self.solver.run(&mut self.body, tick.number);
-                }
-            }
-            self.pour.run(&mut self.body, site);
-            let before = self.next.len();
-            self.body.remember(&mut self.next);
-            if self.next.len() == before
-                && (self.body.had_currents
-                    || self.body.pools.iter().any(|pool| pool.depth != pool.first_depth))
-            {
-                self.stalled.extend(self.body.feet());
-            }
-        }
-        self.next.sort();
-        self.currents.0.clear();
-        std::mem::swap(&mut self.currents.0, &mut self.next);
-    }
 }
 
 /// The chunks in which liquid may have been disturbed: the woken ones, and those under or beside a raft or
 /// gas, since that may be all that kept them down.
-fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
+fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>, workers: &mut Workers) {
     let (tick, sets) = (columns.tick, &columns.tick.tables.sets);
 
-    let is_calm = |grid: &mut Grid, slot: SlotId| {
-        let cells = &grid[slot].chunk.get_mut().cells;
-        !dispatch!(tick.level, simd => is_churned(simd, cells, tick.tables))
-    };
     chunks.clear();
     for index in 0..columns.grid.woken.len() {
         let (entry, grid) = (columns.grid.woken[index], &mut *columns.grid);
@@ -231,5 +186,8 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>) {
     chunks.retain(|entry| (columns.grid[entry.1].chunk.get_mut().cells.present & sets.liquids).any());
     chunks.sort_unstable();
     chunks.dedup();
-    chunks.retain(|entry| is_calm(columns.grid, entry.1));
+    let grid = &*columns.grid;
+    let is_churned = |entry: &Entry| dispatch!(tick.level, simd => is_churned(simd, &grid[entry.1].chunk.read().cells, tick.tables));
+    let mut churned = workers.map(chunks, 2 * chunks.len(), &is_churned).into_iter();
+    chunks.retain(|_| churned.next() == Some(false));
 }

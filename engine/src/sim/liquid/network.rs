@@ -50,6 +50,8 @@ pub(super) struct Network {
     /// In both lists, those of one body are together.
     pub members: Vec<Member>,
     pub passages: Vec<Passage>,
+    /// For each stack, its place among the members of its body.
+    pub ranks: Vec<usize>,
     /// Stacks side by side that share a row, from left to right.
     pairs: Vec<[usize; 2]>,
     bodies: Sets,
@@ -75,6 +77,10 @@ impl Network {
         self.passages.iter_mut().for_each(|passage| passage.body = self.members[passage.from.stack].body);
         self.members.sort_by_key(|member| member.body);
         self.passages.sort_by_key(|passage| passage.body);
+        self.ranks.resize(self.stacks.len(), 0);
+        for members in self.members.chunk_by(|a, b| a.body == b.body) {
+            members.iter().enumerate().for_each(|(rank, member)| self.ranks[member.stack] = rank);
+        }
     }
 
     fn find_pairs(&mut self) {
@@ -105,7 +111,7 @@ impl Network {
                     Way::Across(End { stack: to, layer })
                 }
                 None if own.neck.is_none() && (other.top()..other.ceiling).contains(&layer.bottom) => {
-                    let beside = grid.get(cell(other.x, layer.bottom));
+                    let beside = grid.glance(cell(other.x, layer.bottom));
                     if !tables.is_open(beside.id) && beside.state.is_still() && beside.id != layer.id {
                         continue;
                     }

@@ -7,7 +7,7 @@ use crate::{
     grid::{Grid, grain::Grain, state::TOP_MOTION},
     materials::tables::Id,
     sim::{
-        particles::Particle,
+        particle::Particle,
         rules::motion::fall::distance,
         tick::Tick,
         tuning::{CELL, PLUNGE_SPLASH, SPLASH_SPEED},

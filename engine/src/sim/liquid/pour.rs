@@ -17,7 +17,7 @@ use crate::{
         grain::{FULL, Grain},
     },
     sim::{
-        particles::Particle,
+        particle::Particle,
         tick::Tick,
         tuning::{FOUNTAIN_DEPTH, SLOWEST_FOUNTAIN},
     },

@@ -162,7 +162,7 @@ fn is_bubble(run: Run, x: i32, mut above: Cursor, columns: &mut Columns) -> bool
     let over = columns.rise(&mut above);
     tables.is_liquid(over.id)
         && over.top - over.bottom > thickness + BUBBLE
-        && !columns.grid.get(cell(x, over.bottom)).is_falling()
+        && !columns.grid.glance(cell(x, over.bottom)).is_falling()
 }
 
 /// Adds the stacks from `cursor` up to the next wall, and returns that wall. The first stack is the

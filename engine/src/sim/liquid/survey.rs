@@ -21,8 +21,12 @@ use crate::{
     sim::{
         tick::Tick,
         tuning::{CHURNED, CHURNED_SHARE, FILM_FILL, SLURRY, WIDEST_NECK},
+        workers::Workers,
     },
 };
+
+/// A survey is about as much work as this many rows of cells.
+const ROWS_PER_SURVEY: usize = 16;
 
 pub(super) fn cell(x: i32, height: i32) -> CellPos {
     CellPos::new(x, !height)
@@ -188,6 +192,23 @@ impl Surveys {
         self.0.get(slot.index()).is_some_and(|survey| {
             survey.checked == Some(tick.number) && survey.version != Some(grid[slot].chunk.get_mut().version)
         })
+    }
+
+    /// Reads the chunks again that were needed in the last tick and have changed, since most will be needed again.
+    pub fn update_ahead(&mut self, tick: Tick, grid: &Grid, workers: &mut Workers) {
+        let (was_needed, mut slots) =
+            (tick.number.checked_sub(1), grid.woken.iter().map(|entry| entry.1).collect::<Vec<_>>());
+        slots.retain(|slot| {
+            self.0.get(slot.index()).is_some_and(|it| it.checked.is_some() && it.checked == was_needed)
+        });
+        let mut due: Vec<_> =
+            slots.into_iter().map(|slot| (slot, std::mem::take(&mut self.0[slot.index()]))).collect();
+        let rows = due.len() * ROWS_PER_SURVEY;
+        workers.for_each(&mut due, rows, &|_, (slot, survey)| {
+            let chunk = grid[*slot].chunk.read();
+            survey.update(tick, chunk.version, &chunk.cells);
+        });
+        due.into_iter().for_each(|(slot, survey)| self.0[slot.index()] = survey);
     }
 
     pub fn bytes(&self) -> usize {

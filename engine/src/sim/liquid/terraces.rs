@@ -81,12 +81,12 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
     found.sort_unstable_by_key(|pos| (pos.y, pos.x));
     let mut done = None;
     for pos in found.drain(..) {
-        let [light, heavy] = [pos, pos.offset(0, 1)].map(|pos| grid.get(pos).id);
+        let [light, heavy] = [pos, pos.offset(0, 1)].map(|pos| grid.peek(pos).0);
         if done >= Some((pos.y, pos.x)) {
             continue;
         }
         if light == heavy {
-            let beside = [-1, 1].map(|side| (side, grid.get(pos.offset(side, 0)).id));
+            let beside = [-1, 1].map(|side| (side, grid.peek(pos.offset(side, 0)).0));
             let cliff = beside.into_iter().find(|&(_, id)| id > light && id < tick.tables.first_powder);
             cliff
                 .into_iter()
@@ -95,8 +95,8 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
         {
             let mut end = |side: i32| {
                 let is_end = |at: &CellPos| {
-                    !is_like(grid.get(*at).id, [light, heavy], tick.tables)
-                        || grid.get(at.offset(0, 1)).id != heavy
+                    !is_like(grid.peek(*at).0, [light, heavy], tick.tables)
+                        || grid.peek(at.offset(0, 1)).0 != heavy
                 };
                 (1..).map(|step| pos.offset(side * step, 0)).find(is_end).unwrap_or(pos)
             };
@@ -106,7 +106,7 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
                 let (left, right) = (left.offset(-step, 0), right.offset(step, 0));
                 // Further cells follow only while both steps are one cell high.
                 let is_step = |grid: &mut Grid, at: CellPos| {
-                    grid.get(at.offset(0, -1)).id == light && grid.get(at.offset(0, 2)).id == heavy
+                    grid.peek(at.offset(0, -1)).0 == light && grid.peek(at.offset(0, 2)).0 == heavy
                 };
                 if step > 0 && !(is_step(grid, left) && is_step(grid, right))
                     || !lower(tick, grid, [light, heavy], left, right)
@@ -142,7 +142,7 @@ fn lower(tick: Tick, grid: &mut Grid, [light, heavy]: [Id; 2], from: CellPos, to
         return false;
     }
     // A shelf of liquid would grow out from a steep boundary, faster than it sinks.
-    let under = grid.get(to.offset(0, 2)).id;
+    let under = grid.peek(to.offset(0, 2)).0;
     if tick.tables.is_liquid(heavy) && is_light(under) {
         return false;
     }

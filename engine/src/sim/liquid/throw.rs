@@ -12,7 +12,7 @@ use crate::{
     },
     grid::grain::{FULL, Grain},
     sim::{
-        particles::Particle,
+        particle::Particle,
         tick::Tick,
         tuning::{CELL, FOUNTAIN_LIFT, SLOWEST_JET, SPRAY_RISE, STEP_DOWN},
     },

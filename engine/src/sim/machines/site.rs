@@ -10,7 +10,7 @@ use crate::{
         Facing,
         tables::{Id, IdSet, Tables},
     },
-    sim::{air::Air, bodies::Bodies, particles::Particle, tick::Tick, tuning::machines::LARGEST_PART},
+    sim::{air::Air, bodies::Bodies, particle::Particle, tick::Tick, tuning::machines::LARGEST_PART},
 };
 
 /// A stretch of a ray, to be drawn.

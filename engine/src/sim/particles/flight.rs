@@ -6,7 +6,7 @@ use crate::{
         chance::{Odds, mix},
         geometry::CellPos,
     },
-    grid::Grid,
+    grid::lease::Lease,
     materials::tables::{Id, Tables},
     sim::{
         currents::Currents,
@@ -32,8 +32,8 @@ pub(super) struct Roll {
 
 impl Particle {
     /// Flies for one tick. Returns whether it is still in the air.
-    pub(super) fn fly(&mut self, grid: &mut Grid, currents: &Currents, tables: &Tables) -> bool {
-        let (own, medium) = (self.grain.id, grid.get(self.pos).id);
+    pub(super) fn fly(&mut self, grid: &mut Lease, currents: &Currents, tables: &Tables) -> bool {
+        let (own, medium) = (self.grain.id, grid.plain(self.pos).id);
         let sinks_in = |id: Id| tables.is_liquid(id) && id < own && id < tables[own].floats_on;
         let wades_in = |id: Id| sinks_in(id) && tables[id].fluidity.in_256ths() >= THICK / 2;
         let mut submerged = !tables.is_open(medium);
@@ -55,11 +55,11 @@ impl Particle {
             };
             let mut axis =
                 usize::from((2 * taken[0] + 1) * steps[1].abs() >= (2 * taken[1] + 1) * steps[0].abs());
-            let mut there = grid.get(step(axis));
+            let mut there = grid.plain(step(axis));
             // Shot goes round the steps of a slanted barrel.
             if tables.is_solid(there.id) && is_shot && taken[1 - axis] < steps[1 - axis].abs() {
                 axis = 1 - axis;
-                there = grid.get(step(axis));
+                there = grid.plain(step(axis));
             }
             taken[axis] += 1;
             let (next, across) = (step(axis), axis == 0);
@@ -96,7 +96,7 @@ impl Particle {
                 };
                 if tables.is_loose(there.id) || there.state.is_rubble() {
                     self.tumble(roll, self.within[0] & 1 == 1, |pos| {
-                        let id = grid.get(pos).id;
+                        let id = grid.plain(pos).id;
                         tables.is_open(id)
                             || wades_in(id)
                             || submerged
@@ -174,13 +174,13 @@ impl Particle {
 }
 
 /// Whether the loose matter at `pos` is on its way down: through air, or a liquid that the particle sinks in too.
-fn is_sinking(pos: CellPos, sinks_in: impl Fn(Id) -> bool, grid: &mut Grid, tables: &Tables) -> bool {
-    let own = grid.get(pos).id;
+fn is_sinking(pos: CellPos, sinks_in: impl Fn(Id) -> bool, grid: &mut Lease, tables: &Tables) -> bool {
+    let own = grid.plain(pos).id;
     if !tables.is_loose(own) {
         return false;
     }
     for down in 1..=CLUMP {
-        let id = grid.peek(pos.offset(0, down)).0;
+        let id = grid.plain(pos.offset(0, down)).id;
         if tables.is_open(id) || id < own && id < tables[own].floats_on && sinks_in(id) {
             return true;
         }

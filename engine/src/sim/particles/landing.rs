@@ -4,21 +4,19 @@
 //! it pushes out lands in turn; each is lighter than the last, so that ends. Particles that are buried
 //! together share one search, and a thousand cost little more than one.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{Particle, flight::Roll, search::Search};
 use crate::{
     base::{chance::mix, geometry::CellPos},
     grid::{
-        Grid,
         grain::{FULL, Grain},
+        lease::Lease,
     },
     materials::tables::{Id, Tables},
     sim::tuning::LONG_TUMBLE,
 };
 
-/// Once the searches of one tick have covered this many cells, no other starts until the next.
-const CELLS_PER_TICK: usize = 100_000;
 /// Liquid that is pushed out goes up to this many cells aside for each that it rises.
 const SURFACING_SLANT: u32 = 2;
 
@@ -30,7 +28,8 @@ pub(super) struct Landing {
     search: Search,
     /// The partly full cells of fluid that the search has passed.
     partial: Vec<CellPos>,
-    searched: usize,
+    /// The cells that may still be searched before no other search starts.
+    budget: usize,
     /// Those that are landing now were displaced by others.
     pushed_out: bool,
     /// Tells apart the drops that surface from one cell in one tick.
@@ -40,8 +39,8 @@ pub(super) struct Landing {
 }
 
 impl Landing {
-    pub fn arrive(&mut self, particle: Particle, grid: &mut Grid, tables: &Tables) {
-        if grid.get(particle.pos).id == tables.air {
+    pub fn arrive(&mut self, particle: Particle, grid: &mut Lease, tables: &Tables) {
+        if grid.plain(particle.pos).id == tables.air {
             grid.set(particle.pos, particle.grain.landed(tables));
         } else {
             self.buried.push(particle);
@@ -49,22 +48,18 @@ impl Landing {
     }
 
     /// Lands the buried, and gives back those that must wait for the next tick, or are trapped.
-    pub fn finish(&mut self, grid: &mut Grid, tables: &Tables, left: &mut Vec<Particle>) {
-        self.searched = 0;
+    pub fn finish(&mut self, budget: usize, grid: &mut Lease, tables: &Tables, left: &mut Vec<Particle>) {
+        self.budget = budget;
         self.surfaced = 0;
         self.rightwards = false;
         let mut buried = std::mem::take(&mut self.buried);
         self.pushed_out = false;
         while !buried.is_empty() {
             self.search.clear();
-            buried.sort_by_key(|particle| (particle.pos.chunk(), particle.pos));
+            // The heavier first, or a shared search could pass the places that only they can take.
+            buried.sort_by_key(|it| (Reverse(it.grain.id.min(tables.first_powder)), it.pos.chunk(), it.pos));
             for mut particle in buried.drain(..) {
-                if self.seat(&mut particle, grid, tables) {
-                    continue;
-                }
-                // A gas that fades anyway is snuffed out.
-                let fades = tables.is_open(particle.grain.id) && tables[particle.grain.id].ageing.is_some();
-                if !(particle.trapped && fades) {
+                if !self.seat(&mut particle, grid, tables) {
                     // At the foot of its cell, so that it tries again at once.
                     left.push(Particle { velocity: [0, 0], within: [128, 255], ..particle });
                 }
@@ -76,7 +71,7 @@ impl Landing {
     }
 
     /// Returns whether all of the particle found room.
-    fn seat(&mut self, particle: &mut Particle, grid: &mut Grid, tables: &Tables) -> bool {
+    fn seat(&mut self, particle: &mut Particle, grid: &mut Lease, tables: &Tables) -> bool {
         particle.trapped = false;
         if self.enter(particle.pos, &mut particle.grain, grid, tables) {
             return true;
@@ -85,18 +80,20 @@ impl Landing {
             return true;
         }
         if !self.search.has_reached(particle.pos) {
-            if self.searched > CELLS_PER_TICK {
+            if self.budget == 0 {
                 return false;
             }
             self.search.start(particle.pos);
             self.partial.clear();
         }
         while let Some(pos) = self.search.next(grid, tables) {
-            self.searched += 1;
-            if self.enter(pos, &mut particle.grain, grid, tables) {
+            self.budget = self.budget.saturating_sub(1);
+            let there = grid.plain(pos);
+            let may_enter = there.fill < FULL || there.id < particle.grain.id.min(tables.first_powder);
+            if may_enter && self.enter(pos, &mut particle.grain, grid, tables) {
                 return true;
             }
-            let there = grid.get(pos);
+            let there = if may_enter { grid.plain(pos) } else { there };
             if there.fill < FULL && there.id < tables.first_powder {
                 self.partial.push(pos);
             }
@@ -108,7 +105,7 @@ impl Landing {
 
     /// Takes liquid up through its own kind at a slant, so that what sinks raises the surface all around, and a
     /// deep lake is not searched. Returns whether all of it found room there.
-    fn surface(&mut self, particle: &mut Particle, grid: &mut Grid, tables: &Tables) -> bool {
+    fn surface(&mut self, particle: &mut Particle, grid: &mut Lease, tables: &Tables) -> bool {
         let roll =
             mix(u64::from(particle.pos.x as u32) << 32 | u64::from(particle.pos.y as u32) ^ self.surfaced);
         self.surfaced += 1 << 20;
@@ -116,10 +113,10 @@ impl Landing {
         let (mut pos, mut owed) = (particle.pos, 0);
         loop {
             let is_clear = |id: Id| id == particle.grain.id;
-            let aside = owed >= 64 && is_clear(grid.get(pos.offset(side, 0)).id);
+            let aside = owed >= 64 && is_clear(grid.plain(pos.offset(side, 0)).id);
             owed = if aside { owed - 64 } else { owed % 64 + slant };
             pos = if aside { pos.offset(side, 0) } else { pos.offset(0, -1) };
-            let there = grid.get(pos);
+            let there = grid.plain(pos);
             if tables.is_solid(there.id) || there.is_falling() {
                 return false;
             }
@@ -132,27 +129,28 @@ impl Landing {
     }
 
     /// Puts as much of `grain` at `pos` as will go. Returns whether that is all of it.
-    fn enter(&mut self, pos: CellPos, grain: &mut Grain, grid: &mut Grid, tables: &Tables) -> bool {
-        let there = grid.get(pos);
+    fn enter(&mut self, pos: CellPos, grain: &mut Grain, grid: &mut Lease, tables: &Tables) -> bool {
+        let there = grid.plain(pos);
         if there.id == tables.air {
             let mut drop = Particle::new(pos, [0, 0], *grain);
             if tables.is_liquid(grain.id) {
                 // Or those that come up in one tick would stand on each other.
                 self.rightwards ^= true;
                 drop.tumble(Roll { rows: LONG_TUMBLE, sheer: 2, level: 1 }, self.rightwards, |pos| {
-                    grid.peek(pos).0 == tables.air
+                    grid.plain(pos).id == tables.air
                 });
             }
             grid.set(drop.pos, grain.landed(tables));
             return true;
         }
         if there.id < grain.id.min(tables.first_powder) {
-            self.displaced.push(Particle::new(pos, [0, 0], there));
+            self.displaced.push(Particle::new(pos, [0, 0], grid.get(pos)));
             grid.set(pos, grain.landed(tables));
             return true;
         }
         if there.id == grain.id && there.id < tables.first_powder && there.fill < FULL {
             let poured = grain.fill.min(FULL - there.fill);
+            let there = grid.get(pos);
             grid.set(pos, Grain { fill: there.fill + poured, ..there });
             grain.fill -= poured;
         }
@@ -160,7 +158,7 @@ impl Landing {
     }
 
     /// Where there is no air left, makes some by pouring partly full cells of one fluid together.
-    fn squeeze(&mut self, grain: &mut Grain, grid: &mut Grid, tables: &Tables) -> bool {
+    fn squeeze(&mut self, grain: &mut Grain, grid: &mut Lease, tables: &Tables) -> bool {
         let mut partial = std::mem::take(&mut self.partial);
         // For each fluid, the cell that is being filled.
         let mut filling = BTreeMap::<Id, CellPos>::new();
@@ -175,11 +173,11 @@ impl Landing {
                 grid.set(pos, if fill == 0 { Grain::air(tables) } else { Grain { fill, ..source } });
             }
             seated = self.enter(pos, grain, grid, tables);
-            if grid.get(pos).id == source.id && grid.get(pos).fill < FULL {
+            if grid.plain(pos).id == source.id && grid.plain(pos).fill < FULL {
                 filling.insert(source.id, pos);
             }
         }
-        partial.extend(filling.into_values().filter(|&pos| grid.get(pos).fill < FULL));
+        partial.extend(filling.into_values().filter(|&pos| grid.plain(pos).fill < FULL));
         self.partial = partial;
         seated
     }

@@ -13,45 +13,21 @@ mod search;
 use landing::Landing;
 use merging::Merging;
 
-use super::{
-    currents::Currents,
-    tuning::{CELL, TOP_SPEED},
-};
+use super::{currents::Currents, particle::Particle, strips, workers::Workers};
 use crate::{
     base::geometry::CellPos,
-    grid::{Grid, grain::Grain},
+    grid::{Grid, lease::Lease},
     materials::tables::Tables,
 };
 
 /// While the world is awake, trapped matter looks for room once in this many ticks.
 const RETRY_TICKS: u64 = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Particle {
-    pub pos: CellPos,
-    /// Where it is inside that cell.
-    pub within: [u8; 2],
-    pub velocity: [i16; 2],
-    pub grain: Grain,
-    pub trapped: bool,
-}
-
-impl Particle {
-    pub fn new(pos: CellPos, velocity: [i32; 2], grain: Grain) -> Self {
-        let velocity = velocity.map(|speed| speed.clamp(-TOP_SPEED, TOP_SPEED) as i16);
-        Self { pos, within: [128; 2], velocity, grain: grain.stopped(), trapped: false }
-    }
-
-    /// The cells that it has crossed in the last tick, the latest first.
-    pub fn trail(&self) -> impl Iterator<Item = CellPos> {
-        let [across, down] = self.velocity.map(i32::from);
-        let steps = across.abs().max(down.abs()).div_euclid(CELL) + 1;
-        let back = move |axis: usize, speed: i32, step: i32| {
-            (i32::from(self.within[axis]) - speed * step / steps).div_euclid(CELL)
-        };
-        (0..=steps).map(move |step| self.pos.offset(back(0, across, step), back(1, down, step)))
-    }
-}
+/// Once the searches for room of one tick have covered this many cells, no other starts until the next.
+const CELLS_PER_TICK: usize = 100_000;
+/// So many particles or more fly strip by strip.
+const CROWD: usize = 1_024;
+/// So many are as much work as a row of cells.
+const PARTICLES_PER_ROW: usize = 2;
 
 #[derive(Default)]
 pub(crate) struct Particles {
@@ -73,24 +49,72 @@ impl Particles {
         self.flying().filter(move |particle| is_simulated(grid, particle.pos))
     }
 
-    pub fn step(&mut self, grid: &mut Grid, currents: &Currents, tables: &Tables, tick: u64) {
+    pub fn step(
+        &mut self,
+        grid: &mut Grid,
+        currents: &Currents,
+        tables: &Tables,
+        tick: u64,
+        workers: &mut Workers,
+    ) {
+        if self.list.is_empty() {
+            return;
+        }
         // The last try is as the world falls asleep, so waking it frees nothing.
         let retry = !grid.awake.is_empty() && (tick.is_multiple_of(RETRY_TICKS) || grid.woken.is_empty());
         let mut is_simulated = simulated_chunks();
         self.merging.run(&mut self.list, |particle| {
             tables.is_liquid(particle.grain.id) && is_simulated(grid, particle.pos)
         });
-        self.list.retain_mut(|particle| {
-            let stays = particle.trapped && !retry
-                || !is_simulated(grid, particle.pos)
-                || !particle.trapped && particle.fly(grid, currents, tables);
-            if !stays {
-                self.landing.arrive(*particle, grid, tables);
+        let waits = |particle: &mut Particle| particle.trapped && !retry || !is_simulated(grid, particle.pos);
+        let mut waiting: Vec<_> = self.list.extract_if(.., waits).collect();
+        let (count, mut rest) = (self.list.len(), Vec::new());
+        if count < CROWD {
+            std::mem::swap(&mut rest, &mut self.list);
+        } else {
+            let all = self.list.drain(..).map(|particle| (particle.pos, particle));
+            let strips = strips::run(all, count / PARTICLES_PER_ROW, grid, workers, &|list, cells| {
+                let budget = (CELLS_PER_TICK as u64 * list.len() as u64).div_ceil(count as u64) as usize;
+                fly(list, &mut Landing::default(), budget, cells, currents, tables);
+                // There may be room beyond the strip.
+                list.extract_if(.., |particle| particle.trapped).collect::<Vec<_>>()
+            });
+            for mut strip in strips {
+                self.list.append(&mut strip.items);
+                rest.append(&mut strip.outcome);
             }
-            stays
+        }
+        grid.lend(|cells| fly(&mut rest, &mut self.landing, CELLS_PER_TICK, cells, currents, tables));
+        // A gas that fades anyway is snuffed out.
+        rest.retain(|it| {
+            !(it.trapped && tables.is_open(it.grain.id) && tables[it.grain.id].ageing.is_some())
         });
-        self.landing.finish(grid, tables, &mut self.list);
+        if self.list.is_empty() {
+            self.list = rest;
+        } else {
+            self.list.append(&mut rest);
+        }
+        self.list.append(&mut waiting);
     }
+}
+
+/// Leaves those in the list that have not landed.
+fn fly(
+    list: &mut Vec<Particle>,
+    landing: &mut Landing,
+    budget: usize,
+    cells: &mut Lease,
+    currents: &Currents,
+    tables: &Tables,
+) {
+    list.retain_mut(|particle| {
+        let stays = !particle.trapped && particle.fly(cells, currents, tables);
+        if !stays {
+            landing.arrive(*particle, cells, tables);
+        }
+        stays
+    });
+    landing.finish(budget, cells, tables, list);
 }
 
 /// Tells whether a cell is simulated, and is quick for many in one chunk.

@@ -9,7 +9,7 @@ use ahash::AHashMap;
 
 use crate::{
     base::geometry::{CellPos, ChunkPos},
-    grid::Grid,
+    grid::lease::Lease,
     materials::tables::Tables,
 };
 
@@ -17,8 +17,8 @@ use crate::{
 pub(super) struct Search {
     seen: AHashMap<ChunkPos, usize>,
     masks: Vec<[u64; 64]>,
-    /// The last chunk that was looked up in `seen`.
-    recent: Option<(ChunkPos, usize)>,
+    /// The chunks that were looked up in `seen` last, by their place in a square of four by four.
+    recent: [Option<(ChunkPos, usize)>; 16],
     fluid: VecDeque<CellPos>,
     packed: VecDeque<CellPos>,
 }
@@ -27,7 +27,7 @@ impl Search {
     pub fn clear(&mut self) {
         self.seen.clear();
         self.masks.clear();
-        self.recent = None;
+        self.recent = [None; 16];
         self.fluid.clear();
         self.packed.clear();
     }
@@ -45,27 +45,36 @@ impl Search {
     }
 
     /// Returns whether the cell was not marked before.
+    #[inline(always)]
     fn mark(&mut self, pos: CellPos) -> bool {
         let (chunk, (x, y)) = (pos.chunk(), pos.local());
-        let index = match self.recent {
+        let place = (chunk.x & 3 | (chunk.y & 3) << 2) as usize;
+        let index = match self.recent[place] {
             Some((recent, index)) if recent == chunk => index,
-            _ => *self.seen.entry(chunk).or_insert_with(|| {
-                self.masks.push([0; 64]);
-                self.masks.len() - 1
-            }),
+            _ => self.look_up(chunk, place),
         };
-        self.recent = Some((chunk, index));
         let row = &mut self.masks[index][y];
         std::mem::replace(row, *row | 1 << x) >> x & 1 == 0
     }
 
-    pub fn next(&mut self, grid: &mut Grid, tables: &Tables) -> Option<CellPos> {
+    #[inline(never)]
+    fn look_up(&mut self, chunk: ChunkPos, place: usize) -> usize {
+        let index = *self.seen.entry(chunk).or_insert_with(|| {
+            self.masks.push([0; 64]);
+            self.masks.len() - 1
+        });
+        self.recent[place] = Some((chunk, index));
+        index
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, grid: &mut Lease, tables: &Tables) -> Option<CellPos> {
         let pos = self.fluid.pop_front().or_else(|| self.packed.pop_front())?;
         let [above, left, right, below] = pos.sides();
         // Neither side comes first everywhere.
         let sides = if (pos.x ^ pos.y) & 1 == 0 { [left, right] } else { [right, left] };
         for side in [above, sides[0], sides[1], below] {
-            let there = grid.get(side);
+            let there = grid.plain(side);
             if (!tables.is_solid(there.id) || there.state.is_rubble()) && self.mark(side) {
                 if there.id < tables.first_powder { &mut self.fluid } else { &mut self.packed }
                     .push_back(side);

@@ -24,7 +24,7 @@ use crate::{
         MaterialId, Materials, Rgb,
         tables::{IdSet, WALL, nearest_heat},
     },
-    sim::{event::Event, particles::Particle, tick::Tick, tuning::in_units},
+    sim::{event::Event, particle::Particle, tick::Tick, tuning::in_units},
 };
 
 /// Behaviour written in Rust. Give one to [`Options::rule`](crate::Options::rule).

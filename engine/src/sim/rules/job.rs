@@ -12,7 +12,7 @@ use crate::{
     materials::tables::{Heat, Id, IdSet, Tables},
     sim::{
         event::{Blaze, Event},
-        particles::Particle,
+        particle::Particle,
         tick::Tick,
         tuning::CELL,
     },
@@ -23,7 +23,8 @@ use crate::{
 pub(crate) struct Records {
     pub woken: Vec<Entry>,
     pub launched: Vec<Particle>,
-    pub detonations: Vec<CellPos>,
+    /// The first cell of a row, and the lanes of it that detonate.
+    pub detonations: Vec<(CellPos, u64)>,
     pub events: Vec<Event>,
     pub blazes: Vec<Blaze>,
     pub terraces: Vec<CellPos>,

@@ -8,9 +8,9 @@ use ahash::AHashSet;
 use super::Wind;
 use crate::{
     base::{chance::Purpose, geometry::CellPos},
-    grid::{Grid, grain::Grain},
+    grid::{Grid, grain::Grain, lease::Reader},
     sim::{
-        particles::Particle,
+        particle::Particle,
         tuning::{
             CELL,
             air::{
@@ -36,7 +36,7 @@ impl Face {
     }
 }
 
-struct Wall {
+pub(super) struct Wall {
     face: Face,
     thickness: i32,
     /// The difference of pressure, and that over its strength.
@@ -46,14 +46,14 @@ struct Wall {
 
 impl Wind<'_> {
     /// The wall behind a face, unless it is far from failing.
-    fn wall(&self, face: Face, grid: &mut Grid) -> Option<Wall> {
+    pub(super) fn wall(&self, face: Face, grid: &mut Reader) -> Option<Wall> {
         let (tables, mut strength, mut has_solid) = (self.tick.tables, LEAST_BURST, false);
         for depth in 1..=THICKEST_BURST {
-            let (pos, grain) = (face.cell(depth), grid.get(face.cell(depth)));
+            let (pos, grain) = (face.cell(depth), grid.plain(face.cell(depth)));
             let traits = &tables[grain.id];
             if tables.is_open(grain.id) || tables.is_liquid(grain.id) && has_solid {
                 let load = face.pressure - self.air.probe().sample(pos).unwrap_or_default().pressure;
-                let mut above = (1..TALLEST_BUBBLE).map(|up| grid.peek(face.pos.offset(0, -up)).0);
+                let mut above = (1..TALLEST_BUBBLE).map(|up| grid.plain(face.pos.offset(0, -up)).id);
                 let is_bubble = above.find(|&id| !tables.is_open(id)).is_some_and(|id| tables.is_liquid(id));
                 return (load > TEARING * strength && !is_bubble).then_some(Wall {
                     face,
@@ -76,13 +76,12 @@ impl Wind<'_> {
         None
     }
 
-    pub(super) fn burst(&self, faces: &[Face], grid: &mut Grid, particles: &mut Vec<Particle>) {
-        let walls: Vec<_> = faces.iter().filter_map(|&face| self.wall(face, grid)).collect();
+    pub(super) fn burst(&self, walls: &[Wall], grid: &mut Grid, particles: &mut Vec<Particle>) {
         let square = |pos: CellPos| (pos.x.div_euclid(TEAR_REACH), pos.y.div_euclid(TEAR_REACH));
         let failed: AHashSet<_> =
             walls.iter().filter(|wall| wall.strain > 1.0).map(|wall| square(wall.face.pos)).collect();
         let (tables, dice) = (self.tick.tables, self.tick.dice(Purpose::Air).fork(3));
-        for wall in &walls {
+        for wall in walls {
             let (x, y) = square(wall.face.pos);
             if !(0..9).any(|index| failed.contains(&(x + index % 3 - 1, y + index / 3 - 1))) {
                 continue;

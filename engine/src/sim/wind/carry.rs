@@ -104,6 +104,12 @@ impl Place {
     }
 }
 
+/// Far quicker than a roll of the dice, and as good in its high bits.
+#[inline(always)]
+fn next_roll(roll: u64) -> u64 {
+    roll.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1)
+}
+
 /// From and to.
 type Move = [Place; 2];
 
@@ -140,7 +146,8 @@ impl Wind<'_> {
                 let index = if forwards { lines.len() - 1 - step } else { step };
                 if lines[index].gas != [0; 64] {
                     let faces = self.faces(strip.tiles[index].0, strip.axis);
-                    Sweep { index, forwards, faces, dice, strip }.run(&mut lines, &mut moves);
+                    let sweep = Sweep { index, forwards, faces, dice, strip };
+                    dispatch!(tick.level, _simd => sweep.run(&mut lines, &mut moves));
                 }
             }
         }
@@ -174,6 +181,7 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     /// Lines are seen from downwind, so that gas always moves to lower bits, and the chunk there is the lower half.
+    #[inline(always)]
     fn run(&self, lines: &mut [Lines], moves: &mut Vec<Move>) {
         let (own, origin) = (self.index, self.strip.tiles[self.index].0.pos.origin());
         let ahead =
@@ -198,6 +206,7 @@ impl Sweep<'_> {
                 continue;
             }
             let (open, faces, mut gone) = (pair(|it| &it.open), &self.faces[line / BLOCK], 0);
+            let mut roll = self.dice.roll(origin.offset(i32::from(self.forwards), line as i32));
             for bit in bits(gas) {
                 let (place, share) = (bit ^ flip, (((bit ^ flip) % BLOCK) as f32 + 0.5) / BLOCK as f32);
                 let mut speed =
@@ -205,8 +214,8 @@ impl Sweep<'_> {
                 if lines[own].hovering[line] >> place & 1 == 1 {
                     speed *= HOVERING;
                 }
-                let (x, y) = self.strip.axis.turn(place as i32, line as i32);
-                let steps = (speed + f32::from(self.dice.roll(origin.offset(x, y)) as u16) / 65_536.0) as u32;
+                roll = next_roll(roll);
+                let steps = (speed + f32::from((roll >> 48) as u16) / 65_536.0) as u32;
                 // The cells before it, the nearest in the highest bit.
                 let reach = steps.min(((open >> bit) as u64).leading_ones());
                 let free = (air >> bit) as u64 & !(u64::MAX >> reach);
@@ -248,7 +257,7 @@ impl Strip<'_> {
                 dice.fork(1).roll(self.tiles[tile].0.pos.origin()),
             );
             for (x, y) in run.iter().map(|it| it[0].local()) {
-                coins = coins.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+                coins = next_roll(coins);
                 let row = &mut rows[y];
                 lifted.push([row[ID][x], row[FILL][x], State(row[STATE][x]).tossed(coins >> 63 == 1).0]);
                 [row[ID][x], row[FILL][x], row[STATE][x]] = [tables.air, 0, 0];

@@ -7,7 +7,7 @@ mod carry;
 mod sail;
 mod surfaces;
 
-use burst::Face;
+use burst::{Face, Wall};
 
 use surfaces::Effect;
 
@@ -30,7 +30,7 @@ use crate::{
     sim::{
         air::{Air, BLOCK, ROWS_PER_TILE, SIDE, Tile},
         bodies::Bodies,
-        particles::Particle,
+        particle::Particle,
         tick::Tick,
         tuning::air::{BREEZE, FANNING_WIND, FELT_PRESSURE, LEAST_BURST, WAVE_WIND},
         workers::Workers,
@@ -43,7 +43,7 @@ struct Notes {
     woken: Vec<Entry>,
 
     effects: Vec<Effect>,
-    faces: Vec<Face>,
+    walls: Vec<Wall>,
 }
 
 /// For each row of a chunk, the cells of each kind.
@@ -98,23 +98,26 @@ impl Wind<'_> {
     }
 
     pub fn blow(&self, grid: &mut Grid, workers: &mut Workers, particles: &mut Vec<Particle>) {
-        let mut probe = self.air.probe();
-        for particle in particles.iter_mut().filter(|particle| !particle.trapped) {
-            probe
-                .sample(particle.pos)
-                .into_iter()
-                .for_each(|air| sail::push(particle, air, self.tick.tables));
-        }
+        let rows = particles.len() / 4;
+        workers.for_each(&mut particles.chunks_mut(256).collect::<Vec<_>>(), rows, &|_, particles| {
+            let mut probe = self.air.probe();
+            for particle in particles.iter_mut().filter(|particle| !particle.trapped) {
+                probe
+                    .sample(particle.pos)
+                    .into_iter()
+                    .for_each(|air| sail::push(particle, air, self.tick.tables));
+            }
+        });
         let mut all: Vec<_> = self.air.tiles().map(|tile| (tile, Notes::default())).collect();
         let rows = all.len() * ROWS_PER_TILE;
         workers.for_each(&mut all, rows, &|_, (tile, notes)| self.search(tile, grid, notes));
         all.iter_mut().for_each(|it| grid.woken.append(&mut it.1.woken));
-        let mut faces = Vec::new();
+        let mut walls = Vec::new();
         for (_, mut notes) in all {
             notes.effects.into_iter().for_each(|effect| effect.carry_out(grid, particles, self.tick.tables));
-            faces.append(&mut notes.faces);
+            walls.append(&mut notes.walls);
         }
-        self.burst(&faces, grid, particles);
+        self.burst(&walls, grid, particles);
         self.carry_gas(grid, workers);
     }
 
@@ -129,7 +132,8 @@ impl Wind<'_> {
             let rows = self.troubled_rows(tile, &kinds.liquid);
             grid.wake_shared(slot, DirtyRect { rows, columns: u64::MAX }, &mut notes.woken);
         }
-        self.search_walls(tile, &mut notes.faces);
+        drop(chunk);
+        self.search_walls(tile, grid, &mut notes.walls);
     }
 
     fn search_surfaces(&self, tile: &Tile, kinds: &Kinds, cells: &Cells, effects: &mut Vec<Effect>) {
@@ -164,17 +168,21 @@ impl Wind<'_> {
         (0..64).map(|y| u64::from(liquid[y] & beside(y)[0] & felt[y / BLOCK] != 0) << y).sum()
     }
 
-    fn search_walls(&self, tile: &Tile, faces: &mut Vec<Face>) {
+    fn search_walls(&self, tile: &Tile, grid: &Grid, walls: &mut Vec<Wall>) {
         let pressed = tile.pressed(LEAST_BURST);
         if pressed == [0; SIDE] {
             return;
         }
-        let (probe, beside) = (&mut self.air.probe(), self.open_beside(tile));
+        let (probe, beside, cells) = (&mut self.air.probe(), self.open_beside(tile), &mut grid.reader());
         for y in 0..64 {
             for (side, open) in AROUND.into_iter().zip(beside(y)) {
                 for x in bits(tile.walls.open[y] & pressed[y / BLOCK] & !open) {
                     let pos = tile.pos.origin().offset(x as i32, y as i32);
-                    faces.extend(probe.sample(pos).map(|air| Face { pos, side, pressure: air.pressure }));
+                    walls.extend(
+                        probe
+                            .sample(pos)
+                            .and_then(|air| self.wall(Face { pos, side, pressure: air.pressure }, cells)),
+                    );
                 }
             }
         }

@@ -4,7 +4,7 @@ use crate::{
     materials::tables::Tables,
     sim::{
         air::Sample,
-        particles::Particle,
+        particle::Particle,
         tuning::{CELL, TOP_SPEED},
     },
 };

@@ -9,7 +9,7 @@ use crate::{
     materials::tables::{Tables, warmer},
     sim::{
         air::{Probe, Sample},
-        particles::Particle,
+        particle::Particle,
         rules::motion::fall,
         tick::Tick,
         tuning::{

@@ -116,14 +116,16 @@ impl Loosening {
     }
 
     /// Reads the stirred chunks, and adds to `before` what was known of those that have changed.
-    fn read_again(&mut self, before: &mut Before, scene: &Scene, index: &Index) {
+    fn read_again(&mut self, before: &mut Before, scene: &mut Scene, index: &Index) {
         let (grid, tick) = (&*scene.grid, scene.tick);
-        for chunk in std::mem::take(&mut self.stirred) {
+        let stirred: Vec<_> = std::mem::take(&mut self.stirred).into_iter().collect();
+        let changes = scene.workers.map(&stirred, 16 * stirred.len(), &|&chunk| {
             let masks = grid.find(chunk).and_then(|slot| read(slot, tick.level, grid, index, tick.tables));
-            if masks.as_ref() != self.known.get(&chunk).map(|it| &**it) {
-                let old = self.remember(chunk, masks.map(Arc::new));
-                before.entry(chunk).or_insert(old);
-            }
+            (masks.as_ref() != self.known.get(&chunk).map(|it| &**it)).then(|| (chunk, masks.map(Arc::new)))
+        });
+        for (chunk, masks) in changes.into_iter().flatten() {
+            let old = self.remember(chunk, masks);
+            before.entry(chunk).or_insert(old);
         }
     }
 

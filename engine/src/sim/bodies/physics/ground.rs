@@ -52,9 +52,6 @@ struct Tile {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ground {
     tiles: BTreeMap<(i32, i32), Tile>,
-    /// The firm cells of each chunk that has been read in this tick.
-    #[serde(skip)]
-    firm: AHashMap<ChunkPos, Rows>,
 }
 
 /// What can be ground in one row.
@@ -107,24 +104,24 @@ fn firm_cells<S: Simd>(simd: S, slot: SlotId, grid: &Grid, index: &Index, tables
     rows
 }
 
-impl Ground {
-    fn samples(&mut self, origin: CellPos, index: &Index, scene: &Scene) -> Samples {
-        let mut samples = [0; TILE + 1];
-        let (grid, tick, rect) =
-            (&*scene.grid, scene.tick, CellRect::new(origin, TILE as u32 + 1, TILE as u32 + 1));
-        for (chunk, part) in rect.chunks().filter_map(|chunk| Some((chunk, chunk.rect().intersection(rect)?)))
-        {
-            let read = |slot| dispatch!(tick.level, simd => firm_cells(simd, slot, grid, index, tick.tables));
-            let rows =
-                self.firm.entry(chunk).or_insert_with(|| grid.find(chunk).map_or([u64::MAX; 64], read));
-            for y in part.min().y..=part.max().y {
-                let lanes = rows[(y & 63) as usize] >> part.min().local().0 & ((1 << part.width()) - 1);
-                samples[(y - origin.y) as usize] |= lanes << (part.min().x - origin.x);
-            }
-        }
-        samples
-    }
+/// The cells that a tile's samples are of.
+fn area(key: (i32, i32)) -> CellRect {
+    CellRect::new((key.0 * TILE as i32, key.1 * TILE as i32), TILE as u32 + 1, TILE as u32 + 1)
+}
 
+fn samples(rect: CellRect, firm: &AHashMap<ChunkPos, Rows>) -> Samples {
+    let (mut samples, origin) = ([0; TILE + 1], rect.min());
+    for (chunk, part) in rect.chunks().filter_map(|chunk| Some((chunk, chunk.rect().intersection(rect)?))) {
+        let rows = &firm[&chunk];
+        for y in part.min().y..=part.max().y {
+            let lanes = rows[(y & 63) as usize] >> part.min().local().0 & ((1 << part.width()) - 1);
+            samples[(y - origin.y) as usize] |= lanes << (part.min().x - origin.x);
+        }
+    }
+    samples
+}
+
+impl Ground {
     /// Makes the colliders those of the tiles that `reaches` touch, as the cells are now.
     pub fn cover(
         &mut self,
@@ -132,7 +129,7 @@ impl Ground {
         world: &mut rapier::PhysicsWorld,
         earth: rapier::RigidBodyHandle,
         index: &Index,
-        scene: &Scene,
+        scene: &mut Scene,
     ) {
         let tile = |pos: CellPos| (pos.x.div_euclid(TILE as i32), pos.y.div_euclid(TILE as i32));
         let tiles = reaches
@@ -143,16 +140,25 @@ impl Ground {
         for (_, tile) in self.tiles.extract_if(.., |key, _| wanted.binary_search(key).is_err()) {
             tile.collider.into_iter().for_each(|collider| _ = world.remove_collider(collider));
         }
-        self.firm.clear();
-        for key in wanted {
-            let origin = CellPos::new(key.0 * TILE as i32, key.1 * TILE as i32);
-            let samples = self.samples(origin, index, scene);
+        let (tick, grid) = (scene.tick, &*scene.grid);
+        let mut chunks: Vec<_> = wanted.iter().flat_map(|&key| area(key).chunks()).collect();
+        chunks.sort_unstable();
+        chunks.dedup();
+        let firm = scene.workers.map(&chunks, 8 * chunks.len(), &|&chunk| {
+            let read = |slot| dispatch!(tick.level, simd => firm_cells(simd, slot, grid, index, tick.tables));
+            (chunk, grid.find(chunk).map_or([u64::MAX; 64], read))
+        });
+        let firm = AHashMap::from_iter(firm);
+        let changes = scene.workers.map(&wanted, 4 * wanted.len(), &|&key| {
+            let samples = samples(area(key), &firm);
             let digest = samples.iter().fold(0, |digest, &row| mix(digest ^ row).wrapping_add(1));
-            if self.tiles.get(&key).is_none_or(|tile| tile.digest != digest) {
-                let collider = collider(&samples, origin).map(|it| world.insert_collider(it, Some(earth)));
-                let old = self.tiles.insert(key, Tile { digest, collider }).and_then(|old| old.collider);
-                old.into_iter().for_each(|old| _ = world.remove_collider(old));
-            }
+            let is_new = self.tiles.get(&key).is_none_or(|tile| tile.digest != digest);
+            is_new.then(|| (key, digest, collider(&samples, area(key).min()).map(Box::new)))
+        });
+        for (key, digest, collider) in changes.into_iter().flatten() {
+            let collider = collider.map(|it| world.insert_collider(*it, Some(earth)));
+            let old = self.tiles.insert(key, Tile { digest, collider }).and_then(|old| old.collider);
+            old.into_iter().for_each(|old| _ = world.remove_collider(old));
         }
     }
 }

@@ -14,7 +14,7 @@ use rapier2d_f64::prelude as rapier;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MOST_MOVE, Scene,
+    MOST_MOVE, ROWS_PER_BODY, Scene,
     body::{Body, BodyId, Hinge},
     breaking::Blow,
     groups::swept,
@@ -111,7 +111,14 @@ impl Physics {
         for (_, twin) in self.twins.extract_if(.., |id, _| !awake.contains(id)) {
             self.world.remove_body(twin.body);
         }
-        awake.iter().for_each(|&id| self.tell(id, &list[&id]));
+        let is_new = |id: &&BodyId| self.twins.get(id).is_none_or(|twin| twin.makeup != list[id].makeup);
+        let new: Vec<_> = awake.iter().filter(is_new).collect();
+        let colliders =
+            scene.workers.map(&new, 2 * ROWS_PER_BODY * new.len(), &|id| convex::collider(&list[id].shape));
+        let mut colliders = new.into_iter().zip(colliders).peekable();
+        awake
+            .iter()
+            .for_each(|id| self.tell(*id, &list[id], colliders.next_if(|it| it.0 == id).map(|it| it.1)));
         self.tell_hinges(hinges, list);
         let reaches = awake
             .iter()
@@ -122,15 +129,16 @@ impl Physics {
         awake.iter().filter_map(|id| self.follow(*id, list.get_mut(id).expect("it is listed"))).collect()
     }
 
-    fn tell(&mut self, id: BodyId, body: &Body) {
+    /// With a `collider` if its cells have changed.
+    fn tell(&mut self, id: BodyId, body: &Body, collider: Option<rapier::ColliderBuilder>) {
         let twin = self.twins.entry(id).or_insert_with(|| {
             let builder = rapier::RigidBodyBuilder::dynamic().can_sleep(false);
             Twin { body: self.world.insert_body(builder.user_data(id.0.into())), collider: None, makeup: 0 }
         });
         let mass = body.mass;
-        if twin.collider.is_none() || twin.makeup != body.makeup {
+        if let Some(collider) = collider {
             twin.collider.into_iter().for_each(|old| _ = self.world.remove_collider(old));
-            let collider = convex::collider(&body.shape)
+            let collider = collider
                 .mass_properties(rapier::MassProperties::new(
                     to_rapier(mass.centre),
                     mass.total,

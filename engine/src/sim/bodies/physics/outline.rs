@@ -1,7 +1,5 @@
 //! The outline of the ground in one tile, as lines that run straight along slopes, so that wheels meet no stairs.
 
-use std::collections::BTreeMap;
-
 use crate::sim::bodies::vector::Vector;
 
 pub(super) const TILE: usize = 32;
@@ -14,7 +12,7 @@ const INSIDE: f64 = 0.9;
 const OUTSIDE: f64 = 0.1;
 
 /// In halves of a cell.
-type Point = (i32, i32);
+type Point = (u8, u8);
 
 /// For each way that four cells can be firm, the sides between which the outline runs: 0 is the top one, and on
 /// clockwise. The ground is on its right. Cells that meet at a corner hang together.
@@ -39,27 +37,34 @@ const CUTS: [&[(usize, usize)]; 16] = [
 
 /// Chains of points, from the middle of the tile's first cell.
 pub(super) fn trace(samples: &Samples) -> Vec<Vec<Vector>> {
-    let mut steps = BTreeMap::<Point, Point>::new();
+    // For each point, where the outline goes from there.
+    let (mut steps, mut keys) = ([[None; 2 * TILE + 1]; 2 * TILE + 1], Vec::<Point>::new());
     for (y, rows) in samples.windows(2).enumerate() {
         let mixed = (rows[0] ^ rows[1]) | (rows[0] ^ rows[1]) >> 1 | rows[0] ^ rows[0] >> 1;
         for x in crate::base::bits::bits(mixed & ((1 << TILE) - 1)) {
             let case = (rows[0] >> x & 3) | (rows[1] >> x & 3) << 2;
             let side = |side: usize| {
                 let (dx, dy) = [(1, 0), (2, 1), (1, 2), (0, 1)][side];
-                (2 * x as i32 + dx, 2 * y as i32 + dy)
+                (2 * x as u8 + dx, 2 * y as u8 + dy)
             };
-            steps.extend(CUTS[case as usize].iter().map(|&(from, to)| (side(from), side(to))));
+            for (from, to) in CUTS[case as usize].iter().map(|&(from, to)| (side(from), side(to))) {
+                steps[usize::from(from.0)][usize::from(from.1)] = Some(to);
+                keys.push(from);
+            }
         }
     }
-    let is_on_border = |&(x, y): &Point| [x, y].iter().any(|&at| at == 0 || at == 2 * TILE as i32);
-    let starts: Vec<_> = steps.keys().copied().filter(is_on_border).chain(steps.keys().copied()).collect();
+    let is_on_border = |&(x, y): &Point| [x, y].iter().any(|&at| at == 0 || at == 2 * TILE as u8);
+    keys.sort_unstable();
+    let starts = keys.iter().copied().filter(is_on_border).chain(keys.iter().copied());
     let follow = |start: Point| {
-        let points = std::iter::successors(Some(start), |at| steps.remove(at));
+        steps[usize::from(start.0)][usize::from(start.1)]?;
+        let points =
+            std::iter::successors(Some(start), |at| steps[usize::from(at.0)][usize::from(at.1)].take());
         let mut corners: Vec<Vector> = Vec::new();
         for point in points.map(|(x, y)| Vector::new(x.into(), y.into()) * 0.5) {
             // It goes right into a hollow corner, which is where four cells meet.
             if let Some(&last) = corners.last().filter(|last| last.x != point.x && last.y != point.y) {
-                let corner = if last.x.fract() == 0.0 {
+                let corner = if f64::from(last.x as i32) == last.x {
                     Vector::new(point.x, last.y)
                 } else {
                     Vector::new(last.x, point.y)
@@ -73,7 +78,7 @@ pub(super) fn trace(samples: &Samples) -> Vec<Vec<Vector>> {
         straighten(&points, &mut chain);
         (points.len() > 1).then_some(chain)
     };
-    starts.into_iter().filter_map(follow).collect()
+    starts.filter_map(follow).collect()
 }
 
 /// Adds the points after the first that are needed to stay near enough to all.
@@ -92,8 +97,11 @@ fn straighten(points: &[Vector], chain: &mut Vec<Vector>) {
         (points[*index] - first - line * along).length() / slack
     };
 
-    match (1..points.len().saturating_sub(1)).max_by(|a, b| off(a).total_cmp(&off(b))) {
-        Some(index) if off(&index) > 1.0 || line == Vector::ZERO => {
+    match (1..points.len().saturating_sub(1))
+        .map(|index| (index, off(&index)))
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+    {
+        Some((index, off)) if off > 1.0 || line == Vector::ZERO => {
             straighten(&points[..=index], chain);
             straighten(&points[index..], chain);
         }

@@ -8,7 +8,7 @@ use crate::{
     base::geometry::{AROUND, CellPos},
     grid::grain::Grain,
     materials::tables::Id,
-    sim::particles::Particle,
+    sim::particle::Particle,
 };
 
 fn is_frame(pos: CellPos, id: Id, site: &mut Site) -> bool {

@@ -8,7 +8,7 @@ use crate::{
     grid::grain::Grain,
     materials::{Facing, tables::IdSet},
     sim::{
-        particles::Particle,
+        particle::Particle,
         tuning::{
             CELL,
             machines::{LONGEST_PIPE, PUMP_EVERY, THICKEST},

@@ -102,9 +102,12 @@ fn row<S: Simd>(simd: S, job: &mut Job, id: Id, burning: &Burning, y: i32, roll:
         job.records.blazes.push(Blaze { start, material, hot: hot.bits(), alight: alight.bits() });
     }
     if burning.blast_radius > 0 {
+        if !alight.any() {
+            return;
+        }
         let start = job.row_pos(y);
         job.hood.wait(y, alight.bits());
-        return job.records.detonations.extend(bits(alight.bits()).map(|x| start.offset(x as i32, 0)));
+        return job.records.detonations.push((start, alight.bits()));
     }
     let charring = hot & !alight & job.as_hot_as(simd, at, warmer(burning.at, CHARS_ABOVE));
     let changing = (alight | charring).bits();

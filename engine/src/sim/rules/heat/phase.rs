@@ -12,7 +12,7 @@ use crate::{
     },
     grid::{grain::Grain, neighbourhood::At, planes::ID},
     materials::tables::{Heat, warmer},
-    sim::{event::Event, particles::Particle, rules::job::Job},
+    sim::{event::Event, particle::Particle, rules::job::Job},
 };
 
 #[inline(always)]

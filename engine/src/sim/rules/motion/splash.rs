@@ -12,7 +12,7 @@ use crate::{
     },
     grid::{grain::Grain, neighbourhood::At, planes::ID, state::TOP_MOTION},
     sim::{
-        particles::Particle,
+        particle::Particle,
         rules::job::Job,
         tuning::{
             CELL, JAM_MOTION, SPLASH_LIFT, SPLASH_ODDS, SPLASH_SPEED, SPLASH_SPREAD, STREAM_EDGE,

@@ -1,0 +1,31 @@
+//! One cell that has left the grid.
+
+use super::tuning::{CELL, TOP_SPEED};
+use crate::{base::geometry::CellPos, grid::grain::Grain};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Particle {
+    pub pos: CellPos,
+    /// Where it is inside that cell.
+    pub within: [u8; 2],
+    pub velocity: [i16; 2],
+    pub grain: Grain,
+    pub trapped: bool,
+}
+
+impl Particle {
+    pub fn new(pos: CellPos, velocity: [i32; 2], grain: Grain) -> Self {
+        let velocity = velocity.map(|speed| speed.clamp(-TOP_SPEED, TOP_SPEED) as i16);
+        Self { pos, within: [128; 2], velocity, grain: grain.stopped(), trapped: false }
+    }
+
+    /// The cells that it has crossed in the last tick, the latest first.
+    pub fn trail(&self) -> impl Iterator<Item = CellPos> {
+        let [across, down] = self.velocity.map(i32::from);
+        let steps = across.abs().max(down.abs()).div_euclid(CELL) + 1;
+        let back = move |axis: usize, speed: i32, step: i32| {
+            (i32::from(self.within[axis]) - speed * step / steps).div_euclid(CELL)
+        };
+        (0..=steps).map(move |step| self.pos.offset(back(0, across, step), back(1, down, step)))
+    }
+}
