@@ -105,6 +105,9 @@ fn material_files_of_one_name_both_apply() {
 fn bench_compares_threads_and_the_baseline_and_plots() {
     let desk = Desk::new();
     let report = desk.json("bench --scenes mix-128 --threads 2,300 --ticks 3 --repeats 1 --svg plot.svg");
+    let (cores, ceilings) = (report["cores"].as_u64().unwrap(), report["ceilings"].as_array().unwrap());
+    assert_eq!(ceilings.len(), [2, 300].into_iter().filter(|&threads| threads <= cores).count());
+    assert!(ceilings.iter().all(|it| it["speed_up"].as_f64().unwrap() > 0.0));
     let series = &report["strong"][0];
     assert!(
         series["hashes_match"] == true

@@ -19,7 +19,7 @@ use crate::{
     files::claims::{Claims, Output},
 };
 
-const SCENES: [&str; 5] = ["mix", "sandfall", "dam", "settled", "mix-4096"];
+const SCENES: [&str; 8] = ["mix", "sandfall", "dam", "settled", "acid", "nitro", "mayhem", "mix-4096"];
 /// The cells of a benchmark scene of the usual size. A larger one gets fewer ticks, and one run.
 const USUAL_CELLS: u64 = 1024 * 1024;
 const MIN_TICKS: u64 = 15;
@@ -31,6 +31,8 @@ const WEAK_TILE: (usize, usize) = (512, 1024);
 const MAX_TILES: (usize, usize) = (32, 16);
 const MAX_WEAK_THREADS: usize = 256;
 const WEAK_TICKS: u32 = 100;
+/// Each thread runs a world of this for the ceiling.
+const CEILING: (&str, u32) = ("mix", 150);
 const PROJECTED_CORES: [usize; 2] = [8, 16];
 
 #[derive(Serialize)]
@@ -43,6 +45,7 @@ struct Report {
     strong: Vec<Series>,
     /// A world that grows with the threads.
     weak: Vec<Weak>,
+    ceilings: Vec<Ceiling>,
     projections: Vec<Projection>,
 }
 
@@ -75,6 +78,13 @@ struct Weak {
     threads: usize,
     ms_per_tick: f64,
     efficiency: f64,
+}
+
+/// The speed-up that the machine itself allows: that of as many worlds as threads, which share nothing.
+#[derive(Serialize)]
+struct Ceiling {
+    threads: usize,
+    speed_up: f64,
 }
 
 /// Amdahl's law on the measured serial share. It leaves out memory bandwidth, so it is an upper bound.
@@ -155,6 +165,8 @@ pub fn bench(args: &BenchArgs, materials: &[PathBuf], options: Options) -> Resul
         weak.push(Weak { scene, threads: count, ms_per_tick, efficiency });
         bar.inc(1);
     }
+    bar.set_message("ceiling");
+    let ceilings = ceilings(args, &options, &threads, cores)?;
     bar.finish_and_clear();
 
     let largest = strong.iter().max_by_key(|series| series.cells).into_iter();
@@ -171,7 +183,7 @@ pub fn bench(args: &BenchArgs, materials: &[PathBuf], options: Options) -> Resul
     let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))?;
     let cpu = system.cpus().first().map_or("unknown CPU", |cpu| cpu.brand().trim()).to_owned();
     let simd = grainfall::World::boxed(1, 1, &options)?.stats().simd;
-    let report = Report { cpu, cores, simd, warnings, strong, weak, projections };
+    let report = Report { cpu, cores, simd, warnings, strong, weak, ceilings, projections };
 
     signals::defer();
     console::print(&if args.json { serde_json::to_string_pretty(&report)? } else { table::table(&report) })?;
@@ -180,6 +192,18 @@ pub fn bench(args: &BenchArgs, materials: &[PathBuf], options: Options) -> Resul
         Some(series) => bail!("the hash of `{}` differs between thread counts", series.scene),
         None => Ok(()),
     }
+}
+
+fn ceilings(args: &BenchArgs, options: &Options, threads: &[usize], cores: usize) -> Result<Vec<Ceiling>> {
+    let time =
+        |count| measure::side_by_side(CEILING.0.as_ref(), options, count, args.ticks.unwrap_or(CEILING.1));
+    let ceiling = |&threads: &usize| {
+        let rounds = (0..args.repeats)
+            .map(|_| Ok(threads as f64 * time(1)? / time(threads)?))
+            .collect::<Result<_>>()?;
+        Ok(Ceiling { threads, speed_up: median_by(rounds, |it| *it).unwrap_or_default() })
+    };
+    threads.iter().filter(|count| (2..=cores).contains(count)).map(ceiling).collect()
 }
 
 fn series(
@@ -196,12 +220,17 @@ fn series(
     let usual: u64 = match name {
         "mix" => 150,
         "sandfall" | "settled" => 100,
+        "acid" | "nitro" => 30,
         _ => 600,
     };
     let ticks = args.ticks.unwrap_or((usual * USUAL_CELLS / bounds.area()).clamp(MIN_TICKS, usual) as u32);
     let (mut baselines, mut rounds) = (Vec::new(), Vec::new());
     // Rounds take turns, so that a change in the machine's load falls on all alike.
-    let repeats = if bounds.area() > USUAL_CELLS { 1 } else { args.repeats };
+    let repeats = if bounds.area() > USUAL_CELLS || bounds.area() == USUAL_CELLS && name == "acid" {
+        1
+    } else {
+        args.repeats
+    };
     bar.inc(u64::from(args.repeats - repeats) * threads.len() as u64);
     for round in 0..repeats {
         if bounds.width() == bounds.height() && (round == 0 || ticks <= MAX_REPEATED_BASELINE_TICKS) {

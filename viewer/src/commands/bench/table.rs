@@ -10,16 +10,18 @@ pub(super) fn table(report: &Report) -> String {
         let hashes = if series.hashes_match { "same hash on every thread count" } else { "HASHES DIFFER" };
         lines.push(format!("\n{}: {} ticks{baseline}, {hashes}", series.scene, series.ticks));
         lines.push(
-            "threads  ms/tick   median      p99   Mcells/s speed-up efficiency ×baseline  ×copy".into(),
+            "threads  ms/tick   median      p99  slowest   Mcells/s speed-up efficiency ×baseline  ×copy"
+                .into(),
         );
         lines.extend(series.runs.iter().map(|run| {
             let it = &run.measured;
             format!(
-                "{:7} {:8.4} {:8.4} {:8.4} {:10.0} {:8.2} {:9.0}% {:>9} {:6.1}",
+                "{:7} {:8.4} {:8.4} {:8.4} {:8.3} {:10.0} {:8.2} {:9.0}% {:>9} {:6.1}",
                 it.threads,
                 it.ms_per_tick,
                 it.median_ms,
                 it.p99_ms,
+                it.slowest_ms,
                 it.cells_per_second / 1e6,
                 run.speed_up,
                 run.efficiency * 100.0,
@@ -29,14 +31,20 @@ pub(super) fn table(report: &Report) -> String {
         }));
     }
     lines.push(
-        "\nMilliseconds per stage\nscene        threads     fall    rules pressure particles   bodies      air serial share"
+        "\nMilliseconds per stage\nscene        threads     fall    rules pressure particles   bodies      air machines serial share"
             .into(),
     );
     for series in &report.strong {
         lines.extend(series.runs.iter().map(|run| &run.measured).map(|it| {
             let stages = format!(
-                "{:8.3} {:8.3} {:8.3} {:9.3} {:8.3} {:8.3}",
-                it.fall_ms, it.rules_ms, it.pressure_ms, it.particles_ms, it.bodies_ms, it.air_ms
+                "{:8.3} {:8.3} {:8.3} {:9.3} {:8.3} {:8.3} {:8.3}",
+                it.fall_ms,
+                it.rules_ms,
+                it.pressure_ms,
+                it.particles_ms,
+                it.bodies_ms,
+                it.air_ms,
+                it.machines_ms
             );
             format!("{:12} {:7} {stages} {:11.1}%", series.scene, it.threads, it.serial_share * 100.0)
         }));
@@ -51,6 +59,12 @@ pub(super) fn table(report: &Report) -> String {
         format!("{:16} {:7} {:8.3} {:9.0}%", it.scene, it.threads, it.ms_per_tick, it.efficiency * 100.0)
     }));
     lines.push(String::new());
+    lines.extend(report.ceilings.iter().map(|it| {
+        format!(
+            "This machine's ceiling: {:.2}× on {} threads, from as many worlds of mix that share nothing",
+            it.speed_up, it.threads
+        )
+    }));
     lines.extend(report.projections.iter().map(|it| {
         let (scene, cores, speed_up) = (&it.scene, it.cores, it.projected_speed_up);
         format!("Projection, not measured: at most {speed_up:.1}× on {cores} cores for {scene}, by its serial share")
