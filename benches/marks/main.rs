@@ -40,10 +40,13 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
+fn rounds(usual: u32) -> u32 {
+    std::env::var("ROUNDS").map_or(usual, |text| text.parse().expect("ROUNDS is a number"))
+}
+
 /// The median over several rounds. Each round measures both sides of its ratio, one after the other.
 fn typical(mut round: impl FnMut() -> f64) -> f64 {
-    let rounds = std::env::var("ROUNDS").map_or(7, |text| text.parse().expect("ROUNDS is a number"));
-    median((0..rounds).map(|_| round()).collect())
+    median((0..rounds(7)).map(|_| round()).collect())
 }
 
 fn ms<T>(work: impl FnOnce() -> T) -> f64 {
@@ -80,10 +83,11 @@ fn main() {
     {
         return travel::journey(terrain, cells.parse().unwrap());
     }
-    let groups: [(&str, fn()); 18] = [
+    let groups: [(&str, fn()); 19] = [
         ("library", library::marks),
         ("speed", speed::busy),
         ("release-1", release_1::compare),
+        ("mayhem", speed::mayhem),
         ("scaling", speed::scaling),
         ("quiet", speed::quiet),
         ("chemistry", speed::chemistry),

@@ -5,7 +5,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use crate::{Mark::AtMost, report, typical};
+use crate::{Mark::AtLeast, report, rounds};
 
 const COMMIT: &str = "6e06640";
 
@@ -59,21 +59,44 @@ pub fn number_from(program: &Path) -> f64 {
     String::from_utf8(output(&mut Command::new(program))).unwrap().parse().unwrap()
 }
 
+/// Every material of release 1 in equal shares, all over a box.
+fn shaken(release_1: &Path) -> String {
+    let list = String::from_utf8(output(Command::new(release_1).arg("materials"))).unwrap();
+    let edit = |(line, count): (&str, u32)| {
+        let (name, chance) = (line[..17].trim(), 1.0 / f64::from(count));
+        format!(
+            "[[edit]]\ntool = 'rect'\nfrom = [0, 0]\nto = [1023, 1023]\nmaterial = '{name}'\nchance = {chance:?}\n"
+        )
+    };
+    "size = [1024, 1024]\n".to_owned() + &list.lines().zip(1..).map(edit).collect::<String>()
+}
+
+/// For each program and number of threads, the best of some rounds in which they take turns.
+fn best<const N: usize>(scene: &str, ticks: &str, runs: [(&Path, &str); N]) -> [f64; N] {
+    let time = |(program, threads): (&Path, &str)| {
+        let arguments = ["run", scene, "--ticks", ticks, "--threads", threads, "--json"];
+        let json = output(Command::new(program).args(arguments).current_dir(root()));
+        serde_json::from_slice::<serde_json::Value>(&json).unwrap()["ms_per_tick"].as_f64().unwrap()
+    };
+    (0..rounds(5)).fold([f64::MAX; N], |best, _| std::array::from_fn(|at| best[at].min(time(runs[at]))))
+}
+
 pub fn compare() {
-    let root = root();
-    let programs = [build(root), build(&check_out(root))];
-    for (scene, ticks, mark) in [
-        ("mix", "150", 1.1),
-        ("sandfall", "100", 1.1),
-        ("dam", "600", 2.0),
-        ("benches/marks/ocean-drain.toml", "1500", 1.0),
+    let (ours, theirs) = (build(root()), build(&check_out(root())));
+    std::fs::write(root().join("target/release-1/shaken.toml"), shaken(&theirs)).unwrap();
+
+    for (scene, ticks, faster, scaling) in [
+        ("mix", "150", 1.2, Some(1.85)),
+        ("sandfall", "100", 1.0, Some(1.7)),
+        ("dam", "600", 0.5, None),
+        ("benches/marks/ocean-drain.toml", "1500", 1.0, None),
+        ("benches/marks/nitro.toml", "30", 3.0, Some(1.7)),
+        ("benches/marks/acid.toml", "60", 3.0, Some(1.7)),
+        ("target/release-1/shaken.toml", "20", 3.0, Some(1.7)),
     ] {
-        let time = |program: &PathBuf| {
-            let arguments = ["run", scene, "--ticks", ticks, "--threads", "1", "--json"];
-            let json = output(Command::new(program).args(arguments).current_dir(root));
-            serde_json::from_slice::<serde_json::Value>(&json).unwrap()["ms_per_tick"].as_f64().unwrap()
-        };
-        let ratio = typical(|| time(&programs[0]) / time(&programs[1]));
-        report(&format!("{scene}, one thread, over release 1"), ratio, AtMost(mark));
+        let [old, one, two] = best(scene, ticks, [(&theirs, "1"), (&ours, "1"), (&ours, "2")]);
+        println!("{scene}: {old:.3} ms in release 1, {one:.3} on one thread, {two:.3} on two");
+        report("  one thread, times as fast as release 1", old / one, AtLeast(faster));
+        scaling.into_iter().for_each(|mark| report("  two threads over one", one / two, AtLeast(mark)));
     }
 }

@@ -139,3 +139,28 @@ pub fn chemistry() {
         );
     }
 }
+
+/// Everything at once, from the best of some rounds.
+pub fn mayhem() {
+    let run = |threads| {
+        let (mut world, mut times, mut serial) = (scene("mayhem", threads), Vec::new(), 0.0);
+        for _ in 0..600 {
+            times.push(ticks(&mut world, 1));
+            serial += world.stats().serial_time.as_secs_f64() * 1e3;
+        }
+        let (total, slowest) = (times.iter().sum::<f64>(), times.iter().copied().fold(0.0, f64::max));
+        [total / 600.0, serial / total, slowest / crate::median(times)]
+    };
+    let runs: Vec<_> = (0..crate::rounds(5)).map(|_| [[baseline("mix", 150); 3], run(1), run(2)]).collect();
+    let best = |side: usize| runs.iter().map(|run| run[side]).min_by(|a, b| a[0].total_cmp(&b[0])).unwrap();
+    let ([plain, ..], [one, serial, _], [two, _, spike]) = (best(0), best(1), best(2));
+    println!("mayhem: {one:.1} ms on one thread, {two:.1} on two; the baseline's mix {plain:.1}");
+    report("mayhem, two threads over one", one / two, AtLeast(1.7));
+    report(
+        "its ticks a second on two, where the baseline's mix takes 20 ms",
+        1e3 / two * plain / 20.0,
+        AtLeast(60.0),
+    );
+    report("its serial share", serial, AtMost(0.05));
+    report("its slowest tick over its median", spike, AtMost(3.0));
+}
