@@ -74,8 +74,11 @@ pub(super) fn swell<S: Simd>(simd: S, tile: &mut Tile, found: &[u64; 64], cells:
                     }
                 }
             }
-            for x in 0..if any { SIDE } else { 0 } {
-                let [over, under] = [sums[0][x] as i32, sums[1][x] as i32];
+            if !any {
+                continue;
+            }
+            for (x, (&over, &under)) in sums[0].iter().zip(&sums[1]).enumerate() {
+                let (over, under) = (over as i32, under as i32);
                 tile.field.pressure[band][x] +=
                     SHARE * SWELLING * tables[id].expansion * (over + under) as f32;
                 tile.field.warmth[band][x] += SHARE * AIR_WARMING * (over - under) as f32;
