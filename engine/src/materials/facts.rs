@@ -37,8 +37,12 @@ impl Fact {
     /// As seen from one `side`: its first input or its second.
     fn of(reaction: &Reaction, side: usize, with: IdSet, tables: &Tables) -> Self {
         let from = Some(*reaction.heats.start()).filter(|&heat| heat > 0);
-        let fact = Self::new("reacts", from, reaction.outputs, tables);
+        let is_taken_over = reaction.outputs[1 - side].is_none()
+            && reaction.outputs[side].is_some_and(|made| with == IdSet::from_iter([made]));
+        let fact =
+            Self::new("reacts", from, if is_taken_over { [None; 2] } else { reaction.outputs }, tables);
         let verb = match (fact.into.is_empty(), reaction.outputs[side]) {
+            _ if is_taken_over => "is taken over in contact",
             (false, _) => fact.verb,
             (true, None) => "does away",
             (true, Some(_)) => "is used up in contact",

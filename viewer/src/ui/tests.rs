@@ -197,6 +197,8 @@ fn a_search_goes_by_tag_and_behaviour_and_needs_every_word() {
         palette::search(&materials, text).into_iter().map(|id| materials[id].name()).collect::<Vec<_>>()
     };
     assert!(["torch", "lamp"].iter().all(|name| found("light").contains(name)));
+    let wood = palette::card(&materials, materials.id("wood").unwrap());
+    assert!(wood.iter().any(|line| line == "Is taken over in contact with fungus"), "{wood:?}");
     assert!(found("organic").contains(&"wood") && found("conducts").contains(&"copper"));
     assert!(found("liquid explo").contains(&"nitroglycerin") && !found("liquid explo").contains(&"tnt"));
     assert_eq!((found(" Ice ")[0], found("zzz").len()), ("ice", 0));
