@@ -166,7 +166,7 @@ pub struct BenchArgs {
     /// Ticks to time [default: what suits each scene]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub ticks: Option<u32>,
-    /// Runs of each measurement, of which the median counts; a scene over 1024×1024 is run once
+    /// Runs of each measurement, of which the median counts; `acid` and scenes over 1024×1024 are run once
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100), default_value = "3")]
     pub repeats: u32,
     /// Print one JSON object

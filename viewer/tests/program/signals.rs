@@ -97,3 +97,11 @@ fn falling_asleep_early_is_told() {
     running.succeeds();
     assert!(running.messages().starts_with("stopped as the world is asleep"));
 }
+
+#[test]
+fn never_falling_asleep_is_told() {
+    let desk = Desk::new();
+    let mut running = spawn(&mut desk.command("run dam-64 --until-asleep --ticks 5"));
+    running.succeeds();
+    assert!(running.messages().starts_with("the world is still awake after 5 ticks"));
+}

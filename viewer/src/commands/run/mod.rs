@@ -85,6 +85,8 @@ fn simulate(args: &RunArgs, world: &mut World, ticks: u64) -> Result<()> {
     if done < ticks && outcome.is_ok() {
         let cause = signals::request().map_or("as the world is asleep".into(), |name| format!("by {name}"));
         console::tell(format_args!("stopped {cause}, after {done} of {ticks} ticks"));
+    } else if args.until_asleep && !world.is_asleep() && outcome.is_ok() {
+        console::tell(format_args!("the world is still awake after {ticks} ticks; --ticks allows more"));
     }
 
     let saved = worlds::save(world).map_err(|error| rescue::after_failed_save(world, error));
