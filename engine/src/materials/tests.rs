@@ -133,7 +133,18 @@ fn built_ins_give_way_from_the_end_and_with_what_they_need() {
 }
 
 /// Heat changes these for good, as it does in a kiln or a meltdown.
-const BAKED: [&str; 6] = ["clay", "limestone", "concrete", "cactus", "uranium", "spent fuel"];
+const BAKED: [&str; 10] = [
+    "clay",
+    "limestone",
+    "concrete",
+    "granite",
+    "shale",
+    "cactus",
+    "frost fern",
+    "glow berries",
+    "uranium",
+    "spent fuel",
+];
 
 #[test]
 fn every_change_of_phase_has_its_way_back() {
