@@ -4,20 +4,20 @@
 //! 64 cells apart, so their neighbourhoods never overlap: the locks are held only while copying, and the
 //! order in which jobs get them changes nothing.
 
-use std::sync::Arc;
+use std::{hint::cold_path, sync::Arc};
 
 use super::{
     Entry, Grid, OWN, SlotId,
     cells::Cells,
     dirty::{Changes, DirtyRect, MARGIN},
     grain::{FULL, Grain},
-    planes::{FILL, FIXED, ID, OPTIONAL, Optional, PLANES, STATE},
+    planes::{FILL, FIXED, ID, Optional, PLANES, STATE},
     present::{RECOUNT_EVERY, occurring},
     state::{State, States},
 };
 use crate::{
     base::{
-        bits::bits,
+        bits::{bits, span},
         geometry::CellPos,
         lanes::{Lanes, Line, Mask},
         simd::Simd,
@@ -67,14 +67,12 @@ pub(crate) struct Neighbourhood {
     loaded: u128,
     /// Cells that did not change, but may in a later tick.
     waiting: DirtyRect,
-    /// The optional planes that hold cells. The others count as zeros, whatever is left in them.
-    in_use: [bool; Optional::ALL.len()],
+    /// A bit for each optional plane that holds cells. The others count as zeros, whatever is left in them.
+    in_use: u64,
     /// At least the materials that are in the buffer.
     pub present: IdSet,
     pub origin: CellPos,
 }
-
-const ONLY_FIXED: [bool; Optional::ALL.len()] = [false; _];
 
 /// For the chunks on the left, in the middle and on the right: the first column copied, and where it goes.
 const BANDS: [(usize, i32); 3] = [(64 - MARGIN, -(MARGIN as i32)), (0, 0), (0, 64)];
@@ -91,7 +89,7 @@ impl Neighbourhood {
             changed: [0; ROWS],
             loaded: 0,
             waiting: DirtyRect::default(),
-            in_use: ONLY_FIXED,
+            in_use: 0,
             present: IdSet::default(),
             origin: CellPos::default(),
         })
@@ -102,7 +100,7 @@ impl Neighbourhood {
     pub fn load(&mut self, grid: &Grid, id: SlotId, rows: u64, optional: bool) {
         let rows = u128::from(rows);
         self.loaded = (0..=ROWS - 64).fold(0, |loaded, shift| loaded | rows << shift);
-        self.in_use = ONLY_FIXED;
+        self.in_use = 0;
         self.present = IdSet::default();
         self.origin = grid[id].pos.origin();
         for (index, neighbour) in grid[id].around.into_iter().enumerate() {
@@ -158,7 +156,7 @@ impl Neighbourhood {
 
     #[inline(always)]
     pub fn uses(&self, optional: Optional) -> bool {
-        self.in_use[optional as usize]
+        self.in_use >> optional.planes().start & 1 == 1
     }
 
     /// Whether any cell may have a temperature of its own.
@@ -169,7 +167,7 @@ impl Neighbourhood {
 
     #[inline(always)]
     pub fn has_optional(&self) -> bool {
-        self.in_use != ONLY_FIXED
+        self.in_use != 0
     }
 
     /// Brings optional planes into use, with 0 in every cell.
@@ -177,7 +175,7 @@ impl Neighbourhood {
     fn bring_in(&mut self, optional: Optional) {
         if !self.uses(optional) {
             let (first, last) = (self.loaded.trailing_zeros() as usize, self.loaded.ilog2() as usize);
-            self.in_use[optional as usize] = true;
+            self.in_use |= span(optional.planes().start, optional.planes().end - 1);
             for plane in optional.planes() {
                 self.planes[plane][first * STRIDE..(last + 2) * STRIDE].fill(0);
             }
@@ -242,9 +240,7 @@ impl Neighbourhood {
     /// The optional planes in use, which whatever moves a cell must move too.
     #[inline(always)]
     pub fn optional_planes(&self) -> impl Iterator<Item = usize> + use<> {
-        let in_use = self.in_use;
-        (if self.has_optional() { OPTIONAL } else { 0..0 })
-            .filter(move |&plane| in_use[Optional::of(plane) as usize])
+        bits(self.in_use).inspect(|_| cold_path())
     }
 
     #[inline(always)]
@@ -293,11 +289,10 @@ impl Neighbourhood {
         self.waiting.columns |= lanes;
     }
 
-    /// Swaps some lanes of row `y` with the cells `dx` along in the row below, and marks both as moved.
-    /// `bits` are those of `lanes`.
+    /// Swaps some lanes of row `y` with the cells below, and marks both as moved.
     #[inline(always)]
-    pub fn swap_down<S: Simd>(&mut self, simd: S, y: i32, dx: i32, lanes: Mask<S>, bits: u64, air: Id) {
-        let (upper, lower) = (At::new(0, y), At::new(dx, y + 1));
+    pub fn swap_down<S: Simd>(&mut self, simd: S, y: i32, lanes: Mask<S>, air: Id) {
+        let (upper, lower) = (At::new(0, y), At::new(0, y + 1));
         let ids = [self.row(simd, ID, upper), self.row(simd, ID, lower)];
         self.swap_plane(simd, ID, upper, lower, lanes);
         self.swap_plane(simd, FILL, upper, lower, lanes);
@@ -307,8 +302,72 @@ impl Neighbourhood {
         for plane in self.optional_planes() {
             self.swap_plane(simd, plane, upper, lower, lanes);
         }
-        self.touch(0, y, bits);
-        self.touch(dx, y + 1, bits);
+        self.touch(0, y, lanes.bits());
+        self.touch(0, y + 1, lanes.bits());
+    }
+
+    /// Likewise for matter that goes down to the `left` or the `right`, no two to one cell. Each row is written once, and
+    /// in line, since a load that overlaps a recent store must wait for it.
+    #[inline(always)]
+    pub fn swap_aslant<S: Simd>(&mut self, simd: S, y: i32, left: u64, right: u64, air: Id) {
+        let (upper, lower) = (At::new(0, y), At::new(0, y + 1));
+        // The two that cross the chunk's sides go by themselves.
+        let (leftwards, rightwards) = (left & !1, right & !(1 << 63));
+        let leaving = [Mask::of(simd, leftwards), Mask::of(simd, rightwards)];
+        let arriving = [Mask::of(simd, rightwards << 1), Mask::of(simd, leftwards >> 1)];
+        let ids = self.swap_plane_aslant(simd, ID, y, leaving, arriving);
+        self.swap_plane_aslant(simd, FILL, y, leaving, arriving);
+        let high = State(self.gather(simd, STATE, upper, lower, leaving));
+        let low = State(self.gather(simd, STATE, lower, upper, arriving));
+        self.set_states(upper, high.moved_in((leaving[0] | leaving[1]) & !ids.is(air)));
+        self.set_states(lower, low.moved_in(arriving[0] | arriving[1]));
+        for plane in self.optional_planes() {
+            self.swap_plane_aslant(simd, plane, y, leaving, arriving);
+        }
+        if left != leftwards {
+            self.swap_cells(upper, lower.offset(-1, 0), air);
+        }
+        if right != rightwards {
+            self.swap_cells(upper.offset(63, 0), lower.offset(64, 0), air);
+        }
+        self.touch(0, y, left | right);
+        self.touch(-1, y + 1, left);
+        self.touch(1, y + 1, right);
+    }
+
+    /// Returns the upper row.
+    #[inline(always)]
+    fn swap_plane_aslant<S: Simd>(
+        &mut self,
+        simd: S,
+        plane: usize,
+        y: i32,
+        leaving: [Mask<S>; 2],
+        arriving: [Mask<S>; 2],
+    ) -> Lanes<S> {
+        let (upper, lower) = (At::new(0, y), At::new(0, y + 1));
+        let high = self.gather(simd, plane, upper, lower, leaving);
+        self.gather(simd, plane, lower, upper, arriving).store(self.line_mut(plane, lower));
+        high.store(self.line_mut(plane, upper));
+        high
+    }
+
+    #[inline(always)]
+    fn swap_cells(&mut self, upper: At, lower: At, air: Id) {
+        self.planes[..FIXED].iter_mut().for_each(|plane| plane.swap(upper.0, lower.0));
+        self.optional_planes().for_each(|plane| self.planes[plane].swap(upper.0, lower.0));
+        for at in [upper, lower] {
+            let state = State(self.planes[STATE][at.0]).moved().0;
+            self.planes[STATE][at.0] = if self.id(at) == air { 0 } else { state };
+        }
+    }
+
+    /// The row at `own`, with some lanes taken from one cell to the left in the row at `other`, and some from the right.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, plane: usize, own: At, other: At, lanes: [Mask<S>; 2]) -> Lanes<S> {
+        self.row(simd, plane, own)
+            .put(lanes[0], self.row(simd, plane, other.offset(-1, 0)))
+            .put(lanes[1], self.row(simd, plane, other.offset(1, 0)))
     }
 
     #[inline(always)]
@@ -326,7 +385,7 @@ impl Neighbourhood {
     #[inline(always)]
     pub fn get(&self, at: At) -> Grain {
         let byte = |plane: usize| {
-            if plane < FIXED || self.uses(Optional::of(plane)) { self.planes[plane][at.0] } else { 0 }
+            if plane < FIXED || self.in_use >> plane & 1 == 1 { self.planes[plane][at.0] } else { 0 }
         };
         Grain::from_bytes(std::array::from_fn(byte))
     }

@@ -56,16 +56,6 @@ impl Optional {
             Self::Colour => FIXED + 5..FIXED + 8,
         }
     }
-
-    /// The one that an optional plane belongs to.
-    #[inline(always)]
-    pub const fn of(plane: usize) -> Self {
-        let mut index = Self::ALL.len() - 1;
-        while index > 0 && plane < Self::ALL[index].planes().start {
-            index -= 1;
-        }
-        Self::ALL[index]
-    }
 }
 
 /// `N` planes, interleaved by row so that a row's bytes share neighbouring cache lines.

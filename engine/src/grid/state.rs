@@ -212,6 +212,12 @@ impl<S: Simd> States<S> {
         Self(self.0.only(lanes))
     }
 
+    /// This row, with the given lanes marked as moved.
+    #[inline(always)]
+    pub fn moved_in(self, lanes: Mask<S>) -> Self {
+        Self(self.0.either(self.0.all(MOVED).only(lanes)))
+    }
+
     /// A row that has moved, or is falling, wherever either of the two is.
     #[inline(always)]
     pub fn either(self, other: Self) -> Self {

@@ -1,7 +1,7 @@
 //! Puddles too small for a wave are left to the cell rules. Rubble holds thousands, and each would be a body.
 
 use crate::{
-    base::{lanes::Lanes, simd::Simd},
+    base::{bits::spread, lanes::Lanes, simd::Simd},
     grid::{
         cells::Cells,
         planes::{ID, STATE},
@@ -40,16 +40,10 @@ fn grow(liquid: &[u64; 64], large: &mut [u64; 64]) {
     while std::mem::take(&mut growing) {
         for y in (0..64).chain((0..63).rev()) {
             let beside = large[y] | large[y.max(1) - 1] | large[(y + 1).min(63)];
-            let grown = if large[y] == liquid[y] { continue } else { along(liquid[y], beside & liquid[y]) };
+            let grown = if large[y] == liquid[y] { continue } else { spread(beside, liquid[y]) };
             growing |= std::mem::replace(&mut large[y], grown) != grown;
         }
     }
-}
-
-/// The runs of `row` that hold one of `seeds`.
-fn along(row: u64, seeds: u64) -> u64 {
-    let upwards = |row: u64, seeds: u64| (row.wrapping_add(seeds) ^ row | seeds) & row;
-    upwards(row, seeds) | upwards(row.reverse_bits(), seeds.reverse_bits()).reverse_bits()
 }
 
 #[cfg(test)]

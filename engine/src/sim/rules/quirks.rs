@@ -2,6 +2,8 @@
 //!
 //! Each is listed once per job, for the materials that are near, so that plain matter pays for none.
 
+use std::hint::cold_path;
+
 use crate::{
     base::{
         chance::{Dice, Odds, Purpose},
@@ -24,6 +26,7 @@ pub(crate) struct Quirks {
     floaters: Vec<(Id, Id)>,
     /// A liquid, and its odds of moving in 256ths.
     viscous: Vec<(Id, u8)>,
+    thick: Vec<Id>,
     /// A powder, and the columns where a grain needs a drop of two cells, and of three. They are fixed,
     /// not rolled each tick, so that a steep pile can sleep.
     steep: Vec<(Id, [u64; 2])>,
@@ -43,6 +46,7 @@ impl Quirks {
         self.first_powder = tables.first_powder;
         refill(&mut self.floaters, floaters.filter(|floater| floater.1 <= densest));
         refill(&mut self.viscous, viscous);
+        refill(&mut self.thick, self.viscous.iter().filter(|it| it.1 < THICK).map(|it| it.0));
         refill(&mut self.steep, steep);
     }
 
@@ -51,6 +55,7 @@ impl Quirks {
     pub fn displaces<S: Simd>(&self, a: Lanes<S>, b: Lanes<S>) -> Mask<S> {
         let mut lanes = b.less_than(a.least(a.all(self.first_powder)));
         for &(powder, denser) in &self.floaters {
+            cold_path();
             lanes = lanes & !(a.is(powder) & b.within(denser, self.first_powder));
             lanes = lanes | b.is(powder) & a.within(denser, self.first_powder);
         }
@@ -71,7 +76,8 @@ impl Quirks {
     #[inline(always)]
     pub fn thick<S: Simd>(&self, simd: S, ids: Lanes<S>) -> Mask<S> {
         let mut lanes = Mask::none(simd);
-        for &(id, _) in self.viscous.iter().filter(|viscous| viscous.1 < THICK) {
+        for &id in &self.thick {
+            cold_path();
             lanes = lanes | ids.is(id);
         }
         lanes
@@ -82,6 +88,7 @@ impl Quirks {
     pub fn holds<S: Simd>(&self, simd: S, hood: &Neighbourhood, ids: Lanes<S>, beside: At) -> Mask<S> {
         let mut held = Mask::none(simd);
         for &(id, [two, three]) in &self.steep {
+            cold_path();
             let second = hood.row(simd, ID, beside.offset(0, 2)).at_least(self.first_powder);
             let third = hood.row(simd, ID, beside.offset(0, 3)).at_least(self.first_powder);
             held = held | ids.is(id) & (Mask::of(simd, two) & second | Mask::of(simd, three) & third);

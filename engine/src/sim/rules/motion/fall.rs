@@ -4,7 +4,10 @@
 //! for as long as each row makes room for the next. A falling block therefore stays in one piece. The rule
 //! reaches `max_fall` cells down and never sideways. It also clears the last tick's marks of having moved.
 
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::{
+    hint::cold_path,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
 use crate::{
     base::{
@@ -130,7 +133,7 @@ fn chunk<S: Simd>(
         has_liquid: (cells.present & tables.sets.liquids).any(),
         has_optional: !cells.optional.is_empty(),
         shaft: Shaft { own: Arc::make_mut(&mut cells.planes), below: below_planes },
-        optional: cells
+        optional: &mut cells
             .optional
             .paired(below_optional)
             .map(|pair| pair.map(|(own, below)| Shaft { own, below })),
@@ -157,13 +160,15 @@ fn chunk<S: Simd>(
 }
 
 /// One chunk's turn.
-struct Descent<'a> {
+struct Descent<'a, 'b> {
     held: Option<&'a [u64; 64]>,
     has_liquid: bool,
     has_optional: bool,
     shaft: Shaft<'a, FIXED>,
-    optional: [Option<Shaft<'a, 1>>; PLANES - FIXED],
+    optional: &'a mut Optionals<'b>,
 }
+
+type Optionals<'a> = [Option<Shaft<'a, 1>>; PLANES - FIXED];
 
 struct Outcome {
     changes: Changes,
@@ -175,7 +180,7 @@ struct Outcome {
     made_room: bool,
 }
 
-impl Descent<'_> {
+impl Descent<'_, '_> {
     #[inline(always)]
     fn rows<S: Simd>(
         &mut self,
@@ -201,17 +206,18 @@ impl Descent<'_> {
             if self.has_liquid {
                 let under_fill = self.shaft.read(simd, y + 1, FILL);
                 changed = ids.within(liquids, powders) & ids.equals(under) & !under_fill.is(FULL);
-                if changed.any() {
+                if y < 63 || changed.any() {
                     let drained = fill.least(fill.all(FULL).minus(under_fill)).only(changed);
                     under_fill.plus(drained).store(&mut self.shaft.row(y + 1)[FILL]);
                     fill = fill.minus(drained);
                     gone = changed & fill.is(0);
-                    (loose, lowest) = (loose & !gone, y + 1);
+                    (loose, lowest) = (loose & !gone, y + usize::from(changed.any()));
                 }
             }
 
             let mut falling = loose & under.is(air);
             if let Some(held) = self.held {
+                cold_path();
                 let held = Mask::of(simd, held[y]) & ids.under(powders);
                 falling = falling & !held;
                 // It stays awake, for when it is let go.
@@ -227,8 +233,8 @@ impl Descent<'_> {
                 // Lone cells speed up by chance, so that a stream does not fall in stripes.
                 let lagging = air_above & !vacated & Lanes::coins(simd, roll, y as i32);
                 let arrives = state.fallen(!lagging, gripped | self.queued(simd, y, air));
-                lowest =
-                    self.carry(simd, y, [ids, fill, arrives.0], falling, state.only(!gripped), needs, air);
+                let (cells, speeds) = ([ids, fill, arrives.0], state.only(!gripped));
+                lowest = self.carry(simd, y, cells, falling, speeds, needs, air, at_rest != 0);
                 gone = gone | falling;
             }
 
@@ -237,9 +243,9 @@ impl Descent<'_> {
             fill.only(!gone).store(&mut row[FILL]);
             state.put(resting, state.stopped()).only(!gone).0.store(&mut row[STATE]);
             if self.has_optional {
-                for plane in self.optional.iter_mut().flatten() {
-                    let [line] = plane.row(y);
-                    Lanes::load(simd, line).only(!gone).store(line);
+                cold_path();
+                if gone.any() {
+                    clear_optional(simd, self.optional, y, gone.bits());
                 }
             }
             let landed = resting & !state.is_still();
@@ -279,22 +285,21 @@ impl Descent<'_> {
         state: States<S>,
         needs: &[Pace],
         air: Id,
+        is_crowded: bool,
     ) -> usize {
         let mut to = y;
         for &needed in needs {
             to += 1;
             let goes_on = moving & self.shaft.read(simd, to + 1, ID).is(air) & state.is_as_fast_as(needed);
             let stops = moving ^ goes_on;
-            if stops.any() {
+            // In a crowd, guessing wrong whether any stops costs more than writing none.
+            if is_crowded || stops.any() {
                 for (line, lanes) in self.shaft.row(to).iter_mut().zip(cells) {
                     Lanes::load(simd, line).put(stops, lanes).store(line);
                 }
                 if self.has_optional {
-                    for plane in self.optional.iter_mut().flatten() {
-                        let carried = Lanes::load(simd, &plane.row(y)[0]);
-                        let [line] = plane.row(to);
-                        Lanes::load(simd, line).put(stops, carried).store(line);
-                    }
+                    cold_path();
+                    carry_optional(simd, self.optional, y, to, stops.bits());
                 }
                 if !goes_on.any() {
                     break;
@@ -322,4 +327,32 @@ fn beside_a_wall<S: Simd>(simd: S, resting: u64, loose: Mask<S>) -> Mask<S> {
         (open_left, open_right) = (open_left & open_left >> step, open_right & open_right << step);
     }
     Mask::of(simd, left | right)
+}
+
+/// Out of line, like the next, so that plain cells keep the registers.
+#[inline(never)]
+fn carry_optional<S: Simd>(simd: S, planes: &mut Optionals, from: usize, to: usize, lanes: u64) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for plane in planes.iter_mut().flatten() {
+                let carried = Lanes::load(simd, &plane.row(from)[0]);
+                let [line] = plane.row(to);
+                Lanes::load(simd, line).put(Mask::of(simd, lanes), carried).store(line);
+            }
+        },
+    );
+}
+
+#[inline(never)]
+fn clear_optional<S: Simd>(simd: S, planes: &mut Optionals, y: usize, lanes: u64) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for plane in planes.iter_mut().flatten() {
+                let [line] = plane.row(y);
+                Lanes::load(simd, line).only(Mask::of(simd, !lanes)).store(line);
+            }
+        },
+    );
 }

@@ -5,6 +5,8 @@
 //! The giver keeps the odd unit, so every transfer lowers the liquid and none undoes the work of
 //! `liquid`, to which this leaves all but films. Reach: one cell to the right, up and down.
 
+use std::hint::cold_path;
+
 use crate::{
     base::{
         bits::upwards,
@@ -32,9 +34,10 @@ pub fn run<S: Simd>(simd: S, job: &mut Job, churning: bool) {
     let (hood, quirks) = (&mut *job.hood, job.quirks);
     // The same for every chunk in a row, so that the order does not change at borders.
     let odd_first = job.tick.dice(Purpose::Flow).roll(CellPos::new(0, hood.origin.y));
+    let is_held = job.held.iter().any(Option::is_some);
     for y in upwards(job.rows) {
-        for pass in [0, 1] {
-            let dx = (odd_first >> y & 1) as i32 ^ pass;
+        for pass in 0..2 {
+            let dx = ((odd_first >> y) as i32 ^ pass) & 1;
             let at = At::new(dx, y);
             let (ids, fill, state) =
                 (hood.row(simd, ID, at), hood.row(simd, FILL, at), hood.states(simd, at));
@@ -57,7 +60,8 @@ pub fn run<S: Simd>(simd: S, job: &mut Job, churning: bool) {
             }
             hood.wait(y, waiting);
             let mut stays = quirks.sticking(simd, ids, roll, y);
-            if job.held.iter().any(Option::is_some) {
+            if is_held {
+                cold_path();
                 let [own, next] = job.held.map(|held| held.map_or(0, |held| u128::from(held[y as usize])));
                 stays = stays | Mask::of(simd, ((next << 64 | own) >> dx) as u64);
             }

@@ -40,7 +40,7 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) -> bool {
         let unmoved = !hood.states(simd, upper).either(hood.states(simd, lower)).has_moved();
         let lucky = lucky(simd, roll, y) & !quirks.sticking(simd, below, roll, y);
         let sinks = wants & unmoved & lucky;
-        hood.swap_down(simd, y, 0, sinks, sinks.bits(), air);
+        hood.swap_down(simd, y, sinks, air);
         hood.wait(y, waiting);
         churn = churn | sinks & below.at_least(liquids);
     }

@@ -10,13 +10,20 @@ use crate::{
         lanes::{Lanes, Mask},
         simd::Simd,
     },
-    grid::{neighbourhood::At, planes::ID},
-    sim::{rules::job::Job, tuning::SEEP_ODDS},
+    grid::{
+        neighbourhood::{At, Neighbourhood},
+        planes::ID,
+    },
+    materials::tables::Id,
+    sim::{
+        rules::{job::Job, quirks::Quirks},
+        tuning::SEEP_ODDS,
+    },
 };
 
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
-    let ([air, liquids, powders, solids], roll) = (job.tables.kinds(), job.roll(Purpose::Slide));
+    let (kinds @ [air, liquids, powders, solids], roll) = (job.tables.kinds(), job.roll(Purpose::Slide));
     let (hood, quirks) = (&mut *job.hood, job.quirks);
     for y in upwards(job.resting) {
         let at = At::new(0, y);
@@ -26,17 +33,10 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
         if !stuck.any() {
             continue;
         }
-        let liquid = here.under(powders);
-        let (mut wants, mut seeps) = ([stuck; 2], [liquid; 2]);
-        for (side, dx) in [(0, -1), (1, 1)] {
-            let (beside, target) =
-                (hood.row(simd, ID, at.offset(dx, 0)), hood.row(simd, ID, at.offset(dx, 1)));
-            let open = quirks.displaces(here, beside) & quirks.displaces(here, target);
-            // Liquid goes into air by flowing.
-            let held = liquid & target.is(air) | quirks.holds(simd, hood, here, at.offset(dx, 0));
-            wants[side] = stuck & open & !held;
-            seeps[side] = target.within(liquids, powders);
-        }
+        let wants = [
+            stuck & is_open(simd, hood, quirks, at, -1, kinds),
+            stuck & is_open(simd, hood, quirks, at, 1, kinds),
+        ];
         let waiting = (wants[0] | wants[1]).bits();
         if waiting == 0 {
             continue;
@@ -44,19 +44,43 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
         hood.wait(y, waiting);
         let ready = !quirks.sticking(simd, here, roll, y);
         // The same noise as for sticking, so that thick liquid is not slowed twice.
-        let slow = liquid & Lanes::noise(simd, roll, y).at_least(SEEP_ODDS);
-        let left = wants[0] & ready & !(slow & seeps[0]) & !hood.states(simd, at.offset(-1, 1)).has_moved();
-        let right = wants[1] & ready & !(slow & seeps[1]) & !hood.states(simd, at.offset(1, 1)).has_moved();
+        let slow = here.under(powders) & Lanes::noise(simd, roll, y).at_least(SEEP_ODDS);
+        let left = wants[0] & ready & !is_put_off(simd, hood, at.offset(-1, 1), slow, kinds);
+        let right = wants[1] & ready & !is_put_off(simd, hood, at.offset(1, 1), slow, kinds);
         let coins = Lanes::coins(simd, roll >> 16, y);
         let (left, right) = ((left & !(right & coins)).bits(), (right & (coins | !left)).bits());
         // Two grains that want the same cell toss for it.
         let (clash, coins) = (right & left >> 2, roll.rotate_left(y as u32 * 5));
         let (left, right) = (left & !((clash & coins) << 2), right & !(clash & !coins));
-        if left != 0 {
-            hood.swap_down(simd, y, -1, Mask::of(simd, left), left, air);
-        }
-        if right != 0 {
-            hood.swap_down(simd, y, 1, Mask::of(simd, right), right, air);
-        }
+        hood.swap_aslant(simd, y, left, right, air);
     }
+}
+
+/// The lanes at `at` that could go down on the side `dx`.
+#[inline(always)]
+fn is_open<S: Simd>(
+    simd: S,
+    hood: &Neighbourhood,
+    quirks: &Quirks,
+    at: At,
+    dx: i32,
+    [air, _, powders, _]: [Id; 4],
+) -> Mask<S> {
+    let (here, beside, target) =
+        (hood.row(simd, ID, at), hood.row(simd, ID, at.offset(dx, 0)), hood.row(simd, ID, at.offset(dx, 1)));
+    // Liquid goes into air by flowing.
+    let held = here.under(powders) & target.is(air) | quirks.holds(simd, hood, here, at.offset(dx, 0));
+    quirks.displaces(here, beside) & quirks.displaces(here, target) & !held
+}
+
+/// The lanes whose `target` has moved, or is a liquid that they are too `slow` to seep into.
+#[inline(always)]
+fn is_put_off<S: Simd>(
+    simd: S,
+    hood: &Neighbourhood,
+    target: At,
+    slow: Mask<S>,
+    [_, liquids, powders, _]: [Id; 4],
+) -> Mask<S> {
+    slow & hood.row(simd, ID, target).within(liquids, powders) | hood.states(simd, target).has_moved()
 }
