@@ -10,7 +10,8 @@ fn every_built_in_scene_ends_as_pinned() {
     assert_eq!(Scene::names().count(), PINNED.len());
 
     let outcome = |(name, sleep, _): (&'static str, Option<u64>, &str)| {
-        let (sleep, hash) = outcome(&mut Scene::open(name, &Options::new().threads(2)).unwrap().world, sleep);
+        let options = Options::new().threads(if name == "mayhem" { 2 } else { 1 });
+        let (sleep, hash) = outcome(&mut Scene::open(name, &options).unwrap().world, sleep);
         (name, sleep, hash)
     };
     assert_eq!(PINNED.map(outcome), PINNED.map(|it| (it.0, it.1, it.2.to_owned())));

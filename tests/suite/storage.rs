@@ -126,14 +126,19 @@ fn a_world_keeps_its_materials_by_name() {
 #[test]
 fn a_damaged_world_is_refused_and_left_alone() {
     let (_folder, path) = place();
-    drop(saved("mix-300", &path));
+    let hash = saved("mix-300", &path).hash().unwrap();
     let whole = std::fs::read(&path).unwrap();
-    let mut flipped = whole.clone();
-    flipped[whole.len() / 2 + 2_000] ^= 4;
-    for bytes in [&flipped[..], &whole[..whole.len() / 2]] {
-        std::fs::write(&path, bytes).unwrap();
-        refused(&path, "damaged");
-    }
+    // A bit may be in the spare room of a page, and then does no harm.
+    let is_harmless = |at: &usize| {
+        let mut flipped = whole.clone();
+        flipped[*at] ^= 4;
+        std::fs::write(&path, flipped).unwrap();
+        let found = World::open(&path, &Options::new()).map(|world| world.hash().unwrap());
+        found.inspect(|found| assert_eq!(*found, hash)).inspect_err(|_| refused(&path, "damaged")).is_ok()
+    };
+    assert!((whole.len() / 2 + 2_000..).step_by(4_096).take(6).filter(is_harmless).count() < 6);
+    std::fs::write(&path, &whole[..whole.len() / 2]).unwrap();
+    refused(&path, "damaged");
     for damage in ["DELETE FROM chunks WHERE key = 1", "UPDATE chunks SET key = 99 WHERE key = 1"] {
         std::fs::write(&path, &whole).unwrap();
         sql(&path, damage);

@@ -22,7 +22,9 @@ fn the_lighter_floats_the_heavier_sinks_and_the_level_rises_by_what_is_displaced
             let share = (density(solid) / density(liquid)).min(1.0);
             let (level, body) = (rig.heights(liquid)[2], rig.body(id));
             assert!((level - 70.0 - share * 1_200.0 / 240.0).abs() < 0.5, "{solid}: {level}");
-            let expected = if share < 1.0 { 150.0 - level + 20.0 * share - 10.5 } else { 139.5 };
+            // The splash leaves a film on it, which weighs it down.
+            let film = rig.total_in((0, 0), (239, 148 - level as i32), liquid) / 60.0;
+            let expected = if share < 1.0 { 150.0 - level + 20.0 * share + film - 10.5 } else { 139.5 };
             assert!((body.centre.1 - expected).abs() < 1.0, "{solid}: {:?}, not at {expected}", body.centre);
             assert_eq!(rig.total(liquid), 240.0 * 70.0);
         }
