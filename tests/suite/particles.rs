@@ -2,7 +2,7 @@
 
 use grainfall::{CellRect, Edit, Kind, Options, World};
 
-use crate::rig::{assert_landed, assert_landed_except, rigs, steps};
+use crate::rig::{assert_landed, assert_landed_except, rigs, spread, steps};
 
 #[test]
 fn debris_under_ground_lands_and_blasts_go_on_working() {
@@ -109,5 +109,17 @@ fn matter_that_is_walled_in_with_no_room_comes_out_when_there_is_some() {
         rig.rect((10, 10), (30, 30), "air");
         rig.settle(200);
         assert_eq!(rig.find("sand").len(), 25);
+    }
+}
+
+#[test]
+fn a_dense_cloud_lands_as_evenly_as_it_flew() {
+    for mut rig in rigs(300, 220) {
+        rig.rect((0, 160), (299, 219), "sand");
+        rig.apply(Edit::impulse(rig.at((150, 190)), 200, (0.0, -7.0)));
+        assert_eq!(rig.world.stats().particles, 300 * 60);
+        rig.settle(400);
+        let unevenness = spread(&rig.heights("sand")[40..260]);
+        assert!(unevenness <= 12.0, "{unevenness}");
     }
 }

@@ -14,11 +14,18 @@ use crate::{
         lease::Lease,
     },
     materials::tables::{Id, Tables},
-    sim::tuning::LONG_TUMBLE,
+    sim::tuning::{LONG_TUMBLE, TUMBLE},
 };
 
 /// Liquid that is pushed out goes up to this many cells aside for each that it rises.
 const SURFACING_SLANT: u32 = 2;
+/// What is buried deeper than this takes the nearest room.
+const TALLEST_STACK: i32 = 256;
+
+#[inline(always)]
+fn may_enter(there: Grain, grain: Grain, tables: &Tables) -> bool {
+    there.fill < FULL || there.id < grain.id.min(tables.first_powder)
+}
 
 #[derive(Default)]
 pub(super) struct Landing {
@@ -79,6 +86,11 @@ impl Landing {
         if self.pushed_out && tables.is_liquid(particle.grain.id) && self.surface(particle, grid, tables) {
             return true;
         }
+        if i32::from(particle.velocity[1]) > i32::from(particle.velocity[0]).abs()
+            && self.stack(particle, grid, tables)
+        {
+            return true;
+        }
         if !self.search.has_reached(particle.pos) {
             if self.budget == 0 {
                 return false;
@@ -89,7 +101,7 @@ impl Landing {
         while let Some(pos) = self.search.next(grid, tables) {
             self.budget = self.budget.saturating_sub(1);
             let there = grid.plain(pos);
-            let may_enter = there.fill < FULL || there.id < particle.grain.id.min(tables.first_powder);
+            let may_enter = may_enter(there, particle.grain, tables);
             if may_enter && self.enter(pos, &mut particle.grain, grid, tables) {
                 return true;
             }
@@ -101,6 +113,34 @@ impl Landing {
         let seated = self.squeeze(&mut particle.grain, grid, tables);
         particle.trapped = !seated;
         seated
+    }
+
+    /// Puts what was on its way down on top of the like of it that has come down before, so that a dense cloud lands as
+    /// evenly as it flew. Returns whether all of it found room there.
+    fn stack(&mut self, particle: &mut Particle, grid: &mut Lease, tables: &Tables) -> bool {
+        for pos in (1..=TALLEST_STACK).map(|up| particle.pos.offset(0, -up)) {
+            let there = grid.plain(pos);
+            let is_dry = |it: Grain| !tables.is_liquid(it.id);
+            let is_alike = there.id == particle.grain.id || is_dry(there) && is_dry(particle.grain);
+            if !(is_alike || tables.is_open(there.id))
+                || tables.is_solid(there.id) && !there.state.is_rubble()
+            {
+                break;
+            }
+            let mut top = Particle { pos, ..*particle };
+            if there.id == tables.air && !tables.is_liquid(top.grain.id) {
+                self.rightwards ^= true;
+                top.tumble(Roll { rows: TUMBLE, sheer: TUMBLE, level: 1 }, self.rightwards, |pos| {
+                    grid.plain(pos).id == tables.air
+                });
+            }
+            if may_enter(there, particle.grain, tables)
+                && self.enter(top.pos, &mut particle.grain, grid, tables)
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// Takes liquid up through its own kind at a slant, so that what sinks raises the surface all around, and a
