@@ -2,7 +2,7 @@
 
 use grainfall::{CellRect, Edit, Event, Look, Options, Scene, World};
 
-use crate::rig::{Rig, rigs, spread, steps};
+use crate::rig::{Rig, largest_step, rigs, spread, steps};
 
 impl Rig {
     fn charge(&mut self, (x, y): (i32, i32), half: i32, name: &str) {
@@ -179,6 +179,21 @@ fn under_water_there_is_a_plume_and_waves() {
         rig.run(30);
         assert!(spread(&rig.heights("water")[..100]) > 3.0, "{depth}");
         assert!((rig.total("water") + rig.total("steam") - water).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_blast_on_a_lake_bed_leaves_no_fire_slots_or_spikes() {
+    for mut rig in rigs(200, 240) {
+        rig.rect((0, 110), (199, 209), "water");
+        rig.rect((0, 210), (199, 239), "sand");
+        rig.run(2);
+        rig.apply(Edit::blast(rig.at((100, 210)), 36));
+        for _ in 0..10 {
+            rig.run(3);
+            let step = largest_step(&rig.heights("water"));
+            assert!(step <= 16.0 && rig.total("fire") == 0.0, "{step} in tick {}", rig.world.tick());
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use super::{Blasts, wave::Wave};
 use crate::{
     base::{chance::Purpose, geometry::CellPos},
     grid::grain::Grain,
+    materials::tables::Id,
     sim::{
         particle::Particle,
         tuning::{
@@ -45,6 +46,30 @@ impl Blasts<'_> {
             .map_or(0, |(&left, &right)| left.midpoint(right));
         columns.values().for_each(|column| self.throw_surface(column, middle, wave.level));
         columns.into_keys().collect()
+    }
+
+    /// Lets the liquid in those columns down into what the wave has emptied, and so puts the `flame` out. Over a hollow it
+    /// would fall in shreds.
+    pub(super) fn close_in(&mut self, wave: &Wave, columns: &[i32], flame: Option<Id>) {
+        let (tables, mut spans) = (self.tick.tables, vec![(i32::MAX, i32::MIN); columns.len()]);
+        for hit in &wave.hits {
+            if let Ok(index) = columns.binary_search(&hit.pos.x) {
+                spans[index] = (spans[index].0.min(hit.pos.y), spans[index].1.max(hit.pos.y));
+            }
+        }
+        for (&x, (top, bottom)) in columns.iter().zip(spans) {
+            let mut id = |y: i32| self.grid.peek(CellPos::new(x, y)).0;
+            let Some(wet) = (top..=bottom).find(|&y| tables.is_liquid(id(y))) else { continue };
+            let reached = (wet..=bottom).map(|y| (y, id(y))).take_while(|it| !tables.is_solid(it.1));
+            let Some((foot, _)) = reached.filter(|it| tables.is_open(it.1)).last() else { continue };
+            let surface =
+                (1..).map(|up| wet - up).take_while(|&y| tables.is_loose(id(y))).last().unwrap_or(wet);
+            let quenched = |grain: Grain| if Some(grain.id) == flame { Grain::air(tables) } else { grain };
+            let mut cells: Vec<_> =
+                (surface..=foot).rev().map(|y| quenched(self.grid.get(CellPos::new(x, y)))).collect();
+            cells.sort_by_key(|it| tables.is_open(it.id));
+            self.grid.set_column(CellPos::new(x, foot), &cells);
+        }
     }
 
     fn throw_surface(&mut self, column: &Column, middle: i32, level: f32) {

@@ -58,6 +58,7 @@ impl Blasts<'_> {
             thrown
         });
         self.particles.extend(strips.into_iter().flat_map(|strip| strip.outcome));
+        self.close_in(wave, &wreck.submerged, blast.flame);
         let pushes = wave
             .hits
             .iter()
