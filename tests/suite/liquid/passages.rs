@@ -2,7 +2,7 @@
 
 use grainfall::{CellRect, Edit, Look, Options, World};
 
-use super::{run_without_spikes, settle_without_spikes};
+use super::{depths, run_without_spikes, settle_without_spikes};
 use crate::rig::{Rig, rigs, spread, steps};
 
 #[test]
@@ -230,5 +230,16 @@ fn liquid_that_hangs_under_a_film_in_a_slanted_pipe_comes_to_rest() {
         let total = rig.total("oil");
         rig.settle(3_000);
         assert_eq!(rig.total("oil"), total);
+    }
+}
+
+#[test]
+fn water_trickles_through_a_sponge_of_rock_and_levels_under_it() {
+    for mut rig in rigs(128, 160) {
+        rig.scatter((0, 40), (127, 119), "steel", 0.15);
+        rig.rect((0, 0), (63, 39), "water");
+        rig.settle(4_000);
+        assert!(rig.total_in((0, 120), (127, 159), "water") > 0.8 * 64.0 * 40.0);
+        assert!(spread(&depths(&rig, "water")) <= 1.0);
     }
 }

@@ -164,3 +164,15 @@ fn a_hard_landing_splashes_and_loses_nothing() {
         assert_eq!((rig.total("water"), rig.world.particles().count()), (total, 0));
     }
 }
+
+#[test]
+fn a_tall_flood_is_not_dammed_by_what_its_face_sheds() {
+    let mut rig = Rig::new(CellRect::new((0, 0), 1024, 1024), Options::new().threads(1));
+    rig.rect((0, 0), (511, 1023), "water");
+    rig.run(20);
+    for _ in 0..3 {
+        rig.run(20);
+        let step = largest_step(&depths(&rig, "water")[400..560]);
+        assert!(step <= 40.0, "{step} in tick {}", rig.world.tick());
+    }
+}

@@ -38,7 +38,7 @@ use network::Network;
 use patience::Patience;
 
 use spread::Spread;
-use survey::{Columns, Surveys, is_churned};
+use survey::{Columns, Surveys, is_churned, is_trickling};
 
 use super::{
     air::Air,
@@ -187,7 +187,10 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>, workers: &mut Wor
     chunks.sort_unstable();
     chunks.dedup();
     let grid = &*columns.grid;
-    let is_churned = |entry: &Entry| dispatch!(tick.level, simd => is_churned(simd, &grid[entry.1].chunk.read().cells, tick.tables));
+    let is_churned = |entry: &Entry| {
+        let cells = &grid[entry.1].chunk.read().cells;
+        dispatch!(tick.level, simd => is_churned(simd, cells, tick.tables) || is_trickling(simd, cells, tick.tables))
+    };
     let mut churned = workers.map(chunks, 2 * chunks.len(), &is_churned).into_iter();
     chunks.retain(|_| churned.next() == Some(false));
 }

@@ -11,7 +11,9 @@ use super::{
 use crate::{
     base::geometry::CellPos,
     materials::tables::{Id, Tables, WALL},
-    sim::tuning::{BUBBLE, DEEPEST_COVER, LARGE_BUBBLE, PLUNGE_DEPTH, RUN_OUT},
+    sim::tuning::{
+        BUBBLE, DEEPEST_COVER, LARGE_BUBBLE, PLUNGE_DEPTH, RUN_OUT, SHEDDING_HEIGHT, THICKEST_SHEET,
+    },
 };
 
 /// How much of a hanging run is searched for the neck that holds it.
@@ -36,7 +38,7 @@ pub(super) struct Stack {
     pub floor: i32,
     pub ceiling: i32,
     /// The cells of air that the layers can rise into. What is in the way is lifted, unless it is more
-    /// liquid than a drop.
+    /// liquid than a drop or a sheet.
     pub air: i32,
     pub layers: SmallVec<[Layer; 2]>,
     /// If the floor is open, the length of the neck in it, through which the liquid can leave.
@@ -165,6 +167,25 @@ fn is_bubble(run: Run, x: i32, mut above: Cursor, columns: &mut Columns) -> bool
         && !columns.grid.glance(cell(x, over.bottom)).is_falling()
 }
 
+/// Whether hanging liquid has been shed by a wall of its own kind, and has open air on its other side. As a roof it
+/// would dam that wall, which would go on shedding it.
+fn is_sheet(run: Run, x: i32, columns: &mut Columns) -> bool {
+    let (tables, height) = (columns.tick.tables, run.bottom.midpoint(run.top));
+    let mut at = |x: i32, up: i32| columns.grid.glance(cell(x, height + up));
+    let [left, right] = [-1, 1].map(|side| {
+        let mut row = (1..=THICKEST_SHEET).map(|out| (x + side * out, at(x + side * out, 0)));
+        row.find(|it| !tables.is_loose(it.1.id) || it.1.state.is_still()).map(|it| (it.0, it.1.id))
+    });
+    let (Some(left), Some(right)) = (left, right) else { return false };
+    [(left, right, 1), (right, left, -1)].into_iter().any(|((_, wall), open, side)| {
+        let mut beyond = (0..THICKEST_SHEET).map(|out| open.0 + side * out);
+        wall == run.id
+            && at(x - side, run.top - height + SHEDDING_HEIGHT).id == run.id
+            && tables.is_open(open.1)
+            && beyond.all(|x| tables.is_open(at(x, 0).id) || at(x, 0).is_falling())
+    })
+}
+
 /// Adds the stacks from `cursor` up to the next wall, and returns that wall. The first stack is the
 /// one on the floor, which may be dry. Any others lie on rafts or hang in necks.
 pub(super) fn read(
@@ -223,7 +244,7 @@ pub(super) fn read(
         if run.id == tables.air && !capped && (stack.air > 0 || run.bottom - stack.top() < DEEPEST_COVER) {
             stack.air += run.top - run.bottom;
         } else if !filling && tables.is_liquid(run.id) {
-            capped |= run.top - run.bottom > BUBBLE;
+            capped = capped || run.top - run.bottom > BUBBLE && !is_sheet(run, x, columns);
             let mut rows = run.bottom..run.top.min(run.bottom + NECK_SEARCH);
             if let Some(row) = rows.find(|&row| columns.neck(x, row).is_some()) {
                 stack.ceiling = row;

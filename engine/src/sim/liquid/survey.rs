@@ -20,7 +20,7 @@ use crate::{
     materials::tables::{Id, Tables, WALL},
     sim::{
         tick::Tick,
-        tuning::{CHURNED, CHURNED_SHARE, FILM_FILL, SLURRY, WIDEST_NECK},
+        tuning::{CHURNED, CHURNED_SHARE, FILM_FILL, SLURRY, TRICKLING, WIDEST_NECK},
         workers::Workers,
     },
 };
@@ -106,6 +106,25 @@ pub(super) fn is_churned<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> bo
     let is_liquid =
         |y: usize| Lanes::load(simd, &cells.planes.0[y][ID]).within(tables.first_liquid, tables.first_powder);
     count > 0 && count * CHURNED_SHARE >= (1..63).step_by(4).map(|y| is_liquid(y).bits().count_ones()).sum()
+}
+
+/// Whether liquid drips all over a chunk of rubble or sponge. No body is looked for there either, since each ledge
+/// would have its own.
+#[inline(always)]
+pub(super) fn is_trickling<S: Simd>(simd: S, cells: &Cells, tables: &Tables) -> bool {
+    let (mut drips, mut corners) = (0, 0);
+    for y in (1..63).step_by(4) {
+        let [here, below] = [&cells.planes.0[y][ID], &cells.planes.0[y + 1][ID]];
+        let (here, below) = (Lanes::load(simd, here), Lanes::load(simd, below));
+        drips += (here.within(tables.first_liquid, tables.first_powder) & below.is(tables.air))
+            .bits()
+            .count_ones();
+        corners += (below.at_least(tables.first_solid)
+            & here.most(below.partners()).under(tables.first_solid))
+        .bits()
+        .count_ones();
+    }
+    drips.min(corners) >= TRICKLING
 }
 
 impl Detail {

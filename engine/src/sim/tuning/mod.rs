@@ -100,6 +100,9 @@ pub(crate) const FORESIGHT: f64 = 30.0;
 /// A taller pocket parts the liquid under it from that above: of air, or of gas under little liquid; and of any gas.
 pub(crate) const BUBBLE: i32 = 2;
 pub(crate) const LARGE_BUBBLE: i32 = 8;
+/// So is falling liquid, unless it is a sheet up to this thick on a wall of liquid that stands this much higher.
+pub(crate) const THICKEST_SHEET: i32 = 12;
+pub(crate) const SHEDDING_HEIGHT: i32 = 16;
 /// Liquid lifts gas or floating powder up to this thick. More is a roof.
 pub(crate) const DEEPEST_COVER: i32 = 63;
 /// Liquid does not flow as a body through a block of 8×8 cells in which this many are about to sink: the second
@@ -112,6 +115,8 @@ pub(crate) const PUDDLE_DEPTH: usize = 7;
 /// its cells of liquid.
 pub(crate) const CHURNED: u32 = 32;
 pub(crate) const CHURNED_SHARE: u32 = 8;
+/// Nor in one with this many drips in those rows, and as many corners of solid.
+pub(crate) const TRICKLING: u32 = 8;
 
 /// A body rests once no head is further than this from one level, and no current is faster than `CALM_SPEED`.
 pub(crate) const FLAT: f64 = 0.12;
