@@ -234,6 +234,16 @@ fn liquid_that_hangs_under_a_film_in_a_slanted_pipe_comes_to_rest() {
 }
 
 #[test]
+fn no_drop_gets_through_scattered_rock_faster_than_it_could_fall() {
+    for mut rig in rigs(160, 240) {
+        rig.scatter((0, 70), (159, 125), "steel", 0.15);
+        rig.rect((50, 0), (110, 50), "water");
+        rig.run(16);
+        assert_eq!(rig.total_in((0, 200), (159, 239), "water"), 0.0);
+    }
+}
+
+#[test]
 fn water_trickles_through_a_sponge_of_rock_and_levels_under_it() {
     for mut rig in rigs(128, 160) {
         rig.scatter((0, 40), (127, 119), "steel", 0.15);

@@ -28,6 +28,8 @@ pub(super) struct Roll {
     pub sheer: usize,
     /// The most cells across for each one down.
     pub level: i32,
+    /// It drops straight down only along the side of something.
+    pub clings: bool,
 }
 
 impl Particle {
@@ -89,10 +91,13 @@ impl Particle {
                 // Liquid that comes down on a heap runs off it, but one that meets its own surface stays there.
                 let is_thick = tables[own].fluidity.in_256ths() < THICK;
                 let runs_off = tables.is_liquid(own) && (submerged || there.id != own || is_thick);
+                let clings = !sinks_in(grid.plain(self.pos).id);
                 let roll = match () {
-                    () if runs_off => Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: STREAM_EDGE },
-                    () if submerged => Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: 1 },
-                    () => Roll { rows: TUMBLE, sheer: TUMBLE, level: 1 },
+                    () if runs_off => {
+                        Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: STREAM_EDGE, clings }
+                    }
+                    () if submerged => Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: 1, clings },
+                    () => Roll { rows: TUMBLE, sheer: TUMBLE, level: 1, clings: false },
                 };
                 if tables.is_loose(there.id) || there.state.is_rubble() {
                     self.tumble(roll, self.within[0] & 1 == 1, |pos| {
@@ -165,7 +170,7 @@ impl Particle {
             };
             let Some(dx) = [0, first, -first].into_iter().find_map(&mut drop) else { return };
             sheer = if dx == 0 { sheer + 1 } else { 0 };
-            if sheer > roll.sheer {
+            if sheer > roll.sheer || roll.clings && sheer > 2 && open(-1, 0) && open(1, 0) {
                 return;
             }
             self.pos = self.pos.offset(dx, 1);

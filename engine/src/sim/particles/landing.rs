@@ -130,9 +130,11 @@ impl Landing {
             let mut top = Particle { pos, ..*particle };
             if there.id == tables.air && !tables.is_liquid(top.grain.id) {
                 self.rightwards ^= true;
-                top.tumble(Roll { rows: TUMBLE, sheer: TUMBLE, level: 1 }, self.rightwards, |pos| {
-                    grid.plain(pos).id == tables.air
-                });
+                top.tumble(
+                    Roll { rows: TUMBLE, sheer: TUMBLE, level: 1, clings: false },
+                    self.rightwards,
+                    |pos| grid.plain(pos).id == tables.air,
+                );
             }
             if may_enter(there, particle.grain, tables)
                 && self.enter(top.pos, &mut particle.grain, grid, tables)
@@ -176,9 +178,11 @@ impl Landing {
             if tables.is_liquid(grain.id) {
                 // Or those that come up in one tick would stand on each other.
                 self.rightwards ^= true;
-                drop.tumble(Roll { rows: LONG_TUMBLE, sheer: 2, level: 1 }, self.rightwards, |pos| {
-                    grid.plain(pos).id == tables.air
-                });
+                drop.tumble(
+                    Roll { rows: LONG_TUMBLE, sheer: 2, level: 1, clings: false },
+                    self.rightwards,
+                    |pos| grid.plain(pos).id == tables.air,
+                );
             }
             grid.set(drop.pos, grain.landed(tables));
             return true;
