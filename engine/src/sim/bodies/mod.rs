@@ -64,7 +64,8 @@ use crate::{
         clock::Instant,
         geometry::{CellPos, CellRect, ChunkPos},
     },
-    grid::{Grid, grain::Grain},
+    grid::{Grid, grain::Grain, lease::Reader},
+    materials::tables::Tables,
 };
 
 /// No cell of a body goes further in a tick.
@@ -201,27 +202,46 @@ impl Bodies {
 
     /// Lets matter that bodies have shut in with no room out through them, by the shortest straight way.
     fn free_trapped(&self, scene: &mut Scene) {
-        let tables = scene.tick.tables;
-        for particle in scene.particles.iter_mut().filter(|it| it.trapped && !self.index.is_empty()) {
-            let way_out = |(dx, dy): (i32, i32)| {
-                let mut crossed = false;
-                for pos in (0..LARGEST_BODY as i32).map(|step| particle.pos.offset(dx * step, dy * step)) {
-                    let grain = scene.grid.get(pos);
-                    if self.index.is_taken(pos) {
-                        crossed = true;
-                    } else if crossed && grain.id == tables.air {
-                        return Some(pos);
-                    } else if tables.is_solid(grain.id) && !grain.state.is_rubble() && pos != particle.pos {
-                        break;
-                    }
+        if self.index.is_empty() {
+            return;
+        }
+        let (tables, grid) = (scene.tick.tables, &*scene.grid);
+        let mut trapped: Vec<_> = scene.particles.iter_mut().filter(|it| it.trapped).collect();
+        let rows = trapped.len();
+        let mut batches: Vec<_> = trapped.chunks_mut(256).collect();
+        scene.workers.for_each(&mut batches, rows, &|_, batch| {
+            let mut cells = grid.reader();
+            for particle in batch.iter_mut() {
+                if let Some(pos) = self.way_out(particle.pos, &mut cells, tables) {
+                    **particle = Particle::new(pos, [0, 0], particle.grain);
                 }
-                None
-            };
-            let ways = [(0, -1), (-1, 0), (1, 0), (0, 1)].into_iter().filter_map(way_out);
-            if let Some(pos) = ways.min_by_key(|pos| pos.distance_squared(particle.pos)) {
-                *particle = Particle::new(pos, [0, 0], particle.grain);
+            }
+        });
+    }
+
+    fn way_out(&self, start: CellPos, cells: &mut Reader, tables: &Tables) -> Option<CellPos> {
+        let (mut nearest, mut reach) = (None, LARGEST_BODY as i32);
+        for (dx, dy) in [(0, -1), (-1, 0), (1, 0), (0, 1)] {
+            let (mut crossed, mut taken) = (false, (start.chunk(), self.index.taken(start.chunk())));
+            for step in 0..reach {
+                let pos = start.offset(dx * step, dy * step);
+                if pos.chunk() != taken.0 {
+                    taken = (pos.chunk(), self.index.taken(pos.chunk()));
+                }
+                if taken.1[pos.local().1] >> pos.local().0 & 1 == 1 {
+                    crossed = true;
+                    continue;
+                }
+                let grain = cells.plain(pos);
+                if crossed && grain.id == tables.air {
+                    (nearest, reach) = (Some(pos), step);
+                    break;
+                } else if tables.is_solid(grain.id) && !grain.state.is_rubble() && step > 0 {
+                    break;
+                }
             }
         }
+        nearest
     }
 
     fn bear_loads(&mut self, scene: &mut Scene) {
