@@ -21,9 +21,10 @@ use grain::Grain;
 use parking_lot::RwLock;
 use planes::{FILL, ID};
 
-use crate::materials::tables::Id;
-
-use crate::base::geometry::{CellPos, CellRect, ChunkPos};
+use crate::{
+    base::geometry::{CellPos, CellRect, ChunkPos},
+    materials::tables::{Id, IdSet},
+};
 
 /// Indices into the nine chunks around and including one, row by row.
 pub(crate) const ABOVE: usize = 1;
@@ -160,6 +161,18 @@ impl Grid {
             .iter()
             .enumerate()
             .filter_map(|(index, slot)| Some((slot.as_ref()?.pos, SlotId(index as u32))))
+    }
+
+    /// If this is false, no chunk passes `test`. It takes no locks, so it spares a stage those of every busy chunk.
+    /// It does not look while most chunks sleep, since a tick must not visit them.
+    pub fn may_have(&mut self, test: impl Fn(&Cells) -> bool) -> bool {
+        self.slots.len() > 4 * self.awake.len().max(self.woken.len())
+            || self.slots.iter_mut().flatten().any(|slot| test(&slot.chunk.get_mut().cells))
+    }
+
+    /// The same for some materials.
+    pub fn may_hold(&mut self, ids: IdSet) -> bool {
+        self.may_have(|cells| (cells.present & ids).any())
     }
 
     /// Adds a chunk, asleep.

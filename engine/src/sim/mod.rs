@@ -201,7 +201,7 @@ impl Simulation {
     fn run_cell_rules(&mut self, tick: Tick) {
         let rows = self.grid.awake.iter().map(|entry| u64::from(self.grid[entry.1].rows.count_ones()));
         self.profile.cells = rows.sum::<u64>() * 64;
-        let [fall, rules, terraces] = self.schedule.run(tick, &self.rules, &self.grid, &mut self.workers);
+        let [fall, rules, terraces] = self.schedule.run(tick, &self.rules, &mut self.grid, &mut self.workers);
         self.profile = Profile { fall, rules, liquid: self.profile.liquid + terraces, ..self.profile };
         self.workers.merge(
             &mut self.grid,

@@ -5,7 +5,7 @@ use std::{ops::Range, time::Duration};
 
 use super::{
     liquid::terraces,
-    rules::{self, custom::Rules, motion::fall},
+    rules::{self, Inertness, custom::Rules, motion::fall},
     tick::Tick,
     workers::Workers,
 };
@@ -61,14 +61,23 @@ impl Schedule {
     }
 
     /// Runs the cell rules on every awake chunk. Returns the time in free fall, the phases and that search.
-    pub fn run(&mut self, tick: Tick, custom: &Rules, grid: &Grid, workers: &mut Workers) -> [Duration; 3] {
+    pub fn run(
+        &mut self,
+        tick: Tick,
+        custom: &Rules,
+        grid: &mut Grid,
+        workers: &mut Workers,
+    ) -> [Duration; 3] {
+        let (inertness, grid) = (Inertness::of(grid, tick.tables, custom), &*grid);
         self.plan(grid, ChunkPos::phase);
         let tallest = self.columns.iter().flatten().map(Range::len).max().unwrap_or(0);
         if grid.awake.len() > CACHED_CHUNKS * workers.threads() && tallest >= 12 * workers.threads() {
             self.join_rows();
         }
-        let times = workers.run(self.counts(), self.rows, |worker, stage, index| {
-            match self.job(grid, stage, index) {
+        let times =
+            workers.run(self.counts(!inertness.is_everywhere), self.rows, |worker, stage, index| match self
+                .job(grid, stage, index)
+            {
                 Job::Column(column) => fall::run(tick, grid, column, &mut worker.records.woken),
                 Job::Chunks(chunks) => {
                     for &(_, id) in chunks {
@@ -76,7 +85,7 @@ impl Schedule {
                             tick,
                             custom,
                             grid,
-                            id,
+                            (id, inertness),
                             &mut worker.hood,
                             &mut worker.quirks,
                             &mut worker.records,
@@ -86,15 +95,14 @@ impl Schedule {
                 Job::Terraces(id) => {
                     terraces::find(tick, grid, id, &mut worker.hood, &mut worker.records.terraces)
                 }
-            }
-        });
+            });
         [times[..2].iter().sum(), times[2..6].iter().sum(), times[6]]
     }
 
-    fn counts(&self) -> [usize; 7] {
+    fn counts(&self, has_fluids: bool) -> [usize; 7] {
         let ([even, odd], [a, b, c, d]) =
             (self.columns.each_ref().map(Vec::len), self.phases.each_ref().map(Vec::len));
-        [even, odd, a, b, c, d, self.order.len()]
+        [even, odd, a, b, c, d, if has_fluids { self.order.len() } else { 0 }]
     }
 
     fn job<'a>(&'a self, grid: &'a Grid, stage: usize, index: usize) -> Job<'a> {
@@ -131,7 +139,7 @@ mod tests {
             let _claim = grid.claim(id);
             std::thread::sleep(Duration::from_millis(20));
         };
-        Workers::new(4).unwrap().run(schedule.counts(), usize::MAX, |_, stage, index| {
+        Workers::new(4).unwrap().run(schedule.counts(true), usize::MAX, |_, stage, index| {
             match schedule.job(&grid, stage, index) {
                 Job::Column(chunks) | Job::Chunks(chunks) => chunks.iter().for_each(|entry| hold(entry.1)),
                 Job::Terraces(_) => {}

@@ -188,7 +188,8 @@ impl Air {
     }
 
     /// Keeps a tile for each simulated chunk that anything can reach in this tick, and for no other.
-    fn choose_tiles(&mut self, tick: Tick, grid: &Grid, workers: &mut Workers) {
+    fn choose_tiles(&mut self, tick: Tick, grid: &mut Grid, workers: &mut Workers) {
+        let (may_be_warm, grid) = (grid.may_have(|cells| sources::may_be_in(cells, tick.tables)), &*grid);
         let mut wanted = std::mem::take(&mut self.wanted);
         wanted.clear();
         let extents = workers.map(&self.tiles, 2 * self.tiles.len(), &|tile| tile.field.extent());
@@ -199,10 +200,12 @@ impl Air {
             let is_reached = |index: &usize| rows & bands[index / 3] != 0 && columns & bands[index % 3] != 0;
             wanted.extend((0..9).filter(is_reached).map(|index| around(tile.pos)[index]));
         }
-        let mut warm = grid.woken.clone();
+        let mut warm = if may_be_warm { grid.woken.clone() } else { Vec::new() };
         warm.retain(|entry| sources::may_be_in(&grid[entry.1].chunk.read().cells, tick.tables));
         let has_sources = workers.map(&warm, 2 * warm.len(), &|entry| {
-dispatch!(tick.level, simd => sources::find(simd, &grid[entry.1].chunk.read().cells, tick.tables)).is_some() });
+            let cells = &grid[entry.1].chunk.read().cells;
+            dispatch!(tick.level, simd => sources::find(simd, cells, tick.tables)).is_some()
+        });
         wanted.extend(warm.iter().zip(has_sources).filter(|it| it.1).flat_map(|it| around(it.0.0)));
         for gust in self.gusts.iter().filter(|gust| gust.is_simulated(grid)) {
             wanted.extend(gust.bounds().grown((HALO * BLOCK) as i32).chunks());

@@ -165,6 +165,9 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>, workers: &mut Wor
     let (tick, sets) = (columns.tick, &columns.tick.tables.sets);
 
     chunks.clear();
+    if !columns.grid.may_hold(sets.liquids) {
+        return;
+    }
     for index in 0..columns.grid.woken.len() {
         let (entry, grid) = (columns.grid.woken[index], &mut *columns.grid);
         let around = grid[entry.1].around;

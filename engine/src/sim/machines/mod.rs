@@ -132,10 +132,13 @@ impl Machines {
         let (mut stirred, sets) = (std::mem::take(&mut site.notes.stirred), &site.tables.sets);
         stirred.sort_unstable();
         stirred.dedup();
-        let busy = site.grid.awake.iter().chain(&site.grid.woken).map(|entry| entry.1);
-        for slot in busy.chain(stirred.iter().copied()).map(|slot| (slot, &site.grid[slot])) {
-            if (slot.1.chunk.read().cells.present & (sets.watchful | sets.timed)).any() {
-                self.hosts.insert(slot.1.pos, slot.0);
+        let acting = sets.watchful | sets.timed;
+        if site.grid.may_hold(acting) {
+            let busy = site.grid.awake.iter().chain(&site.grid.woken).map(|entry| entry.1);
+            for slot in busy.chain(stirred.iter().copied()) {
+                if (site.grid[slot].chunk.read().cells.present & acting).any() {
+                    self.hosts.insert(site.grid[slot].pos, slot);
+                }
             }
         }
         let mut hosts = std::mem::take(&mut self.hosts);

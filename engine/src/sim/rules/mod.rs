@@ -17,8 +17,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::tick::Tick;
 use crate::{
     base::simd::{Simd, dispatch},
-    grid::{Grid, RIGHT, SlotId, neighbourhood::Neighbourhood},
-    materials::tables::Tables,
+    grid::{Grid, RIGHT, SlotId, cells::Cells, neighbourhood::Neighbourhood},
+    materials::tables::{IdSet, Tables},
 };
 use chemistry::{age, react};
 use custom::Rules;
@@ -29,14 +29,31 @@ pub(crate) use job::Records;
 use motion::{avalanche, drift, flow, sink, slide, slump, splash};
 use quirks::Quirks;
 
-/// Whether all in and around a chunk is dry, cold and inert, so that only powder at rest can do anything.
-fn is_inert(tables: &Tables, custom: &Rules, grid: &Grid, id: SlotId) -> bool {
-    let restless =
-        tables.sets.liquids | tables.sets.gases | tables.sets.reactive | tables.sets.lively | custom.subjects;
-    grid[id].around.into_iter().flatten().all(|side| {
-        let cells = &grid[side].chunk.read().cells;
-        !(cells.present & restless).any() && cells.optional.is_empty()
-    })
+/// Tells the chunks that are dry, cold and inert, so that only powder at rest can do anything there.
+#[derive(Clone, Copy)]
+pub(crate) struct Inertness {
+    restless: IdSet,
+    pub is_everywhere: bool,
+}
+
+impl Inertness {
+    pub fn of(grid: &mut Grid, tables: &Tables, custom: &Rules) -> Self {
+        let sets = &tables.sets;
+        let restless = sets.liquids | sets.gases | sets.reactive | sets.lively | custom.subjects;
+        let inertness = Self { restless, is_everywhere: false };
+        Self { is_everywhere: !grid.may_have(|cells| !inertness.is_in(cells)), ..inertness }
+    }
+
+    fn is_in(self, cells: &Cells) -> bool {
+        !(cells.present & self.restless).any() && cells.optional.is_empty()
+    }
+
+    /// The rows of a chunk in which the checkerboard has anything to do.
+    fn rows(self, grid: &Grid, id: SlotId) -> u64 {
+        let mut around = grid[id].around.into_iter().flatten();
+        let is_inert = self.is_everywhere || around.all(|side| self.is_in(&grid[side].chunk.read().cells));
+        grid[id].rows & if is_inert { grid[id].resting.load(Relaxed) } else { u64::MAX }
+    }
 }
 
 /// Gives one chunk its turn in the checkerboard.
@@ -44,7 +61,7 @@ pub(crate) fn run(
     tick: Tick,
     custom: &Rules,
     grid: &Grid,
-    id: SlotId,
+    (id, inertness): (SlotId, Inertness),
     hood: &mut Neighbourhood,
     quirks: &mut Quirks,
     records: &mut Records,
@@ -52,7 +69,7 @@ pub(crate) fn run(
     let _claim = grid.claim(id);
     let (level, sets) = (tick.level, &tick.tables.sets);
     let resting = grid[id].rows & grid[id].resting.load(Relaxed);
-    let rows = if is_inert(tick.tables, custom, grid, id) { resting } else { grid[id].rows };
+    let rows = inertness.rows(grid, id);
     if rows == 0 {
         return;
     }

@@ -60,7 +60,10 @@ fn read(slot: SlotId, level: Level, grid: &Grid, index: &Index, tables: &Tables)
 }
 
 impl Loosening {
-    pub fn note(&mut self, grid: &Grid, tables: &Tables) {
+    pub fn note(&mut self, grid: &mut Grid, tables: &Tables) {
+        if self.known.is_empty() && !grid.may_hold(tables.sets.frail) {
+            return;
+        }
         let is_of_note = |entry: &&(ChunkPos, SlotId)| {
             may_come_loose(entry.1, grid, tables) || self.known.contains_key(&entry.0)
         };
