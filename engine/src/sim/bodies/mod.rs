@@ -220,10 +220,10 @@ impl Bodies {
     }
 
     fn way_out(&self, start: CellPos, cells: &mut Reader, tables: &Tables) -> Option<CellPos> {
-        let (mut nearest, mut reach) = (None, LARGEST_BODY as i32);
+        let mut nearest = None;
         for (dx, dy) in [(0, -1), (-1, 0), (1, 0), (0, 1)] {
             let (mut crossed, mut taken) = (false, (start.chunk(), self.index.taken(start.chunk())));
-            for step in 0..reach {
+            for step in 0..nearest.map_or(LARGEST_BODY as i32, |(steps, _)| steps) {
                 let pos = start.offset(dx * step, dy * step);
                 if pos.chunk() != taken.0 {
                     taken = (pos.chunk(), self.index.taken(pos.chunk()));
@@ -234,14 +234,14 @@ impl Bodies {
                 }
                 let grain = cells.plain(pos);
                 if crossed && grain.id == tables.air {
-                    (nearest, reach) = (Some(pos), step);
+                    nearest = Some((step, pos));
                     break;
                 } else if tables.is_solid(grain.id) && !grain.state.is_rubble() && step > 0 {
                     break;
                 }
             }
         }
-        nearest
+        nearest.map(|(_, pos)| pos)
     }
 
     fn bear_loads(&mut self, scene: &mut Scene) {
