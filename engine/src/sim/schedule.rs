@@ -7,7 +7,7 @@ use super::{
     liquid::terraces,
     rules::{self, Inertness, custom::Rules, motion::fall},
     tick::Tick,
-    workers::Workers,
+    workers::{Worker, Workers},
 };
 use crate::{
     base::geometry::ChunkPos,
@@ -74,35 +74,26 @@ impl Schedule {
         if grid.awake.len() > CACHED_CHUNKS * workers.threads() && tallest >= 12 * workers.threads() {
             self.join_rows();
         }
-        let times =
-            workers.run(self.counts(!inertness.is_everywhere), self.rows, |worker, stage, index| match self
-                .job(grid, stage, index)
-            {
-                Job::Column(column) => fall::run(tick, grid, column, &mut worker.records.woken),
+        let counts = self.counts(!inertness.is_everywhere);
+        let times = workers.run(counts, self.rows, |worker, stage, index| {
+            let Worker { hood, quirks, records } = worker;
+            match self.job(grid, stage, index) {
+                Job::Column(column) => fall::run(tick, grid, column, &mut records.woken),
                 Job::Chunks(chunks) => {
                     for &(_, id) in chunks {
-                        rules::run(
-                            tick,
-                            custom,
-                            grid,
-                            (id, inertness),
-                            &mut worker.hood,
-                            &mut worker.quirks,
-                            &mut worker.records,
-                        );
+                        rules::run(tick, custom, grid, (id, inertness), hood, quirks, records);
                     }
                 }
-                Job::Terraces(id) => {
-                    terraces::find(tick, grid, id, &mut worker.hood, &mut worker.records.terraces)
-                }
-            });
+                Job::Terraces(id) => terraces::find(tick, grid, id, hood, &mut records.terraces),
+            }
+        });
         [times[..2].iter().sum(), times[2..6].iter().sum(), times[6]]
     }
 
-    fn counts(&self, has_fluids: bool) -> [usize; 7] {
+    fn counts(&self, seeks_terraces: bool) -> [usize; 7] {
         let ([even, odd], [a, b, c, d]) =
             (self.columns.each_ref().map(Vec::len), self.phases.each_ref().map(Vec::len));
-        [even, odd, a, b, c, d, if has_fluids { self.order.len() } else { 0 }]
+        [even, odd, a, b, c, d, if seeks_terraces { self.order.len() } else { 0 }]
     }
 
     fn job<'a>(&'a self, grid: &'a Grid, stage: usize, index: usize) -> Job<'a> {

@@ -222,13 +222,10 @@ impl Bodies {
     fn way_out(&self, start: CellPos, cells: &mut Reader, tables: &Tables) -> Option<CellPos> {
         let mut nearest = None;
         for (dx, dy) in [(0, -1), (-1, 0), (1, 0), (0, 1)] {
-            let (mut crossed, mut taken) = (false, (start.chunk(), self.index.taken(start.chunk())));
+            let mut crossed = false;
             for step in 0..nearest.map_or(LARGEST_BODY as i32, |(steps, _)| steps) {
                 let pos = start.offset(dx * step, dy * step);
-                if pos.chunk() != taken.0 {
-                    taken = (pos.chunk(), self.index.taken(pos.chunk()));
-                }
-                if taken.1[pos.local().1] >> pos.local().0 & 1 == 1 {
+                if self.index.is_taken(pos) {
                     crossed = true;
                     continue;
                 }

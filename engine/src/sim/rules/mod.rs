@@ -48,11 +48,9 @@ impl Inertness {
         !(cells.present & self.restless).any() && cells.optional.is_empty()
     }
 
-    /// The rows of a chunk in which the checkerboard has anything to do.
-    fn rows(self, grid: &Grid, id: SlotId) -> u64 {
+    fn is_around(self, grid: &Grid, id: SlotId) -> bool {
         let mut around = grid[id].around.into_iter().flatten();
-        let is_inert = self.is_everywhere || around.all(|side| self.is_in(&grid[side].chunk.read().cells));
-        grid[id].rows & if is_inert { grid[id].resting.load(Relaxed) } else { u64::MAX }
+        self.is_everywhere || around.all(|side| self.is_in(&grid[side].chunk.read().cells))
     }
 }
 
@@ -69,7 +67,7 @@ pub(crate) fn run(
     let _claim = grid.claim(id);
     let (level, sets) = (tick.level, &tick.tables.sets);
     let resting = grid[id].rows & grid[id].resting.load(Relaxed);
-    let rows = inertness.rows(grid, id);
+    let rows = if inertness.is_around(grid, id) { resting } else { grid[id].rows };
     if rows == 0 {
         return;
     }
