@@ -192,12 +192,15 @@ impl Cli {
             bail!("put the command first, and its scene and options after it");
         }
         let materials = self.materials()?;
+        let options = Options::new().materials(materials.clone()).simd(self.simd == Simd::Auto);
+        if self.pieces.is_empty() {
+            return Ok(options);
+        }
         let wilds = self
             .pieces
             .iter()
             .try_fold(grainfall::Wilds::new(), |wilds, path| wilds.with_file(path, &materials))?;
-        let options = Options::new().materials(materials).simd(self.simd == Simd::Auto);
-        Ok(if self.pieces.is_empty() { options } else { options.generator(wilds) })
+        Ok(options.generator(wilds))
     }
 
     /// The files of materials and of pieces.
