@@ -198,6 +198,7 @@ pub(super) fn read(
     let tables = columns.tick.tables;
     let mut stack = Stack::new(x, cursor.height, None);
     let (mut filling, mut struck, mut capped, mut under) = (true, false, false, WALL);
+    let mut rafted = false;
     loop {
         let run = columns.rise(&mut cursor);
         if run.id == WALL {
@@ -233,6 +234,15 @@ pub(super) fn read(
         }
         // Drops in a raft would make all of it count as depth, and so drive a flow that lifts more drops.
         filling &= !(tables.is_liquid(run.id) && run.bottom - stack.top() > BUBBLE.max(run.top - run.bottom));
+        // Liquid over a raft flows with that, or a pocket in it, as its floor. As a mere roof it would dam a flood.
+        rafted |= run.id >= tables.first_powder && tables[run.id].floats_on <= tables.first_liquid;
+        let is_borne =
+            rafted && !filling && !capped && stack.is_wet() && (!is_free || stack.air <= LARGE_BUBBLE);
+        if is_borne && tables.is_liquid(run.id) && run.top - run.bottom > BUBBLE {
+            stack.ceiling = run.bottom;
+            stacks.push(std::mem::replace(&mut stack, Stack::new(x, run.bottom, None)));
+            filling = true;
+        }
         if filling && stack.is_roofed_by(run, tables) {
             sightings.loads.push(Load { x, run, place: Place::Afloat, waterline: stack.top() });
             stack.ceiling = run.bottom;
