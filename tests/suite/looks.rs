@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use grainfall::{Camera, CellRect, Edit, Look, Options, Renderer, Scene, World, Zoom};
 
+use crate::rig::{Rig, spread};
+
 fn paint(world: &mut World, (x, y, width, height): (i32, i32, u32, u32), name: &str) {
     world
         .apply(&Edit::rect(CellRect::new((x, y), width, height), world.materials().id(name).unwrap()))
@@ -96,6 +98,18 @@ fn glass_and_falling_water_show_against_the_sky() {
     for shown in [(0, -100, 2, 8), (20, top + 10, 2, 20)] {
         assert!((mean(&pixels(&world, shown)) - sky).abs() > 20.0, "{shown:?}");
     }
+}
+
+#[test]
+fn no_line_of_foam_parts_a_jet_from_its_lake() {
+    let mut rig = Rig::new(CellRect::new((0, 0), 256, 256), Options::new());
+    rig.rect((0, 120), (149, 255), "steel");
+    rig.rect((0, 40), (149, 119), "water");
+    rig.run(30);
+    assert!((100..120).all(|y| rig.name((149, y)) == "water" && rig.name((150, y)) == "air"));
+    let lights: Vec<_> =
+        pixels(&rig.world, (140, 100, 10, 20)).into_iter().map(|it| f64::from(light(it))).collect();
+    assert!(spread(&lights) < 15.0, "{lights:?}");
 }
 
 #[test]

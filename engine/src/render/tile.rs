@@ -68,7 +68,15 @@ struct Relief<S: Simd> {
 #[derive(Clone, Copy)]
 struct Above {
     open: u64,
+    /// The same for the two rows over it.
+    higher: [u64; 2],
     foam: u64,
+}
+
+impl Above {
+    fn new(open: u64) -> Self {
+        Self { open, higher: [0; 2], foam: 0 }
+    }
 }
 
 impl Painter<'_> {
@@ -100,7 +108,7 @@ impl Painter<'_> {
             bright.set(brightness);
         }
         let (luminous, mut above) =
-            (cells.present & self.tables.sets.glowing, Above { open: self.around[ABOVE].open[0], foam: 0 });
+            (cells.present & self.tables.sets.glowing, Above::new(self.around[ABOVE].open[0]));
         let mut matter = Matter::NONE;
         let has_art = cells.optional.has(Optional::Colour)
             || self.palette.pictured.iter().any(|it| cells.present.contains(it.0));
@@ -125,7 +133,7 @@ impl Painter<'_> {
                 }
                 &matter
             } else {
-                above = Above { open: u64::MAX, foam: 0 };
+                above = Above::new(u64::MAX);
                 &Matter::NONE
             };
             if format == Format::Opaque {
@@ -201,9 +209,11 @@ impl Painter<'_> {
         }
         let mut foam = 0;
         if (cells.present & self.tables.sets.liquids).any() {
-            // A surface at rest is flat, so one that has a step is moving.
+            // A surface at rest is flat, so one that has a step is moving. Only the top of a step foams, or the
+            // face that a jet leaves would cut it in two.
             let runny = (ids.among(cells.present & self.palette.foaming) & !state.is_falling()).bits();
-            let steps = runny & beside & Lanes::load(simd, &row[FILL]).at_least(LEAST_STEP).bits();
+            let tops = above.open | above.higher[0] | above.higher[1];
+            let steps = runny & beside & tops & Lanes::load(simd, &row[FILL]).at_least(LEAST_STEP).bits();
             foam = (steps | steps << 1 | steps >> 1 | steps << 2 | steps >> 2) & runny;
             let froth = Mask::of(simd, foam) | Mask::of(simd, above.foam & runny) & state.shade().at_least(7);
             lighter = lighter.put(froth, ids.all(FOAM).plus(state.shade()).plus(state.shade()));
@@ -213,7 +223,7 @@ impl Painter<'_> {
                     u32::from_le_bytes(colours[x].to_le_bytes().map(|channel| scaled(channel, row[FILL][x])));
             }
         }
-        *above = Above { open, foam };
+        *above = Above { open, higher: [above.open, above.higher[0]], foam };
         Relief { darker, lighter }
     }
 
