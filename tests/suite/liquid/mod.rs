@@ -2,6 +2,7 @@
 
 mod currents;
 mod floats;
+mod floods;
 mod levels;
 mod passages;
 mod pours;

@@ -1,6 +1,6 @@
 //! Momentum: floods, ripples and sloshing.
 
-use grainfall::{CellRect, Edit, Options, Scene};
+use grainfall::{CellRect, Edit, Options};
 
 use super::{depths, highest, lakes, run_without_spikes, settle_without_spikes};
 use crate::rig::{Rig, largest_step, rigs, spread};
@@ -162,36 +162,5 @@ fn a_hard_landing_splashes_and_loses_nothing() {
         assert_eq!(rig.total("water"), total);
         rig.settle(2_000);
         assert_eq!((rig.total("water"), rig.world.particles().count()), (total, 0));
-    }
-}
-
-#[test]
-fn a_tall_flood_is_not_dammed_by_what_its_face_sheds() {
-    let mut rig = Rig::new(CellRect::new((0, 0), 1024, 1024), Options::new().threads(1));
-    rig.rect((0, 0), (511, 1023), "water");
-    rig.run(20);
-    for _ in 0..3 {
-        rig.run(20);
-        let step = largest_step(&depths(&rig, "water")[400..560]);
-        assert!(step <= 40.0, "{step} in tick {}", rig.world.tick());
-    }
-}
-
-#[test]
-fn a_flood_runs_over_a_heap_that_floats() {
-    for seed in 0..3 {
-        let mut world = Scene::open("flood", &Options::new().threads(1).seed(seed)).unwrap().world;
-        let (air, mut needles) = (world.materials().id("air").unwrap(), Vec::new());
-        while world.tick() < 190 {
-            world.step().unwrap();
-            let height =
-                |x| (0..344).rev().take_while(|&y| world.get((x, y)).unwrap().material != air).count();
-            if world.tick() > 140 {
-                let heights: Vec<_> = (580..660).map(height).collect();
-                needles.extend(heights.windows(9).map(|it| it[4].saturating_sub(it[0].max(it[8]))).max());
-            }
-        }
-        let mean = needles.iter().sum::<usize>() / needles.len();
-        assert!(mean <= 20, "the tallest needle is {mean} cells on average, with seed {seed}");
     }
 }

@@ -155,7 +155,7 @@ impl Body {
         let (stack, first) = (&stacks[index], self.pools.len());
 
         let floor = f64::from(stack.floor - self.datum);
-        let (mut surface, mut lacking) = (floor, 0.0);
+        let (mut surface, mut lacking, mut hanging) = (floor, 0.0, 0.0);
         for layer in &stack.layers {
             let mut depth = f64::from(layer.top - layer.bottom);
             if depth > 0.0 {
@@ -163,6 +163,9 @@ impl Body {
                 lacking = if id == layer.id { f64::from(FULL - fill) * (1.0 / f64::from(FULL)) } else { 0.0 };
                 depth -= lacking;
             }
+            let top = f64::from(layer.bottom - self.datum) + depth + f64::from(layer.hanging);
+            depth += f64::from(layer.hanging);
+            hanging += f64::from(layer.hanging);
             surface += depth;
             let Nature { density, lightness, drag } = *self.nature(layer.id, tables);
             self.pools.push(Pool {
@@ -173,7 +176,7 @@ impl Body {
                 drag,
                 depth,
                 first_depth: depth,
-                top: f64::from(layer.bottom - self.datum) + depth,
+                top,
                 base: 0.0,
                 level: 0.0,
                 limit: 0.0,
@@ -189,7 +192,7 @@ impl Body {
             floor,
             surface,
             roof: if sealed { surface } else { surface + lacking + f64::from(stack.air) },
-            hollow: f64::from(stack.top() - self.datum) - lacking - surface,
+            hollow: f64::from(stack.top() - self.datum) + hanging - lacking - surface,
             sealed,
             rigid: sealed,
             spill: false,

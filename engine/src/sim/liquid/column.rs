@@ -62,7 +62,8 @@ impl Column<'_> {
 
     /// Returns how much there was to take. If `sample` is empty, it gets a cell that gave some.
     pub fn take(&mut self, wanted: u64, sample: &mut Option<Grain>) -> u64 {
-        let (tables, Layer { id, bottom, top, .. }) = (self.tick.tables, self.layer);
+        let (tables, Layer { id, bottom, .. }) = (self.tick.tables, self.layer);
+        let top = self.stack.crest_of(&self.layer);
         let (mut left, mut emptied, mut lowest) = (wanted, 0, top);
         self.cells.clear();
         while left > 0 && lowest > bottom {

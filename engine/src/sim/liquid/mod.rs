@@ -15,6 +15,7 @@ mod flow;
 mod frontier;
 mod matrix;
 mod network;
+mod overhangs;
 mod patience;
 mod plunge;
 mod pour;
@@ -99,7 +100,7 @@ impl Liquid {
             return;
         }
         self.find_stacks(tick, grid, workers);
-        self.network.connect(grid, tick.tables);
+        self.network.connect(&mut Columns::new(tick, grid, &mut self.surveys));
         let sightings = &self.spread.sightings;
         sightings.impacts.iter().for_each(|impact| impact.plunge(tick, grid, particles));
         rafts::spread(&sightings.loads, tick, grid);

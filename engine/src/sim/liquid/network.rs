@@ -1,8 +1,9 @@
 //! Joins the layers of neighbouring stacks by passages, and groups the stacks into bodies.
 
 use super::{
+    overhangs::Overhangs,
     stack::{Layer, Stack},
-    survey::cell,
+    survey::{Columns, cell},
 };
 use crate::{
     base::sets::Sets,
@@ -54,12 +55,15 @@ pub(super) struct Network {
     pub ranks: Vec<usize>,
     /// Stacks side by side that share a row, from left to right.
     pairs: Vec<[usize; 2]>,
+    overhangs: Overhangs,
     bodies: Sets,
 }
 
 impl Network {
-    pub fn connect(&mut self, grid: &mut Grid, tables: &Tables) {
+    pub fn connect(&mut self, columns: &mut Columns) {
         self.find_pairs();
+        self.overhangs.take_in(&mut self.stacks, &self.pairs, columns);
+        let (grid, tables) = (&mut *columns.grid, columns.tick.tables);
         self.pairs.iter().for_each(|&[left, right]| offer(&mut self.stacks, left, right));
         self.pairs.iter().rev().for_each(|&[left, right]| offer(&mut self.stacks, right, left));
         self.passages.clear();
@@ -102,7 +106,8 @@ impl Network {
         let (own, other) = (&self.stacks[from], &self.stacks[to]);
         for (index, layer) in own.layers.iter().enumerate() {
             let near = |it: &Layer| {
-                it.id == layer.id && it.bottom.max(layer.bottom) - it.top.min(layer.top) <= STEP_DOWN
+                it.id == layer.id
+                    && it.bottom.max(layer.bottom) - other.deck_of(it).min(own.deck_of(layer)) <= STEP_DOWN
             };
             let way = match other.layers.iter().position(near) {
                 Some(layer) if side > 0 => {
@@ -152,7 +157,7 @@ fn offer(stacks: &mut [Stack], from: usize, to: usize) {
     for layer in from.layers.iter().filter(|layer| layer.reach > 0 && to.air > 0) {
         let place = to.layers.iter().take_while(|other| other.id > layer.id).count();
         let bottom = to.layers[..place].last().map_or(to.floor, |under| under.top);
-        let empty = Layer { bottom, top: bottom, reach: layer.reach - 1, ..*layer };
+        let empty = Layer { bottom, top: bottom, hanging: 0, reach: layer.reach - 1, ..*layer };
         match to.layers.get_mut(place).filter(|other| other.id == layer.id) {
             Some(known)
                 if known.reach < empty.reach

@@ -162,6 +162,7 @@ impl Spread {
             let x = self.seen[index].x;
             let seen = &mut self.seen[index];
             let mut stack = Stack { layers: std::mem::take(&mut seen.layers), ..*seen };
+            (stack.crest, stack.brim) = (stack.top(), stack.top());
             while let Some(cut) = cuts.next_if(|cut| (cut.x, cut.row) < (x, stack.top())) {
                 if cut.x == x {
                     stacks.extend(split(&mut stack, cut));
@@ -175,8 +176,16 @@ impl Spread {
 /// Takes the part under `cut` away from the stack, if the cut is inside a layer.
 fn split(stack: &mut Stack, cut: &Cut) -> Option<Stack> {
     let index = stack.layers.iter().position(|layer| layer.bottom < cut.row && cut.row < layer.top)?;
-    let mut lower =
-        Stack { ceiling: cut.row, air: 0, layers: stack.layers.drain(..index).collect(), ..*stack };
+    let mut lower = Stack {
+        ceiling: cut.row,
+        air: 0,
+        overhang: i32::MAX,
+        crest: cut.row,
+        brim: cut.row,
+        deck: cut.row,
+        layers: stack.layers.drain(..index).collect(),
+        ..*stack
+    };
     let source = super::survey::cell(stack.x, cut.row - 1);
     lower.layers.push(Layer { top: cut.row, source, ..stack.layers[0] });
     stack.layers[0].bottom = cut.row;

@@ -11,9 +11,7 @@ use super::{
 use crate::{
     base::geometry::CellPos,
     materials::tables::{Id, Tables, WALL},
-    sim::tuning::{
-        BUBBLE, DEEPEST_COVER, LARGE_BUBBLE, PLUNGE_DEPTH, RUN_OUT, SHEDDING_HEIGHT, THICKEST_SHEET,
-    },
+    sim::tuning::{BUBBLE, DEEPEST_COVER, LARGE_BUBBLE, PLUNGE_DEPTH, RUN_OUT},
 };
 
 /// How much of a hanging run is searched for the neck that holds it.
@@ -25,6 +23,8 @@ pub(super) struct Layer {
     pub id: Id,
     pub bottom: i32,
     pub top: i32,
+    /// The cells that count as its depth, but hang higher up.
+    pub hanging: u16,
     /// How many more dry columns the liquid may cross from here in this tick.
     pub reach: u8,
     /// The top cell of the liquid, or of that which may arrive.
@@ -37,10 +37,17 @@ pub(super) struct Stack {
     pub x: i32,
     pub floor: i32,
     pub ceiling: i32,
-    /// The cells of air that the layers can rise into. What is in the way is lifted, unless it is more
-    /// liquid than a drop or a sheet.
+    /// The cells of air that the layers can rise into. What is in the way is lifted.
     pub air: i32,
     pub layers: SmallVec<[Layer; 2]>,
+    /// Liquid that is no part of it may hang over it from this height up.
+    pub overhang: i32,
+    /// Where its liquid ends, with any that hangs.
+    pub crest: i32,
+    /// What hangs beside it under this height is broken water.
+    pub brim: i32,
+    /// Where the powder that floats on it ends.
+    pub deck: i32,
     /// If the floor is open, the length of the neck in it, through which the liquid can leave.
     pub neck: Option<i32>,
     /// Some cell may have a temperature of its own.
@@ -75,11 +82,34 @@ pub(super) struct Sightings {
 
 impl Stack {
     fn new(x: i32, floor: i32, neck: Option<i32>) -> Self {
-        Self { x, floor, ceiling: floor, air: 0, layers: SmallVec::new(), neck, warm: false, blow: 0 }
+        Self {
+            x,
+            floor,
+            ceiling: floor,
+            air: 0,
+            overhang: i32::MAX,
+            crest: floor,
+            brim: floor,
+            deck: floor,
+            layers: SmallVec::new(),
+            neck,
+            warm: false,
+            blow: 0,
+        }
     }
 
     pub fn top(&self) -> i32 {
         self.layers.last().map_or(self.floor, |layer| layer.top)
+    }
+
+    /// Where the highest cell of one of its layers may be.
+    pub fn crest_of(&self, layer: &Layer) -> i32 {
+        if layer.hanging > 0 { self.crest } else { layer.top }
+    }
+
+    /// The same, with a raft on it, through which liquid from beside it can run down.
+    pub fn deck_of(&self, layer: &Layer) -> i32 {
+        self.crest_of(layer).max(if layer.top == self.top() { self.deck } else { layer.top })
     }
 
     pub fn is_wet(&self) -> bool {
@@ -102,7 +132,7 @@ impl Stack {
             bottom = last.bottom;
             self.layers.pop();
         }
-        self.layers.push(Layer { id: run.id, bottom, top: run.top, reach: RUN_OUT, source });
+        self.layers.push(Layer { id: run.id, bottom, top: run.top, hanging: 0, reach: RUN_OUT, source });
     }
 
     /// Takes the next run up. Returns `false`, and leaves it out, if the liquid ends under it.
@@ -119,7 +149,10 @@ impl Stack {
                 self.floor = run.top;
                 return true;
             }
-            Some(last) if last.id >= tables[run.id].floats_on => Place::Afloat,
+            Some(last) if last.id >= tables[run.id].floats_on => {
+                self.deck = run.top;
+                Place::Afloat
+            }
             Some(last) => {
                 last.top = run.top;
                 Place::Suspended
@@ -153,37 +186,18 @@ impl Stack {
     }
 }
 
-/// Whether `run` is a pocket of air or gas under much more liquid. If it ended the stack, the column would seem empty,
+/// Whether `run` is a pocket of gas under much more liquid. If it ended the stack, the column would seem empty,
 /// and all around would rush in.
 #[inline(always)]
 fn is_bubble(run: Run, x: i32, mut above: Cursor, columns: &mut Columns) -> bool {
     let (tables, thickness) = (columns.tick.tables, run.top - run.bottom);
-    if !tables.is_open(run.id) || thickness > if run.id == tables.air { BUBBLE } else { LARGE_BUBBLE } {
+    if !tables.is_open(run.id) || run.id == tables.air || thickness > LARGE_BUBBLE {
         return false;
     }
     let over = columns.rise(&mut above);
     tables.is_liquid(over.id)
         && over.top - over.bottom > thickness + BUBBLE
         && !columns.grid.glance(cell(x, over.bottom)).is_falling()
-}
-
-/// Whether hanging liquid has been shed by a wall of its own kind, and has open air on its other side. As a roof it
-/// would dam that wall, which would go on shedding it.
-fn is_sheet(run: Run, x: i32, columns: &mut Columns) -> bool {
-    let (tables, height) = (columns.tick.tables, run.bottom.midpoint(run.top));
-    let mut at = |x: i32, up: i32| columns.grid.glance(cell(x, height + up));
-    let [left, right] = [-1, 1].map(|side| {
-        let mut row = (1..=THICKEST_SHEET).map(|out| (x + side * out, at(x + side * out, 0)));
-        row.find(|it| !tables.is_loose(it.1.id) || it.1.state.is_still()).map(|it| (it.0, it.1.id))
-    });
-    let (Some(left), Some(right)) = (left, right) else { return false };
-    [(left, right, 1), (right, left, -1)].into_iter().any(|((_, wall), open, side)| {
-        let mut beyond = (0..THICKEST_SHEET).map(|out| open.0 + side * out);
-        wall == run.id
-            && at(x - side, run.top - height + SHEDDING_HEIGHT).id == run.id
-            && tables.is_open(open.1)
-            && beyond.all(|x| tables.is_open(at(x, 0).id) || at(x, 0).is_falling())
-    })
 }
 
 /// Adds the stacks from `cursor` up to the next wall, and returns that wall. The first stack is the
@@ -197,8 +211,7 @@ pub(super) fn read(
 ) -> Run {
     let tables = columns.tick.tables;
     let mut stack = Stack::new(x, cursor.height, None);
-    let (mut filling, mut struck, mut capped, mut under) = (true, false, false, WALL);
-    let mut rafted = false;
+    let (mut filling, mut struck, mut under) = (true, false, WALL);
     loop {
         let run = columns.rise(&mut cursor);
         if run.id == WALL {
@@ -234,15 +247,6 @@ pub(super) fn read(
         }
         // Drops in a raft would make all of it count as depth, and so drive a flow that lifts more drops.
         filling &= !(tables.is_liquid(run.id) && run.bottom - stack.top() > BUBBLE.max(run.top - run.bottom));
-        // Liquid over a raft flows with that, or a pocket in it, as its floor. As a mere roof it would dam a flood.
-        rafted |= run.id >= tables.first_powder && tables[run.id].floats_on <= tables.first_liquid;
-        let is_borne =
-            rafted && !filling && !capped && stack.is_wet() && (!is_free || stack.air <= LARGE_BUBBLE);
-        if is_borne && tables.is_liquid(run.id) && run.top - run.bottom > BUBBLE {
-            stack.ceiling = run.bottom;
-            stacks.push(std::mem::replace(&mut stack, Stack::new(x, run.bottom, None)));
-            filling = true;
-        }
         if filling && stack.is_roofed_by(run, tables) {
             sightings.loads.push(Load { x, run, place: Place::Afloat, waterline: stack.top() });
             stack.ceiling = run.bottom;
@@ -251,17 +255,17 @@ pub(super) fn read(
             filling = stack.take(run, tables, sightings);
             stack.warm |= cursor.warm;
         }
-        if run.id == tables.air && !capped && (stack.air > 0 || run.bottom - stack.top() < DEEPEST_COVER) {
+        if run.id == tables.air && (stack.air > 0 || run.bottom - stack.top() < DEEPEST_COVER) {
             stack.air += run.top - run.bottom;
         } else if !filling && tables.is_liquid(run.id) {
-            capped = capped || run.top - run.bottom > BUBBLE && !is_sheet(run, x, columns);
+            stack.overhang = stack.overhang.min(run.bottom);
             let mut rows = run.bottom..run.top.min(run.bottom + NECK_SEARCH);
             if let Some(row) = rows.find(|&row| columns.neck(x, row).is_some()) {
                 stack.ceiling = row;
                 stacks.push(std::mem::replace(&mut stack, Stack::new(x, row, Some(1))));
                 stack.add_liquid(Run { bottom: row, ..run });
                 stack.warm = cursor.warm;
-                (filling, capped) = (true, false);
+                filling = true;
             }
         }
     }

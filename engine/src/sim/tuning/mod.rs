@@ -97,12 +97,9 @@ pub(crate) const AIR_GAP: f64 = 0.25;
 /// or will within `FORESIGHT` ticks.
 pub(crate) const BUBBLE_SPEED: f64 = 0.4;
 pub(crate) const FORESIGHT: f64 = 30.0;
-/// A taller pocket parts the liquid under it from that above: of air, or of gas under little liquid; and of any gas.
+/// A taller pocket of gas parts the liquid under it from that above: under little liquid, and under any.
 pub(crate) const BUBBLE: i32 = 2;
 pub(crate) const LARGE_BUBBLE: i32 = 8;
-/// So is falling liquid, unless it is a sheet up to this thick on a wall of liquid that stands this much higher.
-pub(crate) const THICKEST_SHEET: i32 = 12;
-pub(crate) const SHEDDING_HEIGHT: i32 = 16;
 /// Liquid lifts gas or floating powder up to this thick. More is a roof.
 pub(crate) const DEEPEST_COVER: i32 = 63;
 /// Liquid does not flow as a body through a block of 8×8 cells in which this many are about to sink: the second
