@@ -107,8 +107,7 @@ fn no_line_of_foam_parts_a_jet_from_its_lake() {
     rig.rect((0, 40), (149, 119), "water");
     rig.run(30);
     assert!((100..120).all(|y| rig.name((149, y)) == "water" && rig.name((150, y)) == "air"));
-    let lights: Vec<_> =
-        pixels(&rig.world, (140, 100, 10, 20)).into_iter().map(|it| f64::from(light(it))).collect();
+    let lights: Vec<_> = pixels(&rig.world, (140, 100, 10, 20)).into_iter().map(light).collect();
     assert!(spread(&lights) < 15.0, "{lights:?}");
 }
 
