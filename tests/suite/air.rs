@@ -366,3 +366,23 @@ fn a_gust_outside_the_simulated_chunks_waits_for_the_view() {
     rig.apply(Edit::view(rig.area((8_900, 9_000), (9_100, 9_100))));
     rig.run_until(30, |rig| rig.world.is_asleep());
 }
+
+#[test]
+fn wind_through_slits_comes_to_rest() {
+    let mut world = World::boxed(64, 64, &Options::new().threads(1).seed(457)).unwrap();
+    let steel = world.materials().id("steel").unwrap();
+    for (from, to, chance) in [
+        ((55, 62), (38, 49), 1.0),
+        ((44, 26), (35, 21), 0.8),
+        ((54, 13), (1, 7), 0.8),
+        ((16, 58), (26, 22), 0.95),
+    ] {
+        world.apply(&Edit::line(from, to, 0, steel).chance(chance)).unwrap();
+    }
+    world.schedule(1, Edit::wind((40, 15), 31, (2.0, -2.0))).unwrap();
+    world.schedule(21, Edit::wind((25, 1), 35, (7.0, -12.0))).unwrap();
+    steps(&mut world, 30);
+    assert!(!world.is_asleep());
+    steps(&mut world, 1_000);
+    assert!(world.is_asleep());
+}

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::sim::tuning::air::{
     AIR_COOLING, AIR_DRAG, AIR_LIFT, COLD_LEAK, FAINTEST, FASTEST_WIND, HIGHEST_PRESSURE, MUFFLING,
-    STIFFNESS, WARM_LEAK, WARMEST_AIR, WIND_LEAK,
+    SLIT_DRAG, STIFFNESS, WARM_LEAK, WARMEST_AIR, WIND_LEAK,
 };
 
 /// The blocks that anything can cross in a tick.
@@ -88,15 +88,15 @@ fn if_open(gap: f32, value: f32) -> f32 {
     if gap > 0.0 { value } else { 0.0 }
 }
 
-/// A value once it has mixed with what blows in from the left, the right, above and below at these speeds.
+/// What a value gains by mixing with what blows in from the left, the right, above and below at these speeds.
 #[inline(always)]
-fn mixed(values: &Sheet, at: usize, inflows: [f32; 4]) -> f32 {
+fn mixing(values: &Sheet, at: usize, inflows: [f32; 4]) -> f32 {
     let own = values[at];
     let [left, right, above, below] =
         [most(inflows[0], 0.0), most(inflows[1], 0.0), most(inflows[2], 0.0), most(inflows[3], 0.0)];
     let sideways = left * (values[at - 1] - own) + right * (values[at + 1] - own);
     let upright = above * (values[at - ROW] - own) + below * (values[at + ROW] - own);
-    own + (sideways + upright) / most((left + right) + (above + below), BLOCK as f32)
+    (sideways + upright) / most((left + right) + (above + below), BLOCK as f32)
 }
 
 /// Takes a share, and then `FAINTEST` more, so that it comes to exactly 0.
@@ -129,20 +129,28 @@ impl Patch {
     #[inline(always)]
     fn carry(&mut self) {
         let (u, v, pressure, warmth) = (self.across, self.down, self.pressure, self.warmth);
+        // What is carried is the flow. The speed in a slit would drive a whole block, and so keep a jet going for ever.
+        let mut flows = [u, v];
+        for at in BLOCKS {
+            flows[0][at] *= self.gaps[0][at];
+            flows[1][at] *= self.gaps[1][at];
+        }
         let mean = |sheet: &Sheet, a: usize, b: usize| (sheet[a] + sheet[b]) * 0.5;
         for at in BLOCKS {
             let (left, right, above, below) = (at - 1, at + 1, at - ROW, at + ROW);
             let inflows =
                 [mean(&u, left, at), -mean(&u, at, right), mean(&v, left, at), -mean(&v, below - 1, below)];
-            self.across[at] = if_open(self.gaps[0][at], mixed(&u, at, inflows));
+            self.across[at] = if_open(self.gaps[0][at], u[at] + mixing(&flows[0], at, inflows));
             let inflows =
                 [mean(&u, above, at), -mean(&u, above + 1, right), mean(&v, above, at), -mean(&v, at, below)];
-            self.down[at] =
-                if_open(self.gaps[1][at], mixed(&v, at, inflows) - AIR_LIFT * mean(&warmth, above, at));
+            self.down[at] = if_open(
+                self.gaps[1][at],
+                v[at] + mixing(&flows[1], at, inflows) - AIR_LIFT * mean(&warmth, above, at),
+            );
             let inflows = [u[at], -u[right], v[at], -v[below]];
             // Or in a fast wind pressure would lag behind, and sound would grow.
-            self.pressure[at] = mixed(&pressure, at, inflows);
-            self.warmth[at] = mixed(&warmth, at, inflows);
+            self.pressure[at] += mixing(&pressure, at, inflows);
+            self.warmth[at] += mixing(&warmth, at, inflows);
         }
     }
 
@@ -185,8 +193,11 @@ impl Patch {
                         0.5,
                     );
                 next.pressure[y][x] = faded(self.pressure[at], leak, HIGHEST_PRESSURE);
-                next.across[y][x] = faded(self.across[at], AIR_DRAG, FASTEST_WIND);
-                next.down[y][x] = faded(self.down[at], AIR_DRAG, FASTEST_WIND);
+                let slowed = |wind: f32, gap: f32| {
+                    faded(wind, AIR_DRAG + SLIT_DRAG * wind.abs() * (1.0 - gap), FASTEST_WIND)
+                };
+                next.across[y][x] = slowed(self.across[at], self.gaps[0][at]);
+                next.down[y][x] = slowed(self.down[at], self.gaps[1][at]);
                 next.warmth[y][x] = faded(self.warmth[at], AIR_COOLING, WARMEST_AIR);
             }
         }

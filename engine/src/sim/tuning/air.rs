@@ -10,6 +10,8 @@ pub(crate) const AIR_DRAG: f32 = 0.008;
 pub(crate) const AIR_COOLING: f32 = 0.01;
 pub(crate) const COLD_LEAK: f32 = 0.025;
 pub(crate) const WARM_LEAK: f32 = 0.002;
+/// Wind through a face that is partly closed loses this share more, times its speed and the part that is closed.
+pub(crate) const SLIT_DRAG: f32 = 0.02;
 /// Pressure loses this share more times the square of the wind, or a jet would draw on it for ever.
 pub(crate) const WIND_LEAK: f32 = 0.0005;
 /// What each of them loses besides.
@@ -79,7 +81,6 @@ pub(crate) const AIR_WEIGHT: f64 = 1.8;
 pub(crate) const DOUBLING_PRESSURE: f64 = 3.0;
 /// It feels the pressure under a roof that is this near.
 pub(crate) const HEADSPACE: i32 = 64;
-/// The most that liquid feels, in those units.
 /// The most that it feels, as such a sum.
 pub(crate) const MOST_AIR_HEAD: f64 = 90.0;
 /// How many times that is evened out along its surface, each way in turn. It then varies over about six columns.
