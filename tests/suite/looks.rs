@@ -101,13 +101,13 @@ fn glass_and_falling_water_show_against_the_sky() {
 }
 
 #[test]
-fn no_line_of_foam_parts_a_jet_from_its_lake() {
+fn no_seam_parts_a_jet_from_its_lake() {
     let mut rig = Rig::new(CellRect::new((0, 0), 256, 256), Options::new());
     rig.rect((0, 120), (149, 255), "steel");
     rig.rect((0, 40), (149, 119), "water");
     rig.run(30);
     assert!((100..120).all(|y| rig.name((149, y)) == "water" && rig.name((150, y)) == "air"));
-    let lights: Vec<_> = pixels(&rig.world, (140, 100, 10, 20)).into_iter().map(light).collect();
+    let lights: Vec<_> = pixels(&rig.world, (140, 100, 14, 20)).into_iter().map(light).collect();
     assert!(spread(&lights) < 15.0, "{lights:?}");
 }
 

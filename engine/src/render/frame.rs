@@ -61,16 +61,22 @@ impl Frame<'_> {
 
     #[inline]
     pub fn fill(&mut self, cell: CellPos, colour: u32) {
+        let colour = self.format.ink(colour);
+        self.change(cell, |_| colour);
+    }
+
+    /// Changes each pixel of a cell.
+    #[inline]
+    pub fn change(&mut self, cell: CellPos, change: impl Fn(u32) -> u32) {
         let ((left, top), width, side) =
             (self.camera.pixel_of(cell), i64::from(self.camera.size().0), self.camera.zoom().pixels() as i64);
-        let colour = self.format.ink(colour);
         let columns = left.clamp(0, width) as usize..(left + side).clamp(0, width) as usize;
         for start in (top..top + side).filter_map(|y| usize::try_from((y - self.top as i64) * width).ok()) {
             self.pixels
                 .get_mut(start + columns.start..start + columns.end)
                 .into_iter()
                 .flatten()
-                .for_each(|pixel| *pixel = colour);
+                .for_each(|pixel| *pixel = change(*pixel));
         }
     }
 

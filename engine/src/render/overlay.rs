@@ -1,5 +1,7 @@
 //! What is drawn over the chunks anew in each tick: the air, particles, creatures, rays and flashes.
 
+use ahash::AHashMap;
+
 use super::{
     blend::blend,
     frame::Frame,
@@ -40,6 +42,19 @@ pub(super) struct Overlay<'a, 'b> {
     pub visible: CellRect,
     /// The chunks that it has drawn over, some more than once.
     pub covered: &'a mut Vec<ChunkPos>,
+}
+
+/// The cells that have been drawn as clear liquid. A second coat would hide what is behind.
+#[derive(Default)]
+struct Wet(AHashMap<ChunkPos, [u64; 64]>);
+
+impl Wet {
+    /// Returns whether the cell is new.
+    fn insert(&mut self, pos: CellPos) -> bool {
+        let (x, y) = pos.local();
+        let row = &mut self.0.entry(pos.chunk()).or_insert([0; 64])[y];
+        std::mem::replace(row, *row | 1 << x) >> x & 1 == 0
+    }
 }
 
 /// Debris comes out of a fireball, and does not hide it.
@@ -113,19 +128,23 @@ impl Overlay<'_, '_> {
                 .particles
                 .iter()
                 .filter(|it| area.contains(it.pos) && !setting.palette.absent.contains(it.grain.id));
-            shown(near, world).into_iter().for_each(|particle| overlay.particle(particle));
+            let mut wet = Wet::default();
+            shown(near, world).into_iter().for_each(|particle| overlay.particle(particle, &mut wet));
         });
         self.covered.extend(bands.into_iter().flat_map(|band| band.2));
     }
 
-    fn particle(&mut self, particle: &Particle) {
+    fn particle(&mut self, particle: &Particle, wet: &mut Wet) {
         let tables = self.setting.materials.tables();
         let colour = self.lit(particle.grain, particle.pos);
-        // Liquid is drawn along its way through the tick, so that a jet is one stream.
-        if tables.is_liquid(particle.grain.id) {
-            particle.trail().for_each(|pos| self.put(pos, colour));
-        } else {
+        // Liquid is drawn along its way through the tick, so that a jet is one stream, and as clear as its lake.
+        let opacity = tables[particle.grain.id].opacity;
+        if !tables.is_liquid(particle.grain.id) {
             self.put(particle.pos, colour);
+        } else if self.setting.palette.look == Look::Natural && opacity < u8::MAX {
+            particle.trail().filter(|&pos| wet.insert(pos)).for_each(|pos| self.stain(pos, colour, opacity));
+        } else {
+            particle.trail().for_each(|pos| self.put(pos, colour));
         }
     }
 
@@ -146,8 +165,7 @@ impl Overlay<'_, '_> {
     pub fn stain(&mut self, pos: CellPos, colour: u32, opacity: u8) {
         if self.visible.contains(pos) {
             let format = self.frame.format;
-            self.frame
-                .shade(CellRect::new(pos, 1, 1), |_, pixel| format.stained(pixel, colour, opacity.into()));
+            self.frame.change(pos, |pixel| format.stained(pixel, colour, opacity.into()));
             self.covered.extend(Some(pos.chunk()).filter(|chunk| self.covered.last() != Some(chunk)));
         }
     }
