@@ -151,11 +151,14 @@ impl Landing {
         let roll =
             mix(u64::from(particle.pos.x as u32) << 32 | u64::from(particle.pos.y as u32) ^ self.surfaced);
         self.surfaced += 1 << 20;
-        let (side, slant) = (if roll & 1 == 0 { -1 } else { 1 }, (roll >> 8) as u32 % (SURFACING_SLANT * 64));
+        let (mut side, slant) =
+            (if roll & 1 == 0 { -1 } else { 1 }, (roll >> 8) as u32 % (SURFACING_SLANT * 64));
         let (mut pos, mut owed) = (particle.pos, 0);
         loop {
             let is_clear = |id: Id| id == particle.grain.id;
             let aside = owed >= 64 && is_clear(grid.plain(pos.offset(side, 0)).id);
+            // It turns back at the end of its reach, or all that got there would come up in one column.
+            side = if owed >= 64 && !aside { -side } else { side };
             owed = if aside { owed - 64 } else { owed % 64 + slant };
             pos = if aside { pos.offset(side, 0) } else { pos.offset(0, -1) };
             let there = grid.plain(pos);
