@@ -1,7 +1,7 @@
 //! Liquid that leaves its body as particles: jets from spouts and necks, and spray from a surface that leaps.
 
 use super::{
-    body::{Body, Link, least, most},
+    body::{Body, Link, Vessel, least, most},
     stack::Stack,
     survey::cell,
 };
@@ -20,6 +20,8 @@ use crate::{
 
 /// A jet goes on in the direction that its bed has over this many columns.
 const RUN_UP: i32 = 6;
+/// It is all spray where the depth there changes by this much in a tick.
+const ROUGHEST: f64 = 5.0;
 
 pub(super) struct Thrower<'a> {
     pub tick: Tick<'a>,
@@ -50,16 +52,21 @@ impl Thrower<'_> {
         };
         let drops = units.div_ceil(FULL.into()).max(rows as u64).min(units);
         let side = if link.pools[0] == pool { -1.0 } else { 1.0 };
-        let slope = self.slope(link.pools[0] + link.pools[1] - pool, side as i32);
+        let (slope, unrest) = self.run_up(link.pools[0] + link.pools[1] - pool, side as i32);
+        // The drops of one tick leave together. So an unsteady stream has to break into spray, or it would fly as bars.
+        let roughness =
+            if link.neck.is_some() { 0.0 } else { least(most(unrest / ROUGHEST - 0.1, 0.0), 1.0) };
         let level = 1.0 / (1.0 + slope * slope).sqrt();
         let speed = most(link.velocity.abs(), SLOWEST_JET);
         for drop in 0..drops {
             let fill = (units * (drop + 1) / drops - units * drop / drops) as u8;
-            let row = (spill.floor + rows * (drop as f64 + 0.5) / drops as f64).floor();
+            let share = (drop as f64 + 0.5) / drops as f64;
+            let row = (spill.floor + rows * share).floor();
             let pos = cell(spill.x, self.body.datum + row as i32);
             let roll = dice.fork(drop).roll(pos);
-            let along = speed * (1.0 + scatter(roll, 0) / 16.0);
-            let across = speed * scatter(roll, 1) / 32.0;
+            let along = speed * (1.0 + scatter(roll, 0) * (1.0 / 16.0 + roughness));
+            let across = speed * scatter(roll, 1) / 32.0
+                + roughness * share * least(rows / 8.0, 8.0) * (0.5 + scatter(roll, 2));
             let velocity = match link.neck {
                 Some(_) => [across, along],
                 None => [side * along * level, along * level * slope + across],
@@ -79,20 +86,24 @@ impl Thrower<'_> {
         }
     }
 
-    /// How steeply the bed falls towards the lip that `pool` lies on, which is on its `side`.
-    fn slope(&self, pool: usize, side: i32) -> f64 {
-        let vessels = &self.body.vessels;
-        let lip = &vessels[self.body.pools[pool].vessel];
-        let mut floor = lip.floor;
+    /// On the way to the lip that `pool` lies on, which is on its `side`: how steeply the bed falls, and the most that a
+    /// surface has moved in this tick.
+    fn run_up(&self, pool: usize, side: i32) -> (f64, f64) {
+        let Body { vessels, pools, .. } = self.body;
+        let change = |it: &Vessel| {
+            pools[it.pools.clone()].iter().map(|it| it.depth - it.first_depth).sum::<f64>().abs()
+        };
+        let lip = &vessels[pools[pool].vessel];
+        let (mut floor, mut unrest) = (lip.floor, change(lip));
         for x in (1..=RUN_UP).map(|back| lip.x - side * back) {
             let column = vessels[vessels.partition_point(|it| !it.spill && it.x < x)..].iter();
             let mut column = column.take_while(|it| !it.spill && it.x == x);
             let Some(next) = column.find(|it| (it.floor - floor).abs() <= f64::from(STEP_DOWN)) else {
-                return 0.0;
+                return (0.0, unrest);
             };
-            floor = next.floor;
+            (floor, unrest) = (next.floor, most(unrest, change(next)));
         }
-        (floor - lip.floor) / f64::from(RUN_UP)
+        ((floor - lip.floor) / f64::from(RUN_UP), unrest)
     }
 
     /// Throws some of what a pool gains, if it rises fast under open air. Returns how much.
