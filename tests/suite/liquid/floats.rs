@@ -92,3 +92,27 @@ fn a_lake_with_a_skin_of_oil_stops_swinging() {
         rig.settle(4_000);
     }
 }
+
+#[test]
+fn water_lies_flat_over_creeping_honey() {
+    for mut rig in lakes(200, 100, 70) {
+        (0..60).for_each(|x| rig.rect((140 + x, 99 - x), (140 + x, 99), "honey"));
+        rig.run(300);
+        assert!(!rig.world.is_asleep());
+        let heights = rig.heights("water");
+        let roughness = heights.windows(2).map(|it| (it[0] - it[1]).abs()).sum::<f64>() / 199.0;
+        assert!(roughness < 0.05, "{roughness}");
+    }
+}
+
+#[test]
+fn mercury_pours_off_a_ledge_under_water() {
+    for mut rig in lakes(200, 150, 120) {
+        rig.rect((0, 90), (79, 149), "steel");
+        rig.rect((0, 60), (79, 89), "mercury");
+        rig.run(200);
+        let fallen = rig.total_in((80, 90), (199, 149), "mercury") / rig.total("mercury");
+        assert!(fallen > 0.5, "{fallen}");
+        rig.settle(5_000);
+    }
+}

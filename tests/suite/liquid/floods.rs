@@ -86,3 +86,24 @@ fn a_slit_of_air_between_two_rocks_in_a_flood_closes() {
         assert_eq!(air.count(), 0);
     }
 }
+
+#[test]
+fn layers_and_slurry_run_out_as_water_does() {
+    let fills: [fn(&mut Rig); 2] = [
+        |rig| {
+            rig.rect((0, 100), (120, 169), "oil");
+            rig.rect((0, 240), (120, 299), "mercury");
+        },
+        |rig| rig.scatter((0, 100), (120, 299), "sand", 0.25),
+    ];
+    for (index, fill) in fills.into_iter().enumerate() {
+        for mut rig in rigs(400, 300) {
+            rig.rect((0, 100), (120, 299), "water");
+            fill(&mut rig);
+            rig.run(80);
+            let left = rig.area((0, 100), (399, 199)).cells().map(|pos| rig.world.get(pos).unwrap());
+            let standing = left.filter(|cell| cell.kind != Kind::Air).count();
+            assert!(standing < 500, "fill {index}: {standing} cells are over 100 high");
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 use grainfall::Edit;
 
+use super::lakes;
 use crate::rig::{Rig, rigs};
 
 /// Pours for 150 ticks on beds whose top is at row 150, as the window's brush would. Returns how far the cells
@@ -57,5 +58,89 @@ fn a_stream_falls_through_gas_about_as_fast_as_through_air() {
         rig.scatter((42, 0), (58, 40), "sand", 0.3);
         rig.run(90);
         assert!(rig.mean("sand").1 > 285.0, "{:?}", rig.mean("sand"));
+    }
+}
+
+impl Rig {
+    /// As a brush of this radius does, at the top of a box 400 wide.
+    fn pour(&mut self, name: &str, radius: u32, ticks: u64) {
+        for _ in 0..ticks {
+            self.apply(
+                Edit::circle(self.at((200, 60)), radius, self.id(name)).chance(0.3).replacing(self.id("air")),
+            );
+            self.run(1);
+        }
+    }
+}
+
+#[test]
+fn what_sand_displaces_comes_up_all_around_and_not_at_a_chunk_border() {
+    for mut rig in lakes(400, 300, 120) {
+        rig.rect((0, 160), (399, 179), "oil");
+        rig.pour("sand", 22, 90);
+        let [water, oil] = ["water", "oil"].map(|name| rig.heights(name));
+        let bare: Vec<_> = (0..140).chain(260..400).filter(|&x| water[x] > oil[x] - 5.0).collect();
+        assert!(bare.is_empty(), "{bare:?}");
+        assert!(rig.total_in((0, 160), (399, 179), "water") > 2_000.0);
+    }
+}
+
+#[test]
+fn sand_and_water_that_are_poured_together_build_no_tower() {
+    for mut rig in lakes(400, 300, 120) {
+        for _ in 0..90 {
+            rig.apply(
+                Edit::circle(rig.at((185, 60)), 16, rig.id("water")).chance(0.3).replacing(rig.id("air")),
+            );
+            rig.pour("sand", 16, 1);
+        }
+        rig.run(40);
+        let high = rig.total_in((0, 0), (399, 115), "sand");
+        assert!(high < 50.0, "{high}");
+    }
+}
+
+#[test]
+fn a_stream_breaks_into_spray_on_a_ledge() {
+    for mut rig in rigs(400, 300) {
+        rig.rect((170, 170), (230, 176), "steel");
+        rig.pour("water", 40, 45);
+        // Bars would crowd the drops into a few columns.
+        let mut counts = [0; 80];
+        for (pos, _) in rig.world.particles() {
+            let column = usize::try_from(pos.x - rig.at((250, 0)).x).ok();
+            column.and_then(|x| counts.get_mut(x)).into_iter().for_each(|count| *count += 1);
+        }
+        assert!(counts.iter().all(|&count| count >= 5), "{counts:?}");
+    }
+}
+
+#[test]
+fn a_blob_that_meets_a_peg_sends_no_thread_to_the_floor() {
+    for mut rig in rigs(400, 300) {
+        rig.apply(Edit::circle(rig.at((200, 70)), 60, rig.id("water")));
+        rig.apply(Edit::circle(rig.at((200, 200)), 25, rig.id("steel")));
+        rig.run(16);
+        assert!(rig.total_in((0, 200), (399, 249), "water") > 0.0);
+        assert_eq!(rig.total_in((0, 250), (399, 299), "water"), 0.0);
+    }
+}
+
+#[test]
+fn sand_breaks_through_a_thin_raft() {
+    for mut rig in lakes(400, 300, 120) {
+        rig.rect((0, 174), (399, 179), "sawdust");
+        rig.pour("sand", 12, 80);
+        rig.run(150);
+        assert!(rig.total_in((0, 220), (399, 299), "sand") > 0.9 * rig.total("sand"));
+    }
+}
+
+#[test]
+fn a_tall_heap_of_sawdust_on_a_lake_soon_falls() {
+    for mut rig in lakes(400, 300, 60) {
+        rig.pour("sawdust", 22, 50);
+        rig.run(100);
+        assert_eq!(rig.total_in((0, 0), (399, 170), "sawdust"), 0.0);
     }
 }

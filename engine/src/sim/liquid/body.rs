@@ -46,7 +46,7 @@ pub(super) struct Vessel {
     pub spill: bool,
     /// As in `Stack`.
     pub blow: f64,
-    /// The pressure of the air on it.
+    /// The pressure on it: of the air, and on a spill of any liquid there.
     pub air: f64,
 }
 
@@ -62,7 +62,6 @@ pub(super) struct Pool {
     pub drag: f64,
     pub depth: f64,
     pub first_depth: f64,
-
     /// Where its cells end. That is above `level` by as much as the layers under it lack.
     pub top: f64,
     pub base: f64,
@@ -155,19 +154,23 @@ impl Body {
         let (stack, first) = (&stacks[index], self.pools.len());
 
         let floor = f64::from(stack.floor - self.datum);
-        let (mut surface, mut lacking, mut hanging) = (floor, 0.0, 0.0);
+        let (mut surface, mut lacking, mut hanging, mut creep) = (floor, 0.0, 0.0, 0.0);
         for layer in &stack.layers {
             let mut depth = f64::from(layer.top - layer.bottom);
+            let Nature { density, lightness, drag } = *self.nature(layer.id, tables);
+            let mut extra = f64::from(layer.hanging);
             if depth > 0.0 {
+                // What a creeping layer under it lacks counts as this one, or its surface would stay rough. A runny
+                // layer would answer each jump of a whole cell, and chatter for ever.
+                extra += lacking * std::mem::replace(&mut creep, least(drag, 1.0));
                 let Grain { id, fill, .. } = grid.plain(cell(stack.x, layer.top - 1));
                 lacking = if id == layer.id { f64::from(FULL - fill) * (1.0 / f64::from(FULL)) } else { 0.0 };
                 depth -= lacking;
             }
             let top = f64::from(layer.bottom - self.datum) + depth + f64::from(layer.hanging);
-            depth += f64::from(layer.hanging);
+            depth += extra;
             hanging += f64::from(layer.hanging);
             surface += depth;
-            let Nature { density, lightness, drag } = *self.nature(layer.id, tables);
             self.pools.push(Pool {
                 vessel: self.vessels.len(),
                 id: layer.id,
@@ -213,15 +216,17 @@ impl Body {
         let sill = stack.layers[passage.from.layer].bottom;
         let pools = match passage.way {
             Way::Across(other) | Way::Down(other) => [from, pool(other)],
-            Way::Spout { side, lintel } if side < 0 => [self.add_spill(from, side, sill..lintel), from],
-            Way::Spout { side, lintel } => [from, self.add_spill(from, side, sill..lintel)],
-            Way::Outlet => [from, self.add_spill(from, 0, sill - 1..sill)],
+            Way::Spout { side, lintel, weight } if side < 0 => {
+                [self.add_spill(from, side, sill..lintel, weight), from]
+            }
+            Way::Spout { side, lintel, weight } => [from, self.add_spill(from, side, sill..lintel, weight)],
+            Way::Outlet => [from, self.add_spill(from, 0, sill - 1..sill, 0)],
         };
         let neck = stack.neck.filter(|_| matches!(passage.way, Way::Down(_) | Way::Outlet)).map(f64::from);
         self.links.push(Link { pools, neck, velocity: 0.0, area: 0.0, flux: 0.0, brake: 0.0 });
     }
 
-    fn add_spill(&mut self, from: usize, side: i32, rows: Range<i32>) -> usize {
+    fn add_spill(&mut self, from: usize, side: i32, rows: Range<i32>, weight: u64) -> usize {
         let (index, source) = (self.pools.len(), &self.vessels[self.pools[from].vessel]);
         let floor = f64::from(rows.start - self.datum);
         let spill = Vessel {
@@ -235,6 +240,7 @@ impl Body {
             rigid: false,
             spill: true,
             blow: 0.0,
+            air: weight as f64 * 1e-4,
             ..*source
         };
         self.pools.push(Pool {

@@ -28,6 +28,8 @@ struct Level {
     /// With each given the benefit of its doubt.
     highest: f64,
     lowest: f64,
+    /// The greatest doubt of any of them, since cell rules spread it.
+    doubt: f64,
 }
 
 /// Sets of pools, and the level of each.
@@ -41,7 +43,8 @@ impl Levels {
     fn reset(&mut self, pools: usize) {
         self.sets.reset(pools);
         self.levels.clear();
-        self.levels.resize(pools, Level { sum: 0.0, count: 0.0, highest: f64::MIN, lowest: f64::MAX });
+        self.levels
+            .resize(pools, Level { sum: 0.0, count: 0.0, highest: f64::MIN, lowest: f64::MAX, doubt: FLAT });
     }
 
     fn of(&mut self, pool: usize) -> &mut Level {
@@ -49,12 +52,12 @@ impl Levels {
     }
 
     /// Returns whether the pool's set is uneven.
-    fn add(&mut self, pool: usize, height: f64, doubt: f64) -> bool {
+    fn add(&mut self, pool: usize, height: f64) -> bool {
         let level = self.of(pool);
         level.sum += height;
         level.count += 1.0;
-        level.highest = most(level.highest, height - doubt);
-        level.lowest = least(level.lowest, height + doubt);
+        level.highest = most(level.highest, height - level.doubt);
+        level.lowest = least(level.lowest, height + level.doubt);
         level.highest > level.lowest
     }
 }
@@ -65,7 +68,7 @@ pub(super) struct Calm {
     lakes: Levels,
     /// Pools side by side under the same liquid or air, with the heights of their cells.
     sheets: Levels,
-    /// The greatest doubt of any pool, since cell rules spread it through the body.
+    /// The greatest doubt of any pool.
     doubt: f64,
     /// The pools that run over a spout.
     spilling: Vec<usize>,
@@ -77,7 +80,9 @@ pub(super) struct Calm {
 #[inline]
 fn doubt(body: &Body, pool: usize) -> f64 {
     let pools = &body.pools[body.vessels[body.pools[pool].vessel].pools.clone()];
-    FLAT + pools.iter().filter(|pool| pool.first_depth > 0.0).count().saturating_sub(1) as f64
+    let under = pools.iter().filter(|pool| pool.first_depth > 0.0).count().saturating_sub(1) as f64;
+    // A current that has started runs on further, or the cell rules would have to creep the rest of the way.
+    FLAT + if body.had_currents { under / 2.0 } else { under }
 }
 
 /// Whether the pool has a surface of its own.
@@ -115,10 +120,16 @@ impl Calm {
         self.spilling.clear();
         self.barriers.clear();
         let layered = body.vessels.iter().filter(|vessel| vessel.pools.len() > 1);
-        self.doubt = layered.fold(FLAT, |greatest, vessel| most(greatest, doubt(body, vessel.pools.start)));
+        self.doubt =
+            layered.clone().fold(FLAT, |greatest, vessel| most(greatest, doubt(body, vessel.pools.start)));
         let mut flows = body.links.iter().fold(false, |flows, link| self.stirs(body, link) | flows);
+        // Not that of the whole body: a lake is not woken by a change in another that only dry ground joins it to.
+        for pool in layered.flat_map(|vessel| vessel.pools.clone()) {
+            let lake = self.lakes.of(pool);
+            lake.doubt = most(lake.doubt, doubt(body, pool));
+        }
         for (index, pool) in body.pools.iter().enumerate().filter(|(index, _)| counts(body, *index)) {
-            flows |= self.lakes.add(index, pool.potential * pool.lightness, self.doubt);
+            flows |= self.lakes.add(index, pool.potential * pool.lightness);
         }
 
         if flows || self.barriers.iter().any(|&(pool, head)| self.lakes.of(pool).highest > head) {
@@ -131,7 +142,7 @@ impl Calm {
                 self.sheets.sets.unite(a, b);
             }
         }
-        let add = |uneven, (index, pool): (usize, &Pool)| self.sheets.add(index, pool.top, FLAT) | uneven;
+        let add = |uneven, (index, pool): (usize, &Pool)| self.sheets.add(index, pool.top) | uneven;
         if body.pools.iter().enumerate().fold(false, add) { Verdict::Settling } else { Verdict::AtRest }
     }
 

@@ -89,9 +89,11 @@ impl Column<'_> {
         self.cells.reverse();
         if emptied > 0 {
             for height in top..self.stack.ceiling {
-                let pos = self.at(height);
-                let rider = tables.is_loose(self.grid.peek(pos).0).then(|| self.grid.get(pos));
-                let Some(rider) = rider.filter(|rider| !rider.is_falling()) else { break };
+                let rider = self.grid.get(self.at(height));
+                let is_part = height < self.stack.crest && rider.id != tables.air;
+                if !is_part && (!tables.is_loose(rider.id) || rider.is_falling()) {
+                    break;
+                }
                 self.cells.push(rider);
             }
             self.cells.resize(self.cells.len() + emptied, Grain::air(tables));

@@ -46,6 +46,7 @@ use super::{
     currents::{Current, Currents},
     particle::Particle,
     tick::Tick,
+    tuning::MOST_CHURNED,
     workers::Workers,
 };
 use crate::{
@@ -103,6 +104,7 @@ impl Liquid {
         self.network.connect(&mut Columns::new(tick, grid, &mut self.surveys));
         let sightings = &self.spread.sightings;
         sightings.impacts.iter().for_each(|impact| impact.plunge(tick, grid, particles));
+        rafts::let_through(&sightings.loads, tick, grid, particles);
         rafts::spread(&sightings.loads, tick, grid);
         if !self.currents.0.is_empty() {
             self.carry.run(&sightings.loads, &self.currents, tick, grid);
@@ -131,6 +133,7 @@ impl Liquid {
     }
 
     fn find_stacks(&mut self, tick: Tick, grid: &mut Grid, workers: &mut Workers) {
+        self.surveys.is_swamped = is_swamped(tick, grid);
         self.surveys.update_ahead(tick, grid, workers);
         self.spread.clear();
         let columns = &mut Columns::new(tick, grid, &mut self.surveys);
@@ -158,6 +161,15 @@ impl Liquid {
         }
         self.spread.finish(&mut self.network.stacks);
     }
+}
+
+fn is_swamped(tick: Tick, grid: &mut Grid) -> bool {
+    let (has_liquid, grid) = (grid.may_hold(tick.tables.sets.liquids), &*grid);
+    let mut churned = grid.woken.iter().filter(|entry| {
+        let cells = &grid[entry.1].chunk.read().cells;
+        dispatch!(tick.level, simd => is_churned(simd, cells, tick.tables))
+    });
+    has_liquid && churned.nth(MOST_CHURNED).is_some()
 }
 
 /// The chunks in which liquid may have been disturbed: the woken ones, and those under or beside a raft or
@@ -190,10 +202,10 @@ fn list_chunks(columns: &mut Columns, chunks: &mut Vec<Entry>, workers: &mut Wor
     chunks.retain(|entry| (columns.grid[entry.1].chunk.get_mut().cells.present & sets.liquids).any());
     chunks.sort_unstable();
     chunks.dedup();
-    let grid = &*columns.grid;
+    let (grid, is_swamped) = (&*columns.grid, columns.is_swamped);
     let is_churned = |entry: &Entry| {
         let cells = &grid[entry.1].chunk.read().cells;
-        dispatch!(tick.level, simd => is_churned(simd, cells, tick.tables) || is_trickling(simd, cells, tick.tables))
+        dispatch!(tick.level, simd => is_swamped && is_churned(simd, cells, tick.tables) || is_trickling(simd, cells, tick.tables))
     };
     let mut churned = workers.map(chunks, 2 * chunks.len(), &is_churned).into_iter();
     chunks.retain(|_| churned.next() == Some(false));

@@ -26,7 +26,8 @@ pub(super) enum Way {
     /// Through a neck, to the same liquid underneath.
     Down(End),
     /// Over a sill into the air, on the left (-1) or the right (1), through a gap that ends at `lintel`.
-    Spout { side: i32, lintel: i32 },
+    /// It may lead into a lighter liquid instead, which presses back as much as a column with the densities in `weight`.
+    Spout { side: i32, lintel: i32, weight: u64 },
     /// Through a neck into the air.
     Outlet,
 }
@@ -115,12 +116,9 @@ impl Network {
                     joined += 1;
                     Way::Across(End { stack: to, layer })
                 }
-                None if own.neck.is_none() && (other.top()..other.ceiling).contains(&layer.bottom) => {
-                    let beside = grid.glance(cell(other.x, layer.bottom));
-                    if !tables.is_open(beside.id) && beside.state.is_still() && beside.id != layer.id {
-                        continue;
-                    }
-                    Way::Spout { side, lintel: other.ceiling }
+                None if own.neck.is_none() => {
+                    let Some(weight) = weight_against(layer, other, grid, tables) else { continue };
+                    Way::Spout { side, lintel: other.ceiling, weight }
                 }
                 _ => continue,
             };
@@ -148,6 +146,23 @@ impl Network {
         };
         self.passages.push(Passage { from: End { stack: index, layer }, way, body: 0 });
     }
+}
+
+/// If `layer` can leap from its floor into the column of `other`, the sum of the densities that lie against it there.
+fn weight_against(layer: &Layer, other: &Stack, grid: &mut Grid, tables: &Tables) -> Option<u64> {
+    let sill = layer.bottom;
+    if !(other.floor..other.ceiling).contains(&sill) {
+        return None;
+    }
+    let beside = grid.glance(cell(other.x, sill));
+    if sill >= other.top() {
+        return (tables.is_open(beside.id) || !beside.state.is_still() || beside.id == layer.id).then_some(0);
+    }
+    let over = || other.layers.iter().filter(|it| it.top > sill);
+    let is_free = other.air > 0 && tables.is_liquid(beside.id) && over().all(|it| it.id < layer.id);
+    is_free.then(|| {
+        over().map(|it| u64::from(tables[it.id].density) * (it.top - it.bottom.max(sill)) as u64).sum()
+    })
 }
 
 /// Makes an empty layer for each liquid that can run from one stack onto the other.

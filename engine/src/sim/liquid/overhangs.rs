@@ -4,6 +4,8 @@
 //! seem nearly empty, and all that rushed in would lift it into a spike. What falls from above its neighbours is no part
 //! yet, and nor is a sheet that falls from a ledge.
 
+use std::ops::Range;
+
 use super::{
     stack::{Layer, Stack},
     survey::{Columns, Run, cell},
@@ -31,8 +33,7 @@ impl Overhangs {
             if stack.overhang >= brim {
                 continue;
             }
-            let next = self.find(stack, brim, columns);
-            if let Some(last) = self.0.last().filter(|last| last.level >= floor - STEP_DOWN) {
+            if let Some((next, last)) = self.find(stack, floor..brim, columns).zip(self.0.last()) {
                 stack.overhang = next;
                 stack.crest = last.run.top;
                 stack.brim = stack.brim.max(last.level).max(last.run.top.min(brim));
@@ -41,20 +42,32 @@ impl Overhangs {
         }
     }
 
-    /// Lists those that start under `brim`. Returns the height at which another could.
-    fn find(&mut self, stack: &Stack, brim: i32, columns: &mut Columns) -> i32 {
+    /// Lists those that start no higher than the liquid in the rows `beside`. Returns the height at which another could
+    /// start, or `None` if that liquid is on a ledge over the air here.
+    fn find(&mut self, stack: &Stack, beside: Range<i32>, columns: &mut Columns) -> Option<i32> {
         let (tables, mut cursor, mut air) = (columns.tick.tables, columns.cursor(stack.x, stack.top()), 0);
+        let mut liquid = stack.layers.last().map(|layer| layer.id);
         self.0.clear();
-        while cursor.height < brim.min(stack.ceiling) {
+        while cursor.height < beside.end.min(stack.ceiling) {
             let run = columns.rise(&mut cursor);
             let run = Run { top: run.top.min(stack.ceiling), ..run };
             if run.id == tables.air {
+                if run.bottom < beside.start - STEP_DOWN
+                    && air + run.top.min(beside.start) - run.bottom > 2 * STEP_DOWN
+                {
+                    return None;
+                }
                 air += run.top - run.bottom;
             } else if tables.is_liquid(run.id) {
+                liquid = Some(run.id);
                 self.0.push(Overhang { run, level: run.top - air });
+            } else if let Some(id) =
+                liquid.filter(|&id| !tables.is_open(run.id) && id < tables[run.id].floats_on)
+            {
+                self.0.push(Overhang { run: Run { id, ..run }, level: run.top - air });
             }
         }
-        if cursor.height < stack.ceiling { cursor.height } else { i32::MAX }
+        Some(if cursor.height < stack.ceiling { cursor.height } else { i32::MAX })
     }
 
     /// Adds each, with the powder and gas under it, to the layer of its liquid. That may be new.

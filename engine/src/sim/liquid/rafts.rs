@@ -9,15 +9,16 @@ use super::{
 use crate::{
     base::{chance::Purpose, geometry::CellPos, simd::dispatch},
     grid::{Grid, SlotId, dirty::DirtyRect, grain::Grain, present::occurring},
-    materials::tables::{IdSet, Tables},
+    materials::tables::{Id, IdSet, Tables},
     sim::{
+        particle::Particle,
         tick::Tick,
-        tuning::{DEEPEST_COVER, RAFT_SLOPE, STREAM_EDGE},
+        tuning::{BUBBLE, CELL, DEEPEST_COVER, RAFT_SLOPE, STREAM_EDGE},
     },
 };
 
-/// A column sheds one more grain in a tick for this many cells of its height.
-const SHEDDING: i32 = 8;
+/// A column sheds one more grain in a tick for this many cells of its height: the second number at a cliff.
+const SHEDDING: [i32; 2] = [8, 2];
 /// The most cells that a grain runs in a tick.
 const LONGEST_RUN: usize = 48;
 
@@ -57,16 +58,21 @@ pub(super) fn look_again(surveys: &Surveys, tick: Tick, grid: &mut Grid) {
 pub(super) fn spread(loads: &[Load], tick: Tick, grid: &mut Grid) {
     let (tables, dice) = (tick.tables, tick.dice(Purpose::Current).fork(4));
     for load in loads.iter().filter(|load| load.place == Place::Afloat && load.run.top - load.waterline > 1) {
-        let (top, height) = (cell(load.x, load.run.top - 1), load.run.top - load.waterline);
+        let crown = crown(load, grid, tables);
+        let (top, height) = (cell(load.x, crown - 1), crown - load.waterline);
         let is_pelted = (0..=3)
             .map(|up| grid.get(top.offset(0, -up)))
             .any(|it| tables.is_loose(it.id) && it.is_falling());
-        // The top of a taller heap might be changed with no liquid awake.
-        if !is_pelted && (height >= DEEPEST_COVER || grid.peek(top.offset(0, -1)).0 != tables.air) {
+        let mut is_air = |dx, dy| grid.peek(top.offset(dx, dy)).0 == tables.air;
+        let is_cliff = [-1, 1].into_iter().any(|side| (0..=3).all(|down| is_air(side, down)));
+        // The top of a taller heap might be changed with no liquid awake, so it only sheds what would slide anyway.
+        let is_free = is_air(0, -1) && (height < DEEPEST_COVER || is_cliff);
+        if !is_pelted && !is_free {
             continue;
         }
-        let most =
-            if is_pelted { i32::from(tick.max_fall) / 2 } else { 0 }.max(height / SHEDDING).min(height - 2);
+        let most = if is_pelted { i32::from(tick.max_fall) / 2 } else { 0 }
+            .max(height / SHEDDING[usize::from(is_cliff)])
+            .min(height - 2);
         for from in (0..=most).map(|down| top.offset(0, down)) {
             let (grain, first) = (grid.get(from), if dice.roll(from) & 1 == 0 { -1 } else { 1 });
             let mut run = |side: i32| {
@@ -76,14 +82,51 @@ pub(super) fn spread(loads: &[Load], tick: Tick, grid: &mut Grid) {
                 let edge = row.take_while(|&pos| grid.peek(pos).0 == grain.id).last().unwrap_or(from);
                 run_down(edge, side, grid, tables)
             };
-            let Some(to) = (grain.id == load.run.id).then(|| run(first).or_else(|| run(-first))).flatten()
-            else {
+            let sheds = grain.id == load.run.id || is_cliff && tables.is_liquid(grain.id);
+            let Some(to) = sheds.then(|| run(first).or_else(|| run(-first))).flatten() else {
                 break;
             };
             grid.set(to, grain.stopped());
             grid.set(from, Grain::air(tables));
         }
     }
+}
+
+/// Where a raft and its load are together denser than the liquid, the lowest grains that sink in that break through.
+pub(super) fn let_through(loads: &[Load], tick: Tick, grid: &mut Grid, particles: &mut Vec<Particle>) {
+    let tables = tick.tables;
+    let is_powder = |id: Id| (tables.first_powder..tables.first_solid).contains(&id);
+    for load in loads.iter().filter(|load| load.place == Place::Afloat) {
+        let under = cell(load.x, load.run.bottom - 1);
+        if !is_powder(grid.peek(cell(load.x, load.run.top)).0) || !tables.is_liquid(grid.peek(under).0) {
+            continue;
+        }
+        let liquid = grid.peek(under).0;
+        let column = (1..DEEPEST_COVER).map(|up| under.offset(0, -up)).map(|pos| (pos, grid.peek(pos).0));
+        let column: Vec<_> = column.take_while(|it| is_powder(it.1)).collect();
+        let weight: u64 = column.iter().map(|it| u64::from(tables[it.1].density)).sum();
+        if weight > column.len() as u64 * u64::from(tables[liquid].density) {
+            for &(pos, _) in
+                column.iter().filter(|it| liquid < tables[it.1].floats_on).take(tick.max_fall.into())
+            {
+                particles.push(Particle::new(under, [0, CELL], grid.get(pos)));
+                grid.set(pos, Grain::air(tables));
+            }
+        }
+    }
+}
+
+/// Where a load ends. In a heap that is sliding, that is past its pores and drops.
+fn crown(load: &Load, grid: &mut Grid, tables: &Tables) -> i32 {
+    let mut crown = load.run.top;
+    for height in load.run.top.. {
+        match grid.peek(cell(load.x, height)).0 {
+            id if id == load.run.id => crown = height + 1,
+            id if id < tables.first_powder && height - crown < 2 * BUBBLE => {}
+            _ => break,
+        }
+    }
+    crown
 }
 
 /// Where a grain ends that runs down one side of a heap, if it can start.

@@ -169,8 +169,23 @@ impl Stack {
 
     /// Whether `run` floats here but would sink in a lighter liquid. Such a raft is a floor to that liquid, and
     /// so a roof to this one. What floats on them all rides up and down.
-    fn is_roofed_by(&self, run: Run, tables: &Tables) -> bool {
-        tables[run.id].floats_on > tables.first_liquid && self.bearer(run, tables).is_some()
+    fn is_roofed_by(&self, run: Run, mut above: Cursor, columns: &mut Columns) -> bool {
+        let tables = columns.tick.tables;
+        let Some(liquid) =
+            self.bearer(run, tables).filter(|_| tables[run.id].floats_on > tables.first_liquid)
+        else {
+            return false;
+        };
+        // Grains that are still on their way up are no raft.
+        let mut runs = std::iter::repeat_with(|| columns.rise(&mut above));
+        let over = runs.find(|it| !(tables.first_powder..WALL).contains(&it.id));
+        !over.is_some_and(|over| over.id == liquid && self.reaches(over))
+    }
+
+    /// Whether a run of liquid is part of it, with the powder under that. Drops in a raft would make all of the raft count
+    /// as depth, and so drive a flow that lifts more drops.
+    fn reaches(&self, run: Run) -> bool {
+        run.bottom - self.top() <= BUBBLE.max(run.top - run.bottom)
     }
 
     /// What `run` is the start of, if it is heavier than the liquid and has just fallen onto it or is about to.
@@ -179,7 +194,12 @@ impl Stack {
         let (liquid, tick) = (self.layers.last().filter(|last| last.id < run.id)?.id, columns.tick);
         let near =
             run.bottom - self.top() <= i32::from(tick.max_fall) && self.top() - self.floor >= PLUNGE_DEPTH;
-        if !near || liquid >= tick.tables[run.id].floats_on || columns.rise(&mut above).id == liquid {
+        if !near || liquid >= tick.tables[run.id].floats_on {
+            return None;
+        }
+        // What has the liquid over it too is in it already.
+        let mut over = std::iter::repeat_with(|| columns.rise(&mut above).id);
+        if over.find(|&id| id <= liquid || id == WALL).is_some_and(|id| tick.tables.is_liquid(id)) {
             return None;
         }
         Impact::find(cell(self.x, run.bottom), cell(self.x, self.top() - 1), liquid, tick, columns.grid)
@@ -198,6 +218,15 @@ fn is_bubble(run: Run, x: i32, mut above: Cursor, columns: &mut Columns) -> bool
     tables.is_liquid(over.id)
         && over.top - over.bottom > thickness + BUBBLE
         && !columns.grid.glance(cell(x, over.bottom)).is_falling()
+}
+
+/// Whether `run` is a small gap in a heap. Liquid that ran in there would lift all the powder over it.
+#[inline(always)]
+fn is_pore(run: Run, mut above: Cursor, columns: &mut Columns) -> bool {
+    let tables = columns.tick.tables;
+    tables.is_open(run.id)
+        && run.top - run.bottom <= BUBBLE
+        && (tables.first_powder..WALL).contains(&columns.rise(&mut above).id)
 }
 
 /// Adds the stacks from `cursor` up to the next wall, and returns that wall. The first stack is the
@@ -237,7 +266,8 @@ pub(super) fn read(
             stack.blow +=
                 plunge::thud(cell(x, run.top - 1), run.top - run.bottom, liquid, columns.tick, columns.grid);
         }
-        if filling && is_bubble(run, x, cursor, columns) {
+        if filling && (is_bubble(run, x, cursor, columns) || !stack.is_wet() && is_pore(run, cursor, columns))
+        {
             if !stack.is_wet() {
                 stack.floor = run.top;
             } else if let Some(last) = stack.layers.last_mut() {
@@ -245,9 +275,11 @@ pub(super) fn read(
             }
             continue;
         }
-        // Drops in a raft would make all of it count as depth, and so drive a flow that lifts more drops.
-        filling &= !(tables.is_liquid(run.id) && run.bottom - stack.top() > BUBBLE.max(run.top - run.bottom));
-        if filling && stack.is_roofed_by(run, tables) {
+        if !filling && run.id >= tables.first_powder {
+            stack.overhang = stack.overhang.min(run.bottom);
+        }
+        filling &= !tables.is_liquid(run.id) || stack.reaches(run);
+        if filling && stack.is_roofed_by(run, cursor, columns) {
             sightings.loads.push(Load { x, run, place: Place::Afloat, waterline: stack.top() });
             stack.ceiling = run.bottom;
             stacks.push(std::mem::replace(&mut stack, Stack::new(x, run.top, None)));

@@ -12,7 +12,7 @@ use crate::{
         simd::{Simd, dispatch},
     },
     grid::{
-        ABOVE, BELOW, Grid, LEFT, RIGHT, SlotId,
+        ABOVE, BELOW, Chunk, Grid, LEFT, RIGHT, SlotId,
         cells::Cells,
         planes::{FILL, ID, Optional, STATE},
         state::State,
@@ -64,6 +64,8 @@ struct Survey {
     warm: bool,
     /// What `Columns::leap` has found in this tick.
     leap: Option<(SlotId, i32)>,
+    /// Slurry was looked for.
+    has_slurry: bool,
     /// It holds gas.
     gassy: bool,
 }
@@ -133,11 +135,10 @@ impl Detail {
 
     /// Returns whether there is any gas.
     #[inline(always)]
-    fn read<S: Simd>(&mut self, simd: S, cells: &Cells, tables: &Tables) -> bool {
-        let thickest = if is_churned(simd, cells, tables) { SLURRY[1] } else { SLURRY[0] };
+    fn read<S: Simd>(&mut self, simd: S, cells: &Cells, tables: &Tables, mixed: bool) -> bool {
+        let thickest = if mixed && is_churned(simd, cells, tables) { SLURRY[1] } else { SLURRY[0] };
         let mut gassy = Mask::none(simd);
         let mut below = Lanes::load(simd, &[WALL; 64]);
-        let mixed = may_sink(cells, tables);
         let may_puddle = (cells.present & tables.sets.liquids).any()
             && cells.present.iter().last() >= Some(tables.first_solid);
         let puddles = if may_puddle { puddles::find(simd, cells, tables) } else { [0; 64] };
@@ -185,12 +186,16 @@ fn slurry<S: Simd>(simd: S, cells: &Cells, tables: &Tables, block: usize, thicke
 
 impl Survey {
     #[inline(never)]
-    fn update(&mut self, tick: Tick, version: u64, cells: &Cells) {
-        if self.version.replace(version) == Some(version) {
+    fn update(&mut self, tick: Tick, chunk: &Chunk, is_swamped: bool) {
+        let (version, cells) = (chunk.version, &chunk.cells);
+        let has_slurry = is_swamped && may_sink(cells, tick.tables);
+        if (self.version.replace(version), std::mem::replace(&mut self.has_slurry, has_slurry))
+            == (Some(version), has_slurry)
+        {
             return;
         }
         let detail = self.detail.get_or_insert_with(|| Box::new(Detail::BLANK));
-        self.gassy = dispatch!(tick.level, simd => detail.read(simd, cells, tick.tables));
+        self.gassy = dispatch!(tick.level, simd => detail.read(simd, cells, tick.tables, has_slurry));
         self.warm = cells.optional.is_used(Optional::Heat);
         self.id = detail.ids[0][0];
         if detail.ends[..63].iter().all(|&row| row == 0) && detail.ids[0] == [self.id; 64] {
@@ -201,14 +206,17 @@ impl Survey {
     }
 }
 
-/// By slot.
 #[derive(Default)]
-pub(super) struct Surveys(Vec<Survey>);
+pub(super) struct Surveys {
+    by_slot: Vec<Survey>,
+    /// So many chunks are churned in this tick that slurry counts as wall.
+    pub is_swamped: bool,
+}
 
 impl Surveys {
     /// Whether a chunk that was read in this tick has changed since.
     pub fn is_outdated(&self, slot: SlotId, tick: Tick, grid: &mut Grid) -> bool {
-        self.0.get(slot.index()).is_some_and(|survey| {
+        self.by_slot.get(slot.index()).is_some_and(|survey| {
             survey.checked == Some(tick.number) && survey.version != Some(grid[slot].chunk.get_mut().version)
         })
     }
@@ -218,21 +226,20 @@ impl Surveys {
         let (was_needed, mut slots) =
             (tick.number.checked_sub(1), grid.woken.iter().map(|entry| entry.1).collect::<Vec<_>>());
         slots.retain(|slot| {
-            self.0.get(slot.index()).is_some_and(|it| it.checked.is_some() && it.checked == was_needed)
+            self.by_slot.get(slot.index()).is_some_and(|it| it.checked.is_some() && it.checked == was_needed)
         });
         let mut due: Vec<_> =
-            slots.into_iter().map(|slot| (slot, std::mem::take(&mut self.0[slot.index()]))).collect();
+            slots.into_iter().map(|slot| (slot, std::mem::take(&mut self.by_slot[slot.index()]))).collect();
         let rows = due.len() * ROWS_PER_SURVEY;
         workers.for_each(&mut due, rows, &|_, (slot, survey)| {
-            let chunk = grid[*slot].chunk.read();
-            survey.update(tick, chunk.version, &chunk.cells);
+            survey.update(tick, &grid[*slot].chunk.read(), self.is_swamped);
         });
-        due.into_iter().for_each(|(slot, survey)| self.0[slot.index()] = survey);
+        due.into_iter().for_each(|(slot, survey)| self.by_slot[slot.index()] = survey);
     }
 
     pub fn bytes(&self) -> usize {
-        let details = self.0.iter().filter(|survey| survey.detail.is_some()).count();
-        self.0.capacity() * size_of::<Survey>() + details * size_of::<Detail>()
+        let details = self.by_slot.iter().filter(|survey| survey.detail.is_some()).count();
+        self.by_slot.capacity() * size_of::<Survey>() + details * size_of::<Detail>()
     }
 }
 
@@ -250,13 +257,14 @@ pub(super) struct Cursor {
 pub(super) struct Columns<'a> {
     pub tick: Tick<'a>,
     pub grid: &'a mut Grid,
+    pub is_swamped: bool,
     surveys: &'a mut [Survey],
 }
 
 impl<'a> Columns<'a> {
     pub fn new(tick: Tick<'a>, grid: &'a mut Grid, surveys: &'a mut Surveys) -> Self {
-        surveys.0.resize_with(grid.capacity(), Survey::default);
-        Self { tick, grid, surveys: &mut surveys.0 }
+        surveys.by_slot.resize_with(grid.capacity(), Survey::default);
+        Self { tick, grid, is_swamped: surveys.is_swamped, surveys: &mut surveys.by_slot }
     }
 
     #[inline(always)]
@@ -265,8 +273,7 @@ impl<'a> Columns<'a> {
         if survey.checked != Some(self.tick.number) {
             survey.checked = Some(self.tick.number);
             survey.leap = None;
-            let chunk = self.grid[slot].chunk.get_mut();
-            survey.update(self.tick, chunk.version, &chunk.cells);
+            survey.update(self.tick, self.grid[slot].chunk.get_mut(), self.is_swamped);
         }
         survey
     }

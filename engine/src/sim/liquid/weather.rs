@@ -25,12 +25,13 @@ pub(super) fn press(body: &mut Body, stacks: &[Stack], air: &Air, tick: u64) -> 
             let over = probe.off_surface(cell(vessel.x, ceiling), (0, 1));
             air.pressure = over.map_or(air.pressure, |over| over.pressure.max(air.pressure));
         }
-        vessel.air = weight(air, vessel.x, tick);
+        let weight = weight(air, vessel.x, tick);
+        vessel.air += weight;
         // Gas cannot be squeezed, so a vessel under it is full. But gas under pressure can follow the liquid down.
-        if vessel.air > 0.0 {
+        if weight > 0.0 {
             (vessel.sealed, vessel.rigid) = (false, false);
         }
-        is_felt |= vessel.air != 0.0;
+        is_felt |= weight != 0.0;
     }
     if is_felt {
         smooth(body);

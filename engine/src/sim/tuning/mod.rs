@@ -102,6 +102,8 @@ pub(crate) const BUBBLE: i32 = 2;
 pub(crate) const LARGE_BUBBLE: i32 = 8;
 /// Liquid lifts gas or floating powder up to this thick. More is a roof.
 pub(crate) const DEEPEST_COVER: i32 = 63;
+/// Flow through a mixture takes time for each cell. So where more chunks than this are churned, the next limits hold.
+pub(crate) const MOST_CHURNED: usize = 16;
 /// Liquid does not flow as a body through a block of 8×8 cells in which this many are about to sink: the second
 /// number where the whole chunk is churned.
 pub(crate) const SLURRY: [u8; 2] = [13, 3];
