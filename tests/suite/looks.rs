@@ -112,6 +112,22 @@ fn no_seam_parts_a_jet_from_its_lake() {
 }
 
 #[test]
+fn a_jet_reaches_the_pool_that_it_falls_into() {
+    let mut rig = Rig::new(CellRect::new((0, 0), 128, 256), Options::new());
+    rig.rect((0, 0), (127, 99), "water");
+    rig.rect((0, 100), (127, 104), "steel");
+    rig.rect((60, 100), (67, 104), "air");
+    rig.rect((0, 230), (127, 255), "water");
+    rig.run(40);
+    for _ in 0..10 {
+        rig.run(1);
+        let [stream, sky] = [64, 20].map(|x| pixels(&rig.world, (x, 150, 1, 80)));
+        let dry = (0..80).filter(|&y| stream[y] == sky[y] && rig.name((64, 150 + y as i32)) == "air");
+        assert_eq!(dry.count(), 0, "tick {}", rig.world.tick());
+    }
+}
+
+#[test]
 fn moving_water_foams_and_still_water_does_not() {
     let mut world = Scene::open("dam-128", &Options::new()).unwrap().world;
     let foam =

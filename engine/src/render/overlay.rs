@@ -129,22 +129,30 @@ impl Overlay<'_, '_> {
                 .iter()
                 .filter(|it| area.contains(it.pos) && !setting.palette.absent.contains(it.grain.id));
             let mut wet = Wet::default();
-            shown(near, world).into_iter().for_each(|particle| overlay.particle(particle, &mut wet));
+            shown(near, world).into_iter().for_each(|particle| overlay.particle(particle, world, &mut wet));
         });
         self.covered.extend(bands.into_iter().flat_map(|band| band.2));
     }
 
-    fn particle(&mut self, particle: &Particle, wet: &mut Wet) {
+    fn particle(&mut self, particle: &Particle, world: &Scenery, wet: &mut Wet) {
         let tables = self.setting.materials.tables();
         let colour = self.lit(particle.grain, particle.pos);
-        // Liquid is drawn along its way through the tick, so that a jet is one stream, and as clear as its lake.
-        let opacity = tables[particle.grain.id].opacity;
         if !tables.is_liquid(particle.grain.id) {
-            self.put(particle.pos, colour);
-        } else if self.setting.palette.look == Look::Natural && opacity < u8::MAX {
-            particle.trail().filter(|&pos| wet.insert(pos)).for_each(|pos| self.stain(pos, colour, opacity));
+            return self.put(particle.pos, colour);
+        }
+        // Liquid is drawn along its way through the tick, so that a jet is one stream, and as clear as its lake. One that
+        // is about to land is drawn on to there, in place of those that just have.
+        let is_open = |pos: &CellPos| {
+            let (x, y) = pos.local();
+            world.live(pos.chunk()).is_none_or(|it| tables.is_open(it.cells.planes.0[y][ID][x]))
+        };
+        let lands = particle.course().last().is_some_and(|end| !is_open(&end));
+        let cells = particle.trail().chain(particle.course().take_while(|pos| lands && is_open(pos)));
+        let opacity = tables[particle.grain.id].opacity;
+        if self.setting.palette.look == Look::Natural && opacity < u8::MAX {
+            cells.filter(|&pos| wet.insert(pos)).for_each(|pos| self.stain(pos, colour, opacity));
         } else {
-            particle.trail().for_each(|pos| self.put(pos, colour));
+            cells.for_each(|pos| self.put(pos, colour));
         }
     }
 

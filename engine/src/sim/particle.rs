@@ -19,13 +19,18 @@ impl Particle {
         Self { pos, within: [128; 2], velocity, grain: grain.stopped(), trapped: false }
     }
 
+    /// The cells that it is about to cross, the nearest first.
+    pub fn course(&self) -> impl Iterator<Item = CellPos> + use<> {
+        Self { velocity: self.velocity.map(|speed| -speed), ..*self }.trail()
+    }
+
     /// The cells that it has crossed in the last tick, the latest first.
-    pub fn trail(&self) -> impl Iterator<Item = CellPos> {
-        let [across, down] = self.velocity.map(i32::from);
+    pub fn trail(&self) -> impl Iterator<Item = CellPos> + use<> {
+        let (Self { pos, within, .. }, [across, down]) = (*self, self.velocity.map(i32::from));
         let steps = across.abs().max(down.abs()).div_euclid(CELL) + 1;
         let back = move |axis: usize, speed: i32, step: i32| {
-            (i32::from(self.within[axis]) - speed * step / steps).div_euclid(CELL)
+            (i32::from(within[axis]) - speed * step / steps).div_euclid(CELL)
         };
-        (0..=steps).map(move |step| self.pos.offset(back(0, across, step), back(1, down, step)))
+        (0..=steps).map(move |step| pos.offset(back(0, across, step), back(1, down, step)))
     }
 }
