@@ -107,3 +107,14 @@ fn a_spring_fills_a_cave_from_below() {
         assert_eq!(rig.name((150, 96)), "water");
     }
 }
+
+#[test]
+fn a_strand_of_kelp_holds_back_no_lake() {
+    for mut rig in rigs(100, 60) {
+        rig.rect((50, 20), (50, 59), "kelp");
+        rig.rect((0, 30), (49, 59), "water");
+        rig.settle(6_000);
+        let heights = rig.heights("water");
+        assert!(heights[90] > 10.0 && heights[10] < 20.0, "{heights:.0?}");
+    }
+}
