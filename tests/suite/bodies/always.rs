@@ -97,3 +97,14 @@ fn a_tumbling_sealed_flask_leaks_nothing_and_shows_no_holes() {
         }
     }
 }
+
+#[test]
+fn a_light_thin_raft_stops_rocking() {
+    for (seed, width) in (0..8).zip((56..).step_by(5)) {
+        let mut world = World::boxed(width, 80, &Options::new().threads(1).seed(seed)).unwrap();
+        let [water, leaves] = ["water", "leaves"].map(|name| world.materials().id(name).unwrap());
+        world.apply(&Edit::rect(CellRect::new((0, 55), width, 25), water)).unwrap();
+        world.apply(&Edit::line((5, 45), (42, 60), 1, leaves).loose()).unwrap();
+        conserves_and_sleeps(world, 8_000);
+    }
+}

@@ -96,7 +96,10 @@ impl Bodies {
             let is_driven = body.kinematic && body.top_speed() > 0.0
                 || self.hinges.iter().any(|it| it.body == *id && it.motor.is_some_and(|speed| speed != 0.0));
             body.calm = body.calm.counted(body.pose, body.mass, CALM_DISTANCE);
-            body.stay = body.stay.counted(body.pose, body.mass, WEARY_DISTANCE);
+            // One that is lighter than a row of water as long as itself is tossed about by its own waves.
+            let is_flimsy = body.mass.total < 2.0 * body.mass.radius && body.load.displaced > 0.0;
+            let within = WEARY_DISTANCE + if is_flimsy { 2.0 * body.mass.radius } else { 0.0 };
+            body.stay = body.stay.counted(body.pose, body.mass, within);
             if is_driven {
                 (body.calm.ticks, body.stay.ticks) = (0, 0);
             }
