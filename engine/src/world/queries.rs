@@ -104,6 +104,7 @@ impl World {
     }
 
     /// Copies the cells of `rect`, with its bodies and their hinges. Whatever is outside the world is air.
+    /// [Particles](Self::particles) are left out.
     pub fn copy(&self, rect: CellRect) -> Result<Stamp> {
         let (tables, mut raster) =
             (self.materials().tables(), Raster::new(rect.width(), rect.height(), self.materials())?);

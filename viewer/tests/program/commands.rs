@@ -21,7 +21,8 @@ fn run_reports_exact_totals_and_one_hash() {
 #[test]
 fn run_writes_a_picture_an_animation_and_a_map_that_a_scene_can_place() {
     let desk = Desk::new();
-    let report = desk.json("run mix-80 --ticks 30 --png p.png --gif a.gif --map m.png --zoom 2");
+    let report =
+        desk.json("run mix-80 --ticks 5000 --until-asleep --png p.png --gif a.gif --map m.png --zoom 2");
     let picture = png::Decoder::new(std::io::Cursor::new(desk.read("p.png"))).read_info().unwrap();
     assert_eq!(picture.info().size(), (160, 160));
     let animation = gif::Decoder::new(std::io::Cursor::new(desk.read("a.gif"))).unwrap();
@@ -34,6 +35,15 @@ fn run_writes_a_picture_an_animation_and_a_map_that_a_scene_can_place() {
         desk.json("run m.png --ticks 0 --key #deb887=salt")["totals"]["salt"],
         report["totals"]["sand"]
     );
+}
+
+#[test]
+fn run_says_when_a_map_leaves_out_particles() {
+    let desk = Desk::new();
+    let messages = |args: &str| String::from_utf8(desk.command(args).output().unwrap().stderr).unwrap();
+    let flying = desk.json("run mix-80 --ticks 5")["particles"].as_u64().unwrap();
+    assert!(messages("run mix-80 --ticks 5 --map m.png").contains(&format!("in flight ({flying})")));
+    assert_eq!(messages("run mix-80 --ticks 0 --map m.png"), "");
 }
 
 #[test]

@@ -104,7 +104,14 @@ fn write_stills(args: &RunArgs, world: &World, renderer: &mut Renderer) -> Resul
         write_png(path, renderer.pixels(), camera.size())?;
     }
     if let Some(path) = &args.map {
-        world.copy(region(args, world))?.cooled().write_png(path, world.materials())?;
+        let region = region(args, world);
+        world.copy(region)?.cooled().write_png(path, world.materials())?;
+        let flying = world.particles().filter(|particle| region.contains(particle.0)).count();
+        if flying > 0 {
+            console::tell(format_args!(
+                "the map leaves out particles in flight ({flying}); --save keeps them"
+            ));
+        }
     }
     Ok(())
 }
