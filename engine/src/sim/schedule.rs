@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// With more awake chunks than this for each worker, a phase no longer fits in the cache.
-const CACHED_CHUNKS: usize = 512;
+const CACHED_CHUNKS: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Schedule {
