@@ -91,6 +91,11 @@ impl Cells {
         }
     }
 
+    #[inline]
+    pub fn set_fill(&mut self, x: usize, y: usize, fill: u8) {
+        Arc::make_mut(&mut self.planes).0[y][FILL][x] = fill;
+    }
+
     /// Clears the marks that the next free fall would have cleared.
     pub fn forget_moves(&mut self) {
         Arc::make_mut(&mut self.planes)
@@ -119,11 +124,19 @@ pub(crate) struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, x: usize, y: usize, grain: Grain) {
-        let bytes = grain.to_bytes();
-        self.planes.0[y].iter_mut().zip(bytes).for_each(|(line, byte)| line[x] = byte);
+        let row = &mut self.planes.0[y];
+        (row[ID][x], row[FILL][x], row[STATE][x]) = (grain.id, grain.fill, grain.state.0);
         self.present.insert(grain.id);
+        if !self.optional.is_empty() || grain != Grain::plain(grain.id, grain.fill, grain.state) {
+            self.set_optional(x, y, grain);
+        }
+    }
+
+    #[inline(never)]
+    fn set_optional(&mut self, x: usize, y: usize, grain: Grain) {
+        let bytes = grain.to_bytes();
         for optional in Optional::ALL {
             if self.optional.has(optional) || bytes[optional.planes()].iter().any(|&byte| byte != 0) {
                 for plane in optional.planes() {

@@ -385,6 +385,16 @@ impl Grid {
         Some(id)
     }
 
+    /// Changes only how full a cell is.
+    #[inline]
+    pub fn set_fill(&mut self, pos: CellPos, fill: u8) {
+        let (Some(id), (x, y)) = (self.locate(pos), pos.local()) else { return };
+        let chunk = self[id].chunk.get_mut();
+        chunk.cells.set_fill(x, y, fill);
+        chunk.version += 1;
+        self.touch_column(id, x, y, y);
+    }
+
     /// Sets the cells from `pos` upwards.
     pub fn set_column(&mut self, mut pos: CellPos, mut grains: &[Grain]) {
         while !grains.is_empty() {
