@@ -159,16 +159,18 @@ impl Spread {
         let mut cuts = self.cuts.iter().peekable();
         stacks.clear();
         for &(_, index) in &self.order {
-            let x = self.seen[index].x;
-            let seen = &mut self.seen[index];
-            let mut stack = Stack { layers: std::mem::take(&mut seen.layers), ..*seen };
-            (stack.crest, stack.brim) = (stack.top(), stack.top());
-            while let Some(cut) = cuts.next_if(|cut| (cut.x, cut.row) < (x, stack.top())) {
-                if cut.x == x {
-                    stacks.extend(split(&mut stack, cut));
+            let (x, top) = (self.seen[index].x, self.seen[index].top());
+            let stack = stacks.push_mut(Stack::new(x, top, None));
+            std::mem::swap(stack, &mut self.seen[index]);
+            (stack.crest, stack.brim) = (top, top);
+            while let Some(cut) = cuts.next_if(|cut| (cut.x, cut.row) < (x, top)) {
+                let last = stacks.len() - 1;
+                if cut.x == x
+                    && let Some(lower) = split(&mut stacks[last], cut)
+                {
+                    stacks.insert(last, lower);
                 }
             }
-            stacks.push(stack);
         }
     }
 }

@@ -81,7 +81,8 @@ pub(super) struct Sightings {
 }
 
 impl Stack {
-    fn new(x: i32, floor: i32, neck: Option<i32>) -> Self {
+    #[inline(always)]
+    pub fn new(x: i32, floor: i32, neck: Option<i32>) -> Self {
         Self {
             x,
             floor,
@@ -239,13 +240,12 @@ pub(super) fn read(
     sightings: &mut Sightings,
 ) -> Run {
     let tables = columns.tick.tables;
-    let mut stack = Stack::new(x, cursor.height, None);
+    let mut stack = stacks.push_mut(Stack::new(x, cursor.height, None));
     let (mut filling, mut struck, mut under) = (true, false, WALL);
     loop {
         let run = columns.rise(&mut cursor);
         if run.id == WALL {
             stack.ceiling = run.bottom;
-            stacks.push(stack);
             return run;
         }
         let is_free = std::mem::replace(&mut under, run.id) < tables.first_powder;
@@ -282,7 +282,7 @@ pub(super) fn read(
         if filling && stack.is_roofed_by(run, cursor, columns) {
             sightings.loads.push(Load { x, run, place: Place::Afloat, waterline: stack.top() });
             stack.ceiling = run.bottom;
-            stacks.push(std::mem::replace(&mut stack, Stack::new(x, run.top, None)));
+            stack = stacks.push_mut(Stack::new(x, run.top, None));
         } else if filling {
             filling = stack.take(run, tables, sightings);
             stack.warm |= cursor.warm;
@@ -294,7 +294,7 @@ pub(super) fn read(
             let mut rows = run.bottom..run.top.min(run.bottom + NECK_SEARCH);
             if let Some(row) = rows.find(|&row| columns.neck(x, row).is_some()) {
                 stack.ceiling = row;
-                stacks.push(std::mem::replace(&mut stack, Stack::new(x, row, Some(1))));
+                stack = stacks.push_mut(Stack::new(x, row, Some(1)));
                 stack.add_liquid(Run { bottom: row, ..run });
                 stack.warm = cursor.warm;
                 filling = true;
