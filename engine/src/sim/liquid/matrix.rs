@@ -55,15 +55,17 @@ impl Matrix {
     /// By LDLᵀ, which leaves the reciprocal of each pivot on the diagonal.
     pub fn solve(&mut self) {
         let Self { first, diagonals, entries, values } = self;
+        // The reciprocal pivot and the value of the row before, which would be slower to read back.
+        let mut last = (0.0, 0.0);
         for row in 0..values.len() {
             let start = first[row];
             // Along a plain channel, each row is tied only to the one before.
             if start + 1 == row {
                 let at = diagonals[row];
-                let factor = entries[at - 1] * entries[at - 2];
-                entries[at] = 1.0 / (entries[at] - factor * entries[at - 1]);
+                let factor = entries[at - 1] * last.0;
+                last = (1.0 / (entries[at] - factor * entries[at - 1]), values[row] - factor * last.1);
                 entries[at - 1] = factor;
-                values[row] -= factor * values[start];
+                (entries[at], values[row]) = last;
                 continue;
             }
             let (done, rest) = entries.split_at_mut(diagonals[row] - (row - start));
@@ -82,14 +84,16 @@ impl Matrix {
                 value -= factor * values[column];
                 *entry = factor;
             }
-            pivot[0] = 1.0 / diagonal;
-            values[row] = value;
+            last = (1.0 / diagonal, value);
+            (pivot[0], values[row]) = last;
         }
         values.iter_mut().zip(&*diagonals).for_each(|(value, &diagonal)| *value *= entries[diagonal]);
-        for row in (0..values.len()).rev() {
-            let (value, start) = (values[row], first[row]);
+        let mut value = values.last().copied().unwrap_or_default();
+        for row in (1..values.len()).rev() {
+            let start = first[row];
             if start + 1 == row {
-                values[start] -= entries[diagonals[row] - 1] * value;
+                value = values[start] - entries[diagonals[row] - 1] * value;
+                values[start] = value;
                 continue;
             }
             for (earlier, factor) in
@@ -97,6 +101,7 @@ impl Matrix {
             {
                 *earlier -= factor * value;
             }
+            value = values[row - 1];
         }
     }
 }
