@@ -359,7 +359,7 @@ impl Body {
     }
 
     pub fn remember(&self, currents: &mut Vec<Current>) {
-        currents.extend(self.links.iter().filter(|link| link.area > 0.0).map(|link| self.place(link)));
+        self.links.iter().filter(|link| link.area > 0.0).for_each(|link| currents.push(self.place(link)));
     }
 }
 
@@ -374,14 +374,35 @@ pub(super) fn most(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-/// `f64::floor` and `ceil` are calls on plain x86-64.
+/// Adding this leaves no bits for a fraction, and so rounds. `f64::floor` and `ceil` are calls on plain x86-64.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// Rounded down, within the range of `i32`.
+#[inline(always)]
+pub(super) fn whole(value: f64) -> f64 {
+    let value = least(most(value, i32::MIN.into()), i32::MAX.into());
+    let nearest = value + ROUNDER - ROUNDER;
+    nearest - if value < nearest { 1.0 } else { 0.0 }
+}
+
 #[inline(always)]
 pub(super) fn floor(value: f64) -> i32 {
-    let whole = value as i32;
-    whole.saturating_sub(i32::from(value < f64::from(whole)))
+    (whole(value) + ROUNDER).to_bits() as i32
 }
 
 #[inline(always)]
 pub(super) fn ceil(value: f64) -> i32 {
     floor(-value).saturating_neg()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rounding_agrees_with_the_standard_library() {
+        let near = [0.0, 1e-300, 0.3, 0.5, 1.0_f64.next_down(), 1.0, 1.5, 2.5, 1e9 + 0.5, 3e9, f64::INFINITY];
+        for value in near.into_iter().flat_map(|value| [value, -value]) {
+            assert_eq!(super::floor(value), value.floor() as i32, "{value}");
+            assert_eq!(super::whole(value), f64::from(value.floor() as i32), "{value}");
+        }
+    }
 }

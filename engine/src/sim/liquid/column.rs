@@ -51,6 +51,7 @@ impl Column<'_> {
     }
 
     /// What the layer's top cell lacks.
+    #[inline(always)]
     fn lacking(&mut self) -> u8 {
         let (id, fill) = self.grid.peek(self.at(self.layer.top - 1));
         if id == self.layer.id && self.layer.top > self.layer.bottom { FULL - fill } else { 0 }
@@ -60,8 +61,30 @@ impl Column<'_> {
         u64::from(self.lacking()) + self.stack.air.max(0) as u64 * u64::from(FULL)
     }
 
+    /// Adds `units` to the top cell if they fit there, as most do. Returns whether they did.
+    #[inline(always)]
+    pub fn top_up(&mut self, units: u64) -> bool {
+        let left = u64::from(self.lacking()).checked_sub(units);
+        left.inspect(|&left| self.grid.set_fill(self.at(self.layer.top - 1), FULL - left as u8)).is_some()
+    }
+
     /// Returns how much there was to take. If `sample` is empty, it gets a cell that gave some.
+    #[inline(always)]
     pub fn take(&mut self, wanted: u64, sample: &mut Option<Grain>) -> u64 {
+        let top = self.stack.crest_of(&self.layer);
+        let (id, fill) = self.grid.peek(self.at(top - 1));
+        if sample.is_none()
+            || id != self.layer.id
+            || top <= self.layer.bottom
+            || !(1..fill.into()).contains(&wanted)
+        {
+            return self.take_cells(wanted, sample);
+        }
+        self.grid.set_fill(self.at(top - 1), fill - wanted as u8);
+        wanted
+    }
+
+    fn take_cells(&mut self, wanted: u64, sample: &mut Option<Grain>) -> u64 {
         let (tables, Layer { id, bottom, .. }) = (self.tick.tables, self.layer);
         let top = self.stack.crest_of(&self.layer);
         let (mut left, mut emptied, mut lowest) = (wanted, 0, top);

@@ -4,7 +4,7 @@
 //! really gave. So nothing is made or lost, whatever the flow has worked out.
 
 use super::{
-    body::{Body, Link, ceil, floor, least, most},
+    body::{Body, Link, ceil, least, most, whole},
     column::Column,
     stack::Stack,
     survey::cell,
@@ -100,9 +100,11 @@ impl Pour {
         for pool in 0..body.pools.len() {
             let (market, change) = (self.markets.root(pool), change_wanted(body, pool));
             let due = self.owed[market] + change * f64::from(FULL);
-            let units = if change == 0.0 { 0 } else { i64::from(floor(due)) };
-            self.owed[market] = due - units as f64;
-            wishes.extend((units != 0).then_some(Wish { market, pool, units }));
+            let units = if change == 0.0 { 0.0 } else { whole(due) };
+            self.owed[market] = due - units;
+            if units != 0.0 {
+                wishes.push(Wish { market, pool, units: units as i64 });
+            }
         }
         // The lightest go first, since a change moves only what lies above it.
         wishes.sort_by_key(|wish| (body.pools[wish.pool].id, wish.market));
@@ -160,11 +162,11 @@ impl Pour {
         let mut dealer = Dealer::new(taken, gains, roll);
         for wish in wishes.iter().filter(|wish| wish.units > 0) {
             let mut units = dealer.deal(wish.units.unsigned_abs());
-            if units == 0 {
+            let spills = body.vessels[body.pools[wish.pool].vessel].spill;
+            if units == 0 || !spills && self.column(body, wish.pool, site).top_up(units) {
                 continue;
             }
             let link = &body.links[self.links[wish.pool]];
-            let spills = body.vessels[body.pools[wish.pool].vessel].spill;
             let source = if spills { link.pools[0] + link.pools[1] - wish.pool } else { wish.pool };
             let liquid = self.column(body, source, site).sample().unwrap_or(sample);
             let mut thrower = Thrower { tick: site.tick, body, link, liquid, particles: site.particles };
@@ -184,6 +186,7 @@ impl Pour {
         }
     }
 
+    #[inline(always)]
     fn column<'a>(&'a mut self, body: &Body, pool: usize, site: &'a mut Site) -> Column<'a> {
         let vessel = &body.vessels[body.pools[pool].vessel];
         let stack = &mut site.stacks[vessel.stack];
