@@ -1,6 +1,6 @@
 //! A flood that meets something: it breaks, and neither stands as a wall nor throws up a spike.
 
-use grainfall::{CellPos, CellRect, Edit, Kind, Options};
+use grainfall::{CellPos, CellRect, Edit, Kind, Options, Scene};
 
 use super::depths;
 use crate::rig::{Rig, largest_step, rigs};
@@ -105,5 +105,24 @@ fn layers_and_slurry_run_out_as_water_does() {
             let standing = left.filter(|cell| cell.kind != Kind::Air).count();
             assert!(standing < 500, "fill {index}: {standing} cells are over 100 high");
         }
+    }
+}
+
+#[test]
+fn a_flood_runs_over_a_heap_that_floats() {
+    for seed in 0..3 {
+        let mut world = Scene::open("flood", &Options::new().threads(1).seed(seed)).unwrap().world;
+        let (air, mut needles) = (world.materials().id("air").unwrap(), Vec::new());
+        while world.tick() < 190 {
+            world.step().unwrap();
+            let height =
+                |x| (0..344).rev().take_while(|&y| world.get((x, y)).unwrap().material != air).count();
+            if world.tick() > 140 {
+                let heights: Vec<_> = (580..660).map(height).collect();
+                needles.extend(heights.windows(9).map(|it| it[4].saturating_sub(it[0].max(it[8]))).max());
+            }
+        }
+        let mean = needles.iter().sum::<usize>() / needles.len();
+        assert!(mean <= 20, "the tallest needle is {mean} cells on average, with seed {seed}");
     }
 }
