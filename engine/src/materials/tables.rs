@@ -351,6 +351,11 @@ impl Tables {
         (self.first_liquid..self.first_powder).contains(&id)
     }
 
+    #[inline(always)]
+    pub fn is_powder(&self, id: Id) -> bool {
+        (self.first_powder..self.first_solid).contains(&id)
+    }
+
     /// Liquid or powder.
     pub fn is_loose(&self, id: Id) -> bool {
         (self.first_liquid..self.first_solid).contains(&id)

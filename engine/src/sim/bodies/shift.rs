@@ -129,9 +129,7 @@ impl Shift {
         let (tables, patch) = (site.tick.tables, &mut *site.patch);
         for index in 0..self.left.len() {
             let mut at = self.left[index] - patch.width;
-            while (tables.first_powder..tables.first_solid).contains(&patch.id(at))
-                && !patch.spots[at].is_falling()
-            {
+            while tables.is_powder(patch.id(at)) && !patch.spots[at].is_falling() {
                 self.cargo.push((patch.grain(at), at));
                 patch.set(at, Grain::air(tables), Owner::Nobody);
                 self.left.push(at);
@@ -207,7 +205,7 @@ impl Shift {
                 [it.carried].into_iter().chain(patch.sides(it.from)).find(is_free).unwrap_or(it.from);
             // Powder under a liquid stays under it, and the liquid makes room.
             let mut upwards = std::iter::successors(Some(it.carried), |&at| at.checked_sub(patch.width));
-            let top = upwards.find(|&at| !(tables.first_powder..tables.first_solid).contains(&patch.id(at)));
+            let top = upwards.find(|&at| !tables.is_powder(patch.id(at)));
             if let Some(top) = top.filter(|&top| {
                 !tables.is_liquid(it.grain.id)
                     && tables.is_liquid(patch.id(top))

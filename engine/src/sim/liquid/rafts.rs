@@ -9,7 +9,7 @@ use super::{
 use crate::{
     base::{chance::Purpose, geometry::CellPos, simd::dispatch},
     grid::{Grid, SlotId, dirty::DirtyRect, grain::Grain, present::occurring},
-    materials::tables::{Id, IdSet, Tables},
+    materials::tables::{IdSet, Tables},
     sim::{
         particle::Particle,
         tick::Tick,
@@ -95,15 +95,14 @@ pub(super) fn spread(loads: &[Load], tick: Tick, grid: &mut Grid) {
 /// Where a raft and its load are together denser than the liquid, the lowest grains that sink in that break through.
 pub(super) fn let_through(loads: &[Load], tick: Tick, grid: &mut Grid, particles: &mut Vec<Particle>) {
     let tables = tick.tables;
-    let is_powder = |id: Id| (tables.first_powder..tables.first_solid).contains(&id);
     for load in loads.iter().filter(|load| load.place == Place::Afloat) {
         let under = cell(load.x, load.run.bottom - 1);
-        if !is_powder(grid.peek(cell(load.x, load.run.top)).0) || !tables.is_liquid(grid.peek(under).0) {
+        let liquid = grid.peek(under).0;
+        if !tables.is_powder(grid.peek(cell(load.x, load.run.top)).0) || !tables.is_liquid(liquid) {
             continue;
         }
-        let liquid = grid.peek(under).0;
         let column = (1..DEEPEST_COVER).map(|up| under.offset(0, -up)).map(|pos| (pos, grid.peek(pos).0));
-        let column: Vec<_> = column.take_while(|it| is_powder(it.1)).collect();
+        let column: Vec<_> = column.take_while(|it| tables.is_powder(it.1)).collect();
         let weight: u64 = column.iter().map(|it| u64::from(tables[it.1].density)).sum();
         if weight > column.len() as u64 * u64::from(tables[liquid].density) {
             for &(pos, _) in

@@ -179,7 +179,7 @@ impl Stack {
         };
         // Grains that are still on their way up are no raft.
         let mut runs = std::iter::repeat_with(|| columns.rise(&mut above));
-        let over = runs.find(|it| !(tables.first_powder..WALL).contains(&it.id));
+        let over = runs.find(|it| !tables.is_powder(it.id));
         !over.is_some_and(|over| over.id == liquid && self.reaches(over))
     }
 
@@ -225,9 +225,7 @@ fn is_bubble(run: Run, x: i32, mut above: Cursor, columns: &mut Columns) -> bool
 #[inline(always)]
 fn is_pore(run: Run, mut above: Cursor, columns: &mut Columns) -> bool {
     let tables = columns.tick.tables;
-    tables.is_open(run.id)
-        && run.top - run.bottom <= BUBBLE
-        && (tables.first_powder..WALL).contains(&columns.rise(&mut above).id)
+    tables.is_open(run.id) && run.top - run.bottom <= BUBBLE && tables.is_powder(columns.rise(&mut above).id)
 }
 
 /// Adds the stacks from `cursor` up to the next wall, and returns that wall. The first stack is the

@@ -55,9 +55,7 @@ pub(crate) fn with_foliage(piece: Shape, tables: &Tables, grid: &mut Grid, index
             let is_other = !piece.contains(near) && !index.is_taken(near) && !goes.contains_key(&near);
             is_other && tables.is_solid(grain.id) && !grain.state.is_rubble()
         };
-        !fence.contains(pos)
-            || around(pos).any(holds)
-            || (tables.first_powder..tables.first_solid).contains(&grid.peek(foot).0)
+        !fence.contains(pos) || around(pos).any(holds) || tables.is_powder(grid.peek(foot).0)
     };
     let mut queue: VecDeque<_> = found.iter().filter(|&&pos| is_held(pos)).map(|&pos| (pos, false)).collect();
     queue.extend(found[..touching].iter().map(|&pos| (pos, true)));

@@ -55,8 +55,7 @@ fn long_runs(lanes: u64) -> u64 {
 fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
     let tables = job.tables;
     let behind = |count: usize| face.offset(-dx * count as i32, 0);
-    let packed =
-        |grain: Grain| (tables.first_powder..tables.first_solid).contains(&grain.id) && !grain.is_falling();
+    let packed = |grain: Grain| tables.is_powder(grain.id) && !grain.is_falling();
     // Rows of different lengths spread the gaps over the top of the pile.
     let length = (0..MARGIN - (roll & 7) as usize)
         .take_while(|&count| {
