@@ -131,9 +131,12 @@ impl Column<'_> {
         let (tables, top) = (self.tick.tables, self.layer.top);
         self.cells.clear();
         let topping = units.min(self.lacking().into());
-        if topping > 0 && self.top_up(topping) {
+        if topping > 0 {
+            let grain = self.grid.get(self.at(top - 1));
+            self.cells.push(Grain { fill: grain.fill + topping as u8, ..grain });
             units -= topping;
         }
+        let lowest = top - self.cells.len() as i32;
         let (needed, mut found, mut end) = (units.div_ceil(FULL.into()) as i32, 0, top);
         for height in top..self.stack.ceiling {
             if found == needed {
@@ -157,7 +160,7 @@ impl Column<'_> {
                 .extend((top..end).map(|height| grid.get(cell(x, height))).filter(|it| it.id != tables.air));
         }
         self.stack.air -= found;
-        self.grid.set_column(self.at(top), self.cells);
+        self.grid.set_column(self.at(lowest), self.cells);
         units
     }
 }
