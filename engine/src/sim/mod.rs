@@ -13,6 +13,7 @@ pub(crate) mod machines;
 pub(crate) mod part;
 pub(crate) mod particle;
 pub(crate) mod particles;
+mod repose;
 mod rules;
 mod schedule;
 
@@ -220,13 +221,7 @@ impl Simulation {
 
     fn fly_and_detonate(&mut self, tick: Tick) {
         let start = Instant::now();
-        self.particles.step(
-            &mut self.grid,
-            &self.liquid.currents,
-            tick.tables,
-            tick.number,
-            &mut self.workers,
-        );
+        self.particles.step(&mut self.grid, &self.liquid.currents, tick, &mut self.workers);
         self.clearings.open(&mut self.grid, tick.tables);
         if !(self.detonations.is_empty() && self.charges.is_empty()) {
             let (lit, mut charges) =

@@ -118,3 +118,23 @@ fn a_strand_of_kelp_holds_back_no_lake() {
         assert!(heights[90] > 10.0 && heights[10] < 20.0, "{heights:.0?}");
     }
 }
+
+#[test]
+fn a_wall_between_two_liquids_lies_down_under_a_roof() {
+    // A lid on all of it, and a slab that ends at the wall.
+    for (roof, oil) in [(0, 120..240), (120, 120..240), (120, 0..120)] {
+        for mut rig in rigs(240, 100) {
+            rig.rect((0, 40), (239, 99), "water");
+            rig.rect((oil.start, 40), (oil.end - 1, 99), "oil");
+            rig.rect((roof, 10), (239, 44), "steel");
+            let totals = rig.totals();
+            rig.run(60);
+            let column = |x: i32| rig.total_in((x, 45), (x, 99), "water");
+            let water: Vec<_> = (0..240).map(column).collect();
+            let rise = water.windows(11).map(|it| (it[0] - it[10]).abs()).fold(0.0, f64::max);
+            assert!(rise < 25.0, "{water:?}");
+            rig.settle(if roof == 0 { 1_500 } else { 9_000 });
+            assert_eq!(rig.totals(), totals);
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use grainfall::Edit;
 
-use super::lakes;
+use super::{depths, highest, lakes};
 use crate::rig::{Rig, rigs};
 
 /// Pours for 150 ticks on beds whose top is at row 150, as the window's brush would. Returns how far the cells
@@ -142,5 +142,55 @@ fn a_tall_heap_of_sawdust_on_a_lake_soon_falls() {
         rig.pour("sawdust", 22, 50);
         rig.run(100);
         assert_eq!(rig.total_in((0, 0), (399, 170), "sawdust"), 0.0);
+    }
+}
+
+/// How far a heap rises in any 20 columns, without the stream that is falling on it.
+fn steepest(rig: &Rig, name: &str) -> f64 {
+    let (id, height) = (rig.id(name), rig.inside.height() as i32);
+    let lying = |x| {
+        (0..height).rev().map(|y| rig.get((x, y))).take_while(|it| it.material == id && !it.falling).count()
+            as f64
+    };
+    let heights: Vec<_> = (0..rig.inside.width() as i32).map(lying).collect();
+    heights.windows(21).map(|it| (it[0] - it[20]).abs()).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_stream_of_powder_makes_a_cone_while_it_is_poured_on_land_or_in_shallows() {
+    for (depth, radius, ticks) in [(0, 8, 120), (0, 22, 32), (40, 8, 160), (40, 22, 40)] {
+        for mut rig in lakes(400, 220, depth.max(1)) {
+            rig.rect((0, 219), (399, 219), if depth == 0 { "air" } else { "water" });
+            // Until the first grains have landed.
+            rig.pour("sand", radius, 36);
+            for _ in 0..4 {
+                rig.pour("sand", radius, ticks / 4);
+                let rise = steepest(&rig, "sand");
+                assert!(rise <= 32.0, "{rise} in tick {}, {depth} deep", rig.world.tick());
+            }
+            assert!(highest(&depths(&rig, "sand")) > 60.0);
+        }
+    }
+}
+
+#[test]
+fn a_cliff_of_sand_under_water_soon_lies_down_but_a_clump_sinks_whole() {
+    for mut rig in lakes(240, 150, 140) {
+        rig.rect((90, 70), (150, 149), "sand");
+        rig.run(150);
+        assert!(steepest(&rig, "sand") <= 32.0, "{}", steepest(&rig, "sand"));
+    }
+    for mut rig in lakes(100, 150, 140) {
+        rig.apply(Edit::circle(rig.at((50, 35)), 16, rig.id("sand")));
+        rig.run(50);
+        assert_eq!(rig.total_in((0, 110), (99, 149), "sand"), 0.0);
+    }
+}
+
+#[test]
+fn honey_makes_a_mound_in_a_lake_and_no_spire() {
+    for mut rig in lakes(400, 190, 40) {
+        rig.pour("honey", 8, 160);
+        assert!((5.0..=32.0).contains(&steepest(&rig, "honey")), "{}", steepest(&rig, "honey"));
     }
 }

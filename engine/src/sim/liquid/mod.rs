@@ -32,6 +32,7 @@ pub(super) mod terraces;
 mod throw;
 mod warmth;
 mod weather;
+mod wedges;
 
 use carry::Carry;
 use flow::{Flows, Setting};

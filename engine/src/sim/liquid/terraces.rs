@@ -2,10 +2,10 @@
 //!
 //! A terrace is a row of a lighter fluid, or of powder that floats, on a heavier fluid. If it has a step up at
 //! one end and a step down at the other, the cell of the upper step changes places with that of the lower. Each
-//! such move lowers the heavier fluid, so it ends. This is what levels gas, and liquid under a roof, which cannot
-//! flow as a body.
+//! such move lowers the heavier fluid, so it ends. This is what levels gas, and with `wedges` liquid under a roof,
+//! which cannot flow as a body.
 
-use super::{rafts::may_float, survey::is_churned};
+use super::{rafts::may_float, survey::is_churned, wedges::Wedges};
 use crate::{
     base::{
         bits::bits,
@@ -21,10 +21,13 @@ use crate::{
         planes::ID,
     },
     materials::tables::{Id, IdSet, Tables},
-    sim::{tick::Tick, tuning::TERRACE_MOVES},
+    sim::{
+        tick::Tick,
+        tuning::{LONGEST_WEDGE_STEP, TERRACE_MOVES},
+    },
 };
 
-/// Notes a cell of each terrace in a chunk, and each cell beside a cliff of calm gas.
+/// Notes a cell of each terrace in a chunk, and each cell beside a cliff of calm gas or a wall of liquid.
 pub(crate) fn find(tick: Tick, grid: &Grid, id: SlotId, hood: &mut Neighbourhood, found: &mut Vec<CellPos>) {
     let (tables, sets) = (tick.tables, &tick.tables.sets);
     let own = grid[id].chunk.read();
@@ -71,15 +74,37 @@ fn scan<S: Simd>(simd: S, hood: &Neighbourhood, tables: &Tables, found: &mut Vec
                 | parts(here, hood.row(simd, ID, beside), tables, fading)
                     & hood.states(simd, beside).is_still();
         }
-        let cliffs = cliffs & here.equals(below) & here.under(tables.first_liquid);
+        let cliffs =
+            cliffs & here.equals(below) & here.under(tables.first_liquid) | walls(simd, hood, at, tables);
         let lanes = ((terraces | cliffs) & hood.states(simd, at).is_still()).bits();
         found.extend(bits(lanes).map(|x| hood.position(at.offset(x as i32, 0))));
     }
 }
 
+/// The lanes of a light liquid at a wall of a heavier one, where both are at least five cells thick.
+#[inline(always)]
+fn walls<S: Simd>(simd: S, hood: &Neighbourhood, at: At, tables: &Tables) -> Mask<S> {
+    let here = hood.row(simd, ID, at);
+    let mut walls = Mask::none(simd);
+    for side in [-1, 1] {
+        let heavy = hood.row(simd, ID, at.offset(side, 0));
+        let mut lanes = here.less_than(heavy)
+            & heavy.under(tables.first_powder)
+            & here.at_least(tables.first_liquid)
+            & here.equals(hood.row(simd, ID, at.offset(0, 1)));
+        for far in [2, 4] {
+            lanes = lanes
+                & here.equals(hood.row(simd, ID, at.offset(-side * far, 0)))
+                & heavy.equals(hood.row(simd, ID, at.offset(side * (far + 1), 0)));
+        }
+        walls = walls | lanes;
+    }
+    walls
+}
+
 pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
     found.sort_unstable_by_key(|pos| (pos.y, pos.x));
-    let mut done = None;
+    let (mut done, mut wedges) = (None, Wedges::default());
     for pos in found.drain(..) {
         let [light, heavy] = [pos, pos.offset(0, 1)].map(|pos| grid.peek(pos).0);
         if done >= Some((pos.y, pos.x)) {
@@ -88,9 +113,13 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
         if light == heavy {
             let beside = [-1, 1].map(|side| (side, grid.peek(pos.offset(side, 0)).0));
             let cliff = beside.into_iter().find(|&(_, id)| id > light && id < tick.tables.first_powder);
-            cliff
-                .into_iter()
-                .for_each(|(side, heavy)| _ = lower(tick, grid, [light, heavy], pos.offset(side, 0), pos));
+            match cliff {
+                Some((_, heavy)) if tick.tables.is_liquid(light) => {
+                    wedges.lean(tick, grid, [light, heavy], pos)
+                }
+                Some((side, heavy)) => _ = lower(tick, grid, [light, heavy], pos.offset(side, 0), pos),
+                None => {}
+            }
         } else if (light < heavy || tick.tables[light].floats_on <= heavy) && heavy < tick.tables.first_powder
         {
             let mut end = |side: i32| {
@@ -113,6 +142,9 @@ pub(crate) fn flatten(tick: Tick, grid: &mut Grid, found: &mut Vec<CellPos>) {
                         && !lower(tick, grid, [light, heavy], right, left)
                 {
                     break;
+                }
+                if step == 0 && right.x - left.x <= LONGEST_WEDGE_STEP {
+                    wedges.lean(tick, grid, [light, heavy], pos);
                 }
             }
         }

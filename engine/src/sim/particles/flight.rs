@@ -1,45 +1,27 @@
 //! A particle's arc. It steps from side to side of cells, never corner to corner, so it passes no wall.
 
-use super::Particle;
+use super::{
+    Particle,
+    rolling::{is_sinking, sinks_in, wades_in},
+};
 use crate::{
-    base::{
-        chance::{Odds, mix},
-        geometry::CellPos,
-    },
+    base::chance::{Odds, mix},
     grid::lease::Lease,
     materials::tables::{Id, Tables},
     sim::{
         currents::Currents,
-        tuning::{
-            BOUNCE, CELL, FAN, GRAVITY, LONG_TUMBLE, SKID_SLANT, SKID_SPEED, STREAM_EDGE, THICK, TOP_SPEED,
-            TUMBLE, WADING,
-        },
+        tick::Tick,
+        tuning::{BOUNCE, CELL, FAN, GRAVITY, SKID_SLANT, SKID_SPEED, TOP_SPEED, WADING},
     },
 };
 
-/// A particle passes through a clump of sinking cells up to this thick.
-const CLUMP: i32 = 6;
-
-/// How far a particle may roll.
-#[derive(Clone, Copy)]
-pub(super) struct Roll {
-    pub rows: usize,
-    /// The most of those in a row that it drops straight down.
-    pub sheer: usize,
-    /// The most cells across for each one down.
-    pub level: i32,
-    /// It drops straight down only along the side of something.
-    pub clings: bool,
-}
-
 impl Particle {
     /// Flies for one tick. Returns whether it is still in the air.
-    pub(super) fn fly(&mut self, grid: &mut Lease, currents: &Currents, tables: &Tables) -> bool {
+    pub(super) fn fly(&mut self, grid: &mut Lease, currents: &Currents, tick: Tick) -> bool {
+        let tables = tick.tables;
         let (own, medium) = (self.grain.id, grid.plain(self.pos).id);
-        let sinks_in = |id: Id| tables.is_liquid(id) && id < own && id < tables[own].floats_on;
-        let wades_in = |id: Id| sinks_in(id) && tables[id].fluidity.in_256ths() >= THICK / 2;
         let mut submerged = !tables.is_open(medium);
-        if sinks_in(medium) {
+        if sinks_in(own, medium, tables) {
             if self.is_taken_up(medium, tables) {
                 return false;
             }
@@ -65,9 +47,9 @@ impl Particle {
             }
             taken[axis] += 1;
             let (next, across) = (step(axis), axis == 0);
-            let wades = wades_in(there.id);
+            let wades = wades_in(own, there.id, tables);
             let gives_way =
-                tables.is_loose(there.id) && (there.is_falling() || is_sinking(next, sinks_in, grid, tables));
+                tables.is_loose(there.id) && (there.is_falling() || is_sinking(next, own, grid, tables));
             if tables.is_open(there.id) || wades || gives_way {
                 if wades && !std::mem::replace(&mut submerged, true) {
                     self.fan_out();
@@ -88,28 +70,8 @@ impl Particle {
                 }
                 return true;
             } else {
-                // Liquid that comes down on a heap runs off it, but one that meets its own surface stays there.
-                let is_thick = tables[own].fluidity.in_256ths() < THICK;
-                let runs_off = tables.is_liquid(own) && (submerged || there.id != own || is_thick);
-                let clings = !sinks_in(grid.plain(self.pos).id);
-                let roll = match () {
-                    () if runs_off => {
-                        Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: STREAM_EDGE, clings }
-                    }
-                    () if submerged => Roll { rows: LONG_TUMBLE, sheer: LONG_TUMBLE, level: 1, clings },
-                    () => Roll { rows: TUMBLE, sheer: TUMBLE, level: 1, clings: false },
-                };
-                if tables.is_loose(there.id) || there.state.is_rubble() {
-                    self.tumble(roll, self.within[0] & 1 == 1, |pos| {
-                        let id = grid.plain(pos).id;
-                        tables.is_open(id)
-                            || wades_in(id)
-                            || submerged
-                                && (id >= tables.first_powder && tables.displaces(own, id)
-                                    || is_sinking(pos, sinks_in, grid, tables))
-                    });
-                }
-                return false;
+                return (tables.is_loose(there.id) || there.state.is_rubble())
+                    && self.roll_off(there.id, submerged, grid, tick);
             }
         }
         true
@@ -150,48 +112,4 @@ impl Particle {
             *speed = (flow + slip * i32::from(fluidity.in_256ths()) / 255) as i16;
         }
     }
-
-    /// Rolls down the heap that it has hit, or a dense stream would build a pillar.
-    pub(super) fn tumble(
-        &mut self,
-        roll: Roll,
-        rightwards: bool,
-        mut gives_way: impl FnMut(CellPos) -> bool,
-    ) {
-        let first = if rightwards { 1 } else { -1 };
-        let mut sheer = 0;
-        for _ in 0..roll.rows {
-            let mut open = |dx, dy| gives_way(self.pos.offset(dx, dy));
-            let mut drop = |side: i32| {
-                let end = (1..=if side == 0 { 1 } else { roll.level })
-                    .map(|step| side * step)
-                    .find(|&dx| !open(dx, 0) || open(dx, 1));
-                end.filter(|&dx| open(dx, 0))
-            };
-            let Some(dx) = [0, first, -first].into_iter().find_map(&mut drop) else { return };
-            sheer = if dx == 0 { sheer + 1 } else { 0 };
-            if sheer > roll.sheer || roll.clings && sheer > 2 && open(-1, 0) && open(1, 0) {
-                return;
-            }
-            self.pos = self.pos.offset(dx, 1);
-        }
-    }
-}
-
-/// Whether the loose matter at `pos` is on its way down: through air, or a liquid that the particle sinks in too.
-fn is_sinking(pos: CellPos, sinks_in: impl Fn(Id) -> bool, grid: &mut Lease, tables: &Tables) -> bool {
-    let own = grid.plain(pos).id;
-    if !tables.is_loose(own) {
-        return false;
-    }
-    for down in 1..=CLUMP {
-        let id = grid.plain(pos.offset(0, down)).id;
-        if tables.is_open(id) || id < own && id < tables[own].floats_on && sinks_in(id) {
-            return true;
-        }
-        if tables.is_solid(id) {
-            break;
-        }
-    }
-    false
 }

@@ -6,7 +6,11 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{Particle, flight::Roll, search::Search};
+use super::{
+    Particle,
+    rolling::{Roll, sinks_in},
+    search::Search,
+};
 use crate::{
     base::{chance::mix, geometry::CellPos},
     grid::{
@@ -14,7 +18,7 @@ use crate::{
         lease::Lease,
     },
     materials::tables::{Id, Tables},
-    sim::tuning::{LONG_TUMBLE, TUMBLE},
+    sim::tick::Tick,
 };
 
 /// Liquid that is pushed out goes up to this many cells aside for each that it rises.
@@ -46,27 +50,31 @@ pub(super) struct Landing {
 }
 
 impl Landing {
-    pub fn arrive(&mut self, particle: Particle, grid: &mut Lease, tables: &Tables) {
-        if grid.plain(particle.pos).id == tables.air {
+    /// What sinks takes its place at once in liquid too, so that the next one rolls over it.
+    pub fn arrive(&mut self, mut particle: Particle, grid: &mut Lease, tick: Tick) {
+        let (tables, there) = (tick.tables, grid.plain(particle.pos).id);
+        let settles = tables.is_loose(particle.grain.id) && sinks_in(particle.grain.id, there, tables);
+        if there == tables.air {
             grid.set(particle.pos, particle.grain.landed(tables));
-        } else {
+        } else if !(settles && self.enter(particle.pos, &mut particle.grain, grid, tick)) {
             self.buried.push(particle);
         }
     }
 
     /// Lands the buried, and gives back those that must wait for the next tick, or are trapped.
-    pub fn finish(&mut self, budget: usize, grid: &mut Lease, tables: &Tables, left: &mut Vec<Particle>) {
+    pub fn finish(&mut self, budget: usize, grid: &mut Lease, tick: Tick, left: &mut Vec<Particle>) {
+        let tables = tick.tables;
         self.budget = budget;
         self.surfaced = 0;
         self.rightwards = false;
         let mut buried = std::mem::take(&mut self.buried);
         self.pushed_out = false;
-        while !buried.is_empty() {
+        while !(buried.is_empty() && self.displaced.is_empty()) {
             self.search.clear();
             // The heavier first, or a shared search could pass the places that only they can take.
             buried.sort_by_key(|it| (Reverse(it.grain.id.min(tables.first_powder)), it.pos.chunk(), it.pos));
             for mut particle in buried.drain(..) {
-                if !self.seat(&mut particle, grid, tables) {
+                if !self.seat(&mut particle, grid, tick) {
                     // At the foot of its cell, so that it tries again at once.
                     left.push(Particle { velocity: [0, 0], within: [128, 255], ..particle });
                 }
@@ -78,16 +86,17 @@ impl Landing {
     }
 
     /// Returns whether all of the particle found room.
-    fn seat(&mut self, particle: &mut Particle, grid: &mut Lease, tables: &Tables) -> bool {
+    fn seat(&mut self, particle: &mut Particle, grid: &mut Lease, tick: Tick) -> bool {
+        let tables = tick.tables;
         particle.trapped = false;
-        if self.enter(particle.pos, &mut particle.grain, grid, tables) {
+        if self.enter(particle.pos, &mut particle.grain, grid, tick) {
             return true;
         }
-        if self.pushed_out && tables.is_liquid(particle.grain.id) && self.surface(particle, grid, tables) {
+        if self.pushed_out && tables.is_liquid(particle.grain.id) && self.surface(particle, grid, tick) {
             return true;
         }
         if i32::from(particle.velocity[1]) > i32::from(particle.velocity[0]).abs()
-            && self.stack(particle, grid, tables)
+            && self.stack(particle, grid, tick)
         {
             return true;
         }
@@ -102,7 +111,7 @@ impl Landing {
             self.budget = self.budget.saturating_sub(1);
             let there = grid.plain(pos);
             let may_enter = may_enter(there, particle.grain, tables);
-            if may_enter && self.enter(pos, &mut particle.grain, grid, tables) {
+            if may_enter && self.enter(pos, &mut particle.grain, grid, tick) {
                 return true;
             }
             let there = if may_enter { grid.plain(pos) } else { there };
@@ -110,14 +119,15 @@ impl Landing {
                 self.partial.push(pos);
             }
         }
-        let seated = self.squeeze(&mut particle.grain, grid, tables);
+        let seated = self.squeeze(&mut particle.grain, grid, tick);
         particle.trapped = !seated;
         seated
     }
 
     /// Puts what was on its way down on top of the like of it that has come down before, so that a dense cloud lands as
     /// evenly as it flew. Returns whether all of it found room there.
-    fn stack(&mut self, particle: &mut Particle, grid: &mut Lease, tables: &Tables) -> bool {
+    fn stack(&mut self, particle: &mut Particle, grid: &mut Lease, tick: Tick) -> bool {
+        let tables = tick.tables;
         for pos in (1..=TALLEST_STACK).map(|up| particle.pos.offset(0, -up)) {
             let there = grid.plain(pos);
             let is_dry = |it: Grain| !tables.is_liquid(it.id);
@@ -130,14 +140,10 @@ impl Landing {
             let mut top = Particle { pos, ..*particle };
             if there.id == tables.air && !tables.is_liquid(top.grain.id) {
                 self.rightwards ^= true;
-                top.tumble(
-                    Roll { rows: TUMBLE, sheer: TUMBLE, level: 1, clings: false },
-                    self.rightwards,
-                    |pos| grid.plain(pos).id == tables.air,
-                );
+                top.tumble(Roll::SHORT, self.rightwards, tick, |pos| grid.plain(pos).id == tables.air);
             }
             if may_enter(there, particle.grain, tables)
-                && self.enter(top.pos, &mut particle.grain, grid, tables)
+                && self.enter(top.pos, &mut particle.grain, grid, tick)
             {
                 return true;
             }
@@ -147,7 +153,8 @@ impl Landing {
 
     /// Takes liquid up through its own kind at a slant, so that what sinks raises the surface all around, and a
     /// deep lake is not searched. Returns whether all of it found room there.
-    fn surface(&mut self, particle: &mut Particle, grid: &mut Lease, tables: &Tables) -> bool {
+    fn surface(&mut self, particle: &mut Particle, grid: &mut Lease, tick: Tick) -> bool {
+        let tables = tick.tables;
         let roll =
             mix(u64::from(particle.pos.x as u32) << 32 | u64::from(particle.pos.y as u32) ^ self.surfaced);
         self.surfaced += 1 << 20;
@@ -166,7 +173,7 @@ impl Landing {
                 return false;
             }
             if (there.fill < FULL || there.id < particle.grain.id)
-                && self.enter(pos, &mut particle.grain, grid, tables)
+                && self.enter(pos, &mut particle.grain, grid, tick)
             {
                 return true;
             }
@@ -174,18 +181,17 @@ impl Landing {
     }
 
     /// Puts as much of `grain` at `pos` as will go. Returns whether that is all of it.
-    fn enter(&mut self, pos: CellPos, grain: &mut Grain, grid: &mut Lease, tables: &Tables) -> bool {
+    fn enter(&mut self, pos: CellPos, grain: &mut Grain, grid: &mut Lease, tick: Tick) -> bool {
+        let tables = tick.tables;
         let there = grid.plain(pos);
         if there.id == tables.air {
             let mut drop = Particle::new(pos, [0, 0], *grain);
             if tables.is_liquid(grain.id) {
                 // Or those that come up in one tick would stand on each other.
                 self.rightwards ^= true;
-                drop.tumble(
-                    Roll { rows: LONG_TUMBLE, sheer: 2, level: 1, clings: false },
-                    self.rightwards,
-                    |pos| grid.plain(pos).id == tables.air,
-                );
+                drop.tumble(Roll { sheer: 2, ..Roll::LONG }, self.rightwards, tick, |pos| {
+                    grid.plain(pos).id == tables.air
+                });
             }
             grid.set(drop.pos, grain.landed(tables));
             return true;
@@ -205,7 +211,8 @@ impl Landing {
     }
 
     /// Where there is no air left, makes some by pouring partly full cells of one fluid together.
-    fn squeeze(&mut self, grain: &mut Grain, grid: &mut Lease, tables: &Tables) -> bool {
+    fn squeeze(&mut self, grain: &mut Grain, grid: &mut Lease, tick: Tick) -> bool {
+        let tables = tick.tables;
         let mut partial = std::mem::take(&mut self.partial);
         // For each fluid, the cell that is being filled.
         let mut filling = BTreeMap::<Id, CellPos>::new();
@@ -219,7 +226,7 @@ impl Landing {
                 let fill = source.fill - poured;
                 grid.set(pos, if fill == 0 { Grain::air(tables) } else { Grain { fill, ..source } });
             }
-            seated = self.enter(pos, grain, grid, tables);
+            seated = self.enter(pos, grain, grid, tick);
             if grid.plain(pos).id == source.id && grid.plain(pos).fill < FULL {
                 filling.insert(source.id, pos);
             }

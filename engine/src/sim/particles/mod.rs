@@ -8,16 +8,17 @@ mod flight;
 mod landing;
 mod merging;
 pub(crate) mod record;
+mod rolling;
+mod runoff;
 mod search;
 
 use landing::Landing;
 use merging::Merging;
 
-use super::{currents::Currents, particle::Particle, strips, workers::Workers};
+use super::{currents::Currents, particle::Particle, rules::Runoff, strips, tick::Tick, workers::Workers};
 use crate::{
     base::geometry::CellPos,
     grid::{Grid, lease::Lease},
-    materials::tables::Tables,
 };
 
 /// While the world is awake, trapped matter looks for room once in this many ticks.
@@ -34,6 +35,7 @@ pub(crate) struct Particles {
     /// Those in chunks that are not simulated wait there, like cells.
     pub list: Vec<Particle>,
     landing: Landing,
+    runoff: Vec<Runoff>,
     merging: Merging,
 }
 
@@ -49,19 +51,28 @@ impl Particles {
         self.flying().filter(move |particle| is_simulated(grid, particle.pos))
     }
 
-    pub fn step(
-        &mut self,
-        grid: &mut Grid,
-        currents: &Currents,
-        tables: &Tables,
-        tick: u64,
-        workers: &mut Workers,
-    ) {
+    pub fn step(&mut self, grid: &mut Grid, currents: &Currents, tick: Tick, workers: &mut Workers) {
+        // These have had their move in this tick.
+        let mut launched = Vec::new();
+        self.runoff.extend(workers.records().flat_map(|records| records.runoff.drain(..)));
+        if !self.runoff.is_empty() {
+            self.runoff.sort_unstable();
+            grid.lend(|cells| {
+                self.runoff.drain(..).for_each(|note| runoff::run(note, tick, cells, &mut launched))
+            });
+        }
+        self.fly_all(grid, currents, tick, workers);
+        self.list.append(&mut launched);
+    }
+
+    fn fly_all(&mut self, grid: &mut Grid, currents: &Currents, tick: Tick, workers: &mut Workers) {
         if self.list.is_empty() {
             return;
         }
+        let tables = tick.tables;
         // The last try is as the world falls asleep, so waking it frees nothing.
-        let retry = !grid.awake.is_empty() && (tick.is_multiple_of(RETRY_TICKS) || grid.woken.is_empty());
+        let retry =
+            !grid.awake.is_empty() && (tick.number.is_multiple_of(RETRY_TICKS) || grid.woken.is_empty());
         let mut is_simulated = simulated_chunks();
         self.merging.run(&mut self.list, |particle| {
             tables.is_liquid(particle.grain.id) && is_simulated(grid, particle.pos)
@@ -75,7 +86,7 @@ impl Particles {
             let all = self.list.drain(..).map(|particle| (particle.pos, particle));
             let strips = strips::run(all, count / PARTICLES_PER_ROW, grid, workers, &|list, cells| {
                 let budget = (CELLS_PER_TICK as u64 * list.len() as u64).div_ceil(count as u64) as usize;
-                fly(list, &mut Landing::default(), budget, cells, currents, tables);
+                fly(list, &mut Landing::default(), budget, cells, currents, tick);
                 // There may be room beyond the strip.
                 list.extract_if(.., |particle| particle.trapped).collect::<Vec<_>>()
             });
@@ -84,7 +95,7 @@ impl Particles {
                 rest.append(&mut strip.outcome);
             }
         }
-        grid.lend(|cells| fly(&mut rest, &mut self.landing, CELLS_PER_TICK, cells, currents, tables));
+        grid.lend(|cells| fly(&mut rest, &mut self.landing, CELLS_PER_TICK, cells, currents, tick));
         // A gas that fades anyway is snuffed out.
         rest.retain(|it| {
             !(it.trapped && tables.is_open(it.grain.id) && tables[it.grain.id].ageing.is_some())
@@ -105,16 +116,16 @@ fn fly(
     budget: usize,
     cells: &mut Lease,
     currents: &Currents,
-    tables: &Tables,
+    tick: Tick,
 ) {
     list.retain_mut(|particle| {
-        let stays = !particle.trapped && particle.fly(cells, currents, tables);
+        let stays = !particle.trapped && particle.fly(cells, currents, tick);
         if !stays {
-            landing.arrive(*particle, cells, tables);
+            landing.arrive(*particle, cells, tick);
         }
         stays
     });
-    landing.finish(budget, cells, tables, list);
+    landing.finish(budget, cells, tick, list);
 }
 
 /// Tells whether a cell is simulated, and is quick for many in one chunk.

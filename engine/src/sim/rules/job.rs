@@ -18,6 +18,15 @@ use crate::{
     },
 };
 
+/// A cell that is to run down a slope, which only particles can see the whole of.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Runoff {
+    /// It has come down on a heap, near open air.
+    Hit(CellPos),
+    /// It is on the face of a cliff, with liquid on this side.
+    Shed(CellPos, i32),
+}
+
 /// What a worker notes in private. It is sorted by position before it takes effect.
 #[derive(Default)]
 pub(crate) struct Records {
@@ -28,6 +37,7 @@ pub(crate) struct Records {
     pub events: Vec<Event>,
     pub blazes: Vec<Blaze>,
     pub terraces: Vec<CellPos>,
+    pub runoff: Vec<Runoff>,
 }
 
 /// The rules' view of one chunk's turn.

@@ -24,7 +24,7 @@ use chemistry::{age, react};
 use custom::Rules;
 use heat::{burn, conduct, convect, phase};
 use job::Job;
-pub(crate) use job::Records;
+pub(crate) use job::{Records, Runoff};
 
 use motion::{avalanche, drift, flow, sink, slide, slump, splash};
 use quirks::Quirks;
@@ -88,8 +88,8 @@ pub(crate) fn run(
     } else if job.has(sets.liquids) {
         dispatch!(level, simd => splash::run(simd, job));
     }
-    if job.has(sets.liquids) {
-        dispatch!(level, simd => splash::off_a_jam(simd, job, churning));
+    if job.has(sets.powders | sets.liquids) {
+        dispatch!(level, simd => splash::streams(simd, job));
     }
     if job.has(sets.powders) {
         dispatch!(level, simd => avalanche::run(simd, job));

@@ -6,8 +6,6 @@ use std::hint::cold_path;
 
 use crate::{
     base::{
-        chance::{Dice, Odds, Purpose},
-        geometry::CellPos,
         lanes::{Lanes, Mask},
         simd::Simd,
     },
@@ -16,7 +14,7 @@ use crate::{
         planes::ID,
     },
     materials::tables::Id,
-    sim::{tick::Tick, tuning::THICK},
+    sim::{repose::Repose, tick::Tick, tuning::THICK},
 };
 
 #[derive(Default)]
@@ -27,8 +25,7 @@ pub(crate) struct Quirks {
     /// A liquid, and its odds of moving in 256ths.
     viscous: Vec<(Id, u8)>,
     thick: Vec<Id>,
-    /// A powder, and the columns where a grain needs a drop of two cells, and of three. They are fixed,
-    /// not rolled each tick, so that a steep pile can sleep.
+    /// A powder, and the columns where a grain needs a drop of two cells, and of three.
     steep: Vec<(Id, [u64; 2])>,
 }
 
@@ -38,11 +35,9 @@ impl Quirks {
         let densest = (hood.present & sets.liquids).iter().last().unwrap_or(0);
         let floaters = (hood.present & sets.floaters).iter().map(|id| (id, tables[id].floats_on));
         let viscous = (hood.present & sets.viscous).iter().map(|id| (id, tables[id].fluidity.in_256ths()));
-        let steep = (hood.present & sets.steep).iter().map(|id| {
-            let (dice, at) = (Dice::new(tick.seed, 0, Purpose::Repose), CellPos::new(hood.origin.x, 0));
-            let extra = tables[id].slope - 256;
-            (id, [extra, extra.saturating_sub(256)].map(|part| dice.lanes(at, Odds::ratio(part, 256))))
-        });
+        let steep = (hood.present & sets.steep)
+            .iter()
+            .map(|id| (id, Repose::of(id, tick.seed, tables).columns(hood.origin.x)));
         self.first_powder = tables.first_powder;
         refill(&mut self.floaters, floaters.filter(|floater| floater.1 <= densest));
         refill(&mut self.viscous, viscous);

@@ -39,6 +39,12 @@ pub(crate) const HOVER_ODDS: u8 = 6;
 pub(crate) const SPLASH_SPEED: u8 = 6;
 /// The odds in 256ths that a drop which lands hard bounces.
 pub(crate) const SPLASH_ODDS: u64 = 64;
+/// A stream of powder rolls off a heap from this far in from its edges, and from this far up.
+pub(crate) const RUNOFF_REACH: i32 = 64;
+/// It ends at so many empty columns.
+pub(crate) const STREAM_GAP: u8 = 4;
+/// It rolls off only if the heap falls away by so many rows in as many cells, so a rain of grains stays cells.
+pub(crate) const RUNOFF_DROP: i32 = 12;
 /// A stream of at least the first speed glances off matter of at most the second, as motion from 0 to 7.
 pub(crate) const STREAM_MOTION: u8 = 6;
 pub(crate) const JAM_MOTION: u8 = 2;
@@ -132,6 +138,11 @@ pub(crate) const PATIENCE: u8 = 8;
 pub(crate) const PROGRESS: u16 = 6;
 /// How many cells cross one terrace between two fluids in a tick.
 pub(crate) const TERRACE_MOVES: i32 = 3;
+/// Under a roof, two liquids lean over in so many sweeps a tick, as far as this many rows from their boundary.
+pub(crate) const WEDGE_SWEEPS: u32 = 32;
+pub(crate) const WEDGE_REACH: i32 = 64;
+/// Not where its steps are longer than this.
+pub(crate) const LONGEST_WEDGE_STEP: i32 = 10;
 
 pub(crate) const SLOWEST_JET: f64 = 0.4;
 /// Liquid that comes up a neck faster than this leaps, unless it has this many cells to get through. It leaps so
@@ -189,9 +200,11 @@ pub(crate) const SKID_SPEED: i16 = 4 * CELL as i16;
 pub(crate) const SKID_SLANT: i16 = 3;
 /// In a lighter liquid, a particle makes up one part in this many of its difference from the current in a tick.
 pub(crate) const WADING: i32 = 8;
-/// How many cells a particle rolls when it lands: in air; and under a liquid, where cells slide slowly, or out of one.
+/// How many rows a particle rolls when it lands: debris in air; and powder, or anything that is wet.
 pub(crate) const TUMBLE: usize = 12;
 pub(crate) const LONG_TUMBLE: usize = 128;
+/// A drop of thick liquid stays on a slope that is gentler than one in so many.
+pub(crate) const THICK_MOUND: i32 = 3;
 
 // Bodies. Lengths are in cells, and speeds in cells a tick.
 

@@ -1,8 +1,8 @@
 //! A cliff gives way in bulk: the grains at rest behind its face shift outwards, and one leaves the face.
 //!
-//! Each takes the place of the next one at rest, past any that are creeping down. The air or liquid at the
-//! face goes in under a load, which then sinks, so the pile always gets lower. It happens only where the
-//! grain above could slide anyway, and so never keeps a pile awake.
+//! Each takes the place of the next one at rest, past any that are creeping down. The air at the face goes in
+//! under a load, which then sinks, so the pile always gets lower. It happens only where the grain above could
+//! slide anyway, and so never keeps a pile awake. A cliff under liquid is left to `slump`.
 //! Reach: 15 cells sideways, one up, two down.
 
 use crate::{
@@ -34,7 +34,7 @@ pub fn run<S: Simd>(simd: S, job: &mut Job) {
         for dx in if roll.count_ones() & 1 == 0 { [-1, 1] } else { [1, -1] } {
             let (beside, over) =
                 (job.hood.row(simd, ID, at.offset(dx, 0)), job.hood.row(simd, ID, above.offset(dx, 0)));
-            let open = job.quirks.displaces(load, beside) & job.quirks.displaces(load, over);
+            let open = beside.under(tables.first_liquid) & over.under(tables.first_liquid);
             let faces = (loaded & open).bits() & if dx < 0 { right } else { left };
             if faces != 0 {
                 for x in bits(faces & !job.quirks.holds(simd, job.hood, load, above.offset(dx, 0)).bits()) {
@@ -64,7 +64,7 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
         .count();
     let mut gap = face.offset(dx, 0);
     let fluid = job.hood.get(gap);
-    if length < SHORTEST_AVALANCHE || fluid.id >= tables.first_powder || fluid.state.has_moved() {
+    if length < SHORTEST_AVALANCHE || fluid.id >= tables.first_liquid || fluid.state.has_moved() {
         return;
     }
     for at in (0..length).map(behind) {

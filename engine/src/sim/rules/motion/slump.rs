@@ -2,7 +2,8 @@
 //!
 //! Neither the flow of bodies nor sliding reaches such a heap, so it would grow into a tower. As in an avalanche,
 //! a row shifts outwards and the fluid at its face goes in under the load. This runs only where something has
-//! just sunk, and so keeps nothing awake. Reach: 15 cells sideways, two up.
+//! just sunk, and so keeps nothing awake. A face of powder in runny liquid is shed instead, since liquid that went in
+//! would turn the whole heap to slurry. Reach: 15 cells sideways, two up, one down.
 
 use crate::{
     base::{
@@ -11,7 +12,11 @@ use crate::{
         simd::Simd,
     },
     grid::{dirty::MARGIN, grain::Grain, neighbourhood::At, planes::ID},
-    sim::{rules::job::Job, tuning::SLUMP_STRIDE},
+    materials::tables::Id,
+    sim::{
+        rules::job::{Job, Runoff},
+        tuning::{SLUMP_STRIDE, THICK},
+    },
 };
 
 /// Faces are looked for in one row of so many, and in the others only if that has any.
@@ -54,6 +59,12 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
     let tables = job.tables;
     let behind = |count: usize| face.offset(-dx * count as i32, 0);
     let fluid = job.hood.id(face.offset(dx, 0));
+    if tables.is_powder(job.hood.id(face))
+        && tables.is_liquid(fluid)
+        && tables[fluid].fluidity.in_256ths() >= THICK
+    {
+        return shed(job, face, dx, fluid);
+    }
     let packed =
         |grain: Grain| tables.is_loose(grain.id) && !grain.is_falling() && tables.displaces(grain.id, fluid);
     let longest = MARGIN - (roll & 7) as usize;
@@ -84,5 +95,15 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
         if gap != face.offset(dx * stride, 0) {
             job.hood.set(gap, outside.moved(tables));
         }
+    }
+}
+
+/// Notes a grain that leans on a heap and could go down beside it, for `particles::runoff`.
+fn shed(job: &mut Job, face: At, dx: i32, liquid: Id) {
+    let is_backed = (2..=4).all(|count| job.tables.is_powder(job.hood.id(face.offset(-dx * count, 0))));
+    if is_backed && job.hood.id(face.offset(dx, 1)) == liquid {
+        // So that it does not slide first.
+        job.hood.set(face, job.hood.get(face).moved(job.tables));
+        job.records.runoff.push(Runoff::Shed(job.hood.position(face), dx));
     }
 }

@@ -1,4 +1,4 @@
-//! Falling cells that become particles: a drop that bounces, and a stream that meets gas or a jam.
+//! Falling cells that become particles: a drop that bounces, and a stream that meets gas, a jam or a heap.
 //!
 //! Reach: 15 cells sideways, two up, three down.
 
@@ -13,7 +13,7 @@ use crate::{
     grid::{grain::Grain, neighbourhood::At, planes::ID, state::TOP_MOTION},
     sim::{
         particle::Particle,
-        rules::job::Job,
+        rules::job::{Job, Runoff},
         tuning::{
             CELL, JAM_MOTION, SPLASH_LIFT, SPLASH_ODDS, SPLASH_SPEED, SPLASH_SPREAD, STREAM_EDGE,
             STREAM_MOTION,
@@ -90,6 +90,33 @@ fn airy_rows<S: Simd>(simd: S, job: &Job) -> u64 {
     airy
 }
 
+/// Turns aside the streams that have hit something.
+#[inline(always)]
+pub fn streams<S: Simd>(simd: S, job: &mut Job) {
+    let airy = airy_rows(simd, job);
+    if job.has(job.tables.sets.liquids) {
+        off_a_jam(simd, job, airy);
+    }
+    onto_a_heap(simd, job, airy);
+}
+
+/// Notes where powder or thick liquid has come down on loose matter, for `particles::runoff`.
+#[inline(always)]
+fn onto_a_heap<S: Simd>(simd: S, job: &mut Job, airy: u64) {
+    let [_, liquids, powders, solids] = job.tables.kinds();
+    for y in upwards(job.resting & airy) {
+        let (at, above) = (At::new(0, y), At::new(0, y - 1));
+        let ids = job.hood.row(simd, ID, above);
+        let hits = (ids.within(powders, solids) | job.quirks.thick(simd, ids))
+            & job.hood.states(simd, above).has_fallen_at(1)
+            & job.hood.row(simd, ID, at).within(liquids, solids)
+            & job.hood.states(simd, at).is_still();
+        job.records
+            .runoff
+            .extend(bits(hits.bits()).map(|x| Runoff::Hit(job.hood.position(above.offset(x as i32, 0)))));
+    }
+}
+
 fn launch(job: &mut Job, at: At, velocity: [i32; 2]) {
     job.records.launched.push(Particle::new(job.hood.position(at), velocity, job.hood.get(at)));
     job.hood.set(at, Grain::air(job.tables));
@@ -118,17 +145,15 @@ pub fn through_gas<S: Simd>(simd: S, job: &mut Job) {
     }
 }
 
-/// A stream that runs into matter which is only sinking glances off it, or it would pile up into a tower.
-/// Powder does so only where things are `churning`: a dry heap has avalanches.
+/// Liquid that runs into matter which is only sinking glances off it, or it would pile up into a tower.
 #[inline(always)]
-pub fn off_a_jam<S: Simd>(simd: S, job: &mut Job, churning: bool) {
-    let end = if churning { job.tables.first_solid } else { job.tables.first_powder };
+fn off_a_jam<S: Simd>(simd: S, job: &mut Job, airy: u64) {
     let dice = job.tick.dice(Purpose::Splash).fork(1);
     // The lanes that were turned aside in each of the last rows, since cells arrive on top of each other.
     let mut turned = [0u64; 3];
-    for y in upwards(airy_rows(simd, job)) {
+    for y in upwards(airy) {
         let at = At::new(0, y);
-        let loose = job.hood.row(simd, ID, at).within(job.tables.first_liquid, end);
+        let loose = job.hood.row(simd, ID, at).within(job.tables.first_liquid, job.tables.first_powder);
         let fast = (loose & job.hood.states(simd, at).has_fallen_at(STREAM_MOTION)).bits();
         let hits =
             if fast == 0 { 0 } else { fast & (jammed(simd, job, y) | turned[0] & !(turned[1] & turned[2])) };
