@@ -3,6 +3,7 @@
 use crate::{
     base::{
         chance::{Dice, Purpose},
+        geometry::CellPos,
         simd::Level,
     },
     materials::tables::Tables,
@@ -22,5 +23,10 @@ impl Tick<'_> {
     #[inline(always)]
     pub fn dice(&self, purpose: Purpose) -> Dice {
         Dice::new(self.seed, self.number, purpose)
+    }
+
+    /// Whether work that favours the side it starts from starts from the left in this tick.
+    pub fn starts_left(&self) -> bool {
+        self.dice(Purpose::Flow).fork(1).roll(CellPos::default()) & 1 == 0
     }
 }

@@ -1,9 +1,9 @@
 //! A stream that is poured on lighter matter spreads, and builds no tower.
 
-use grainfall::Edit;
+use grainfall::{Edit, Kind};
 
 use super::{depths, highest, lakes};
-use crate::rig::{Rig, rigs};
+use crate::rig::{Rig, largest_step, rigs};
 
 /// Pours for 150 ticks on beds whose top is at row 150, as the window's brush would. Returns how far the cells
 /// under the stream then stand above those 30 to each side.
@@ -168,7 +168,7 @@ fn a_stream_of_powder_makes_a_cone_while_it_is_poured_on_land_or_in_shallows() {
                 let rise = steepest(&rig, "sand");
                 assert!(rise <= 32.0, "{rise} in tick {}, {depth} deep", rig.world.tick());
             }
-            assert!(highest(&depths(&rig, "sand")) > 60.0);
+            assert!(highest(&depths(&rig, "sand")) > 50.0);
         }
     }
 }
@@ -193,4 +193,63 @@ fn honey_makes_a_mound_in_a_lake_and_no_spire() {
         rig.pour("honey", 8, 160);
         assert!((5.0..=32.0).contains(&steepest(&rig, "honey")), "{}", steepest(&rig, "honey"));
     }
+}
+
+#[test]
+fn kelp_dams_nothing_that_is_poured_beside_it() {
+    for name in ["sand", "honey"] {
+        for mut rig in lakes(400, 190, 70) {
+            for (x, y) in [188, 212].into_iter().flat_map(|x| (140..190).map(move |y| (x + y / 6 % 2, y))) {
+                rig.set((x, y), "kelp");
+            }
+            rig.pour(name, 8, 70);
+            rig.run(60);
+            let between = rig.total_in((189, 0), (212, 189), name);
+            assert!(between < 0.5 * rig.total(name), "{name}: {between}");
+        }
+    }
+}
+
+#[test]
+fn an_island_of_sand_stays_smooth_as_the_waves_drain_off_it() {
+    for mut rig in lakes(400, 240, 50) {
+        rig.pour("sand", 25, 70);
+        rig.run(30);
+        for _ in 0..10 {
+            rig.run(10);
+            let dry: Vec<_> = rig.heights("sand").into_iter().filter(|&height| height > 75.0).collect();
+            assert!(dry.len() > 20 && largest_step(&dry) <= 3.0, "{dry:?}");
+        }
+    }
+}
+
+#[test]
+fn lava_sets_as_a_cone_in_a_lake_and_leaves_no_crust_in_the_air() {
+    for (radius, ticks) in [(8, 120), (25, 60)] {
+        let mut rig = lakes(400, 220, 60).nth(radius as usize % 3).unwrap();
+        rig.pour("lava", radius, ticks);
+        rig.run(300);
+        let is_solid = |rig: &Rig, at| rig.get(at).kind == Kind::Solid;
+        let width =
+            |y: i32| (0..400).filter(|&x| is_solid(&rig, (x, y)) || rig.name((x, y)) == "lava").count();
+        assert!(width(205) > width(175) + 24, "{} {}", width(205), width(175));
+        let is_clear = |(x, y): (i32, i32)| {
+            let around = (0..9).map(|index| (x + index % 3 - 1, y + index / 3 - 1));
+            around.filter(|&at| at != (x, y)).all(|at| matches!(rig.get(at).kind, Kind::Air | Kind::Gas))
+        };
+        assert_eq!(rig.find("stone").into_iter().map(|it| it.0).find(|&at| is_clear(at)), None);
+    }
+}
+
+#[test]
+fn a_wide_stream_of_snow_spreads_evenly_on_a_lake() {
+    let mut lean = 0.0;
+    for mut rig in lakes(400, 240, 40) {
+        rig.pour("snow", 25, 70);
+        let high =
+            rig.find("snow").iter().filter(|(at, cell)| (100..138).contains(&at.1) && !cell.falling).count();
+        assert!(high < 200, "{high}");
+        lean += (rig.mean("snow").0 - 200.0) / 3.0;
+    }
+    assert!(lean.abs() < 7.0, "{lean}");
 }

@@ -57,7 +57,10 @@ pub(super) fn look_again(surveys: &Surveys, tick: Tick, grid: &mut Grid) {
 
 pub(super) fn spread(loads: &[Load], tick: Tick, grid: &mut Grid) {
     let (tables, dice) = (tick.tables, tick.dice(Purpose::Current).fork(4));
-    for load in loads.iter().filter(|load| load.place == Place::Afloat && load.run.top - load.waterline > 1) {
+    let starts_left = tick.starts_left();
+    let in_turn =
+        (0..loads.len()).map(|index| &loads[if starts_left { index } else { loads.len() - 1 - index }]);
+    for load in in_turn.filter(|load| load.place == Place::Afloat && load.run.top - load.waterline > 1) {
         let crown = crown(load, grid, tables);
         let (top, height) = (cell(load.x, crown - 1), crown - load.waterline);
         let is_pelted = (0..=3)

@@ -57,6 +57,9 @@ impl Particles {
         self.runoff.extend(workers.records().flat_map(|records| records.runoff.drain(..)));
         if !self.runoff.is_empty() {
             self.runoff.sort_unstable();
+            if !tick.starts_left() {
+                self.runoff.reverse();
+            }
             grid.lend(|cells| {
                 self.runoff.drain(..).for_each(|note| runoff::run(note, tick, cells, &mut launched))
             });

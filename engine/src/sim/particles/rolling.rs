@@ -8,7 +8,7 @@ use crate::{
     sim::{
         repose::Repose,
         tick::Tick,
-        tuning::{CELL, LONG_TUMBLE, STREAM_EDGE, THICK, THICK_MOUND, TUMBLE},
+        tuning::{CELL, LONG_TUMBLE, RAFT_SLOPE, STREAM_EDGE, THICK, THICK_MOUND, TUMBLE},
     },
 };
 
@@ -21,7 +21,7 @@ pub(super) struct Roll {
     pub rows: usize,
     /// The most of those in a row that it drops straight down.
     pub sheer: usize,
-    /// The most cells across for each one down.
+    /// The most cells across for each one down. Only at 1 does a steep powder keep its repose.
     pub level: i32,
     /// It drops straight down only along the side of something.
     pub clings: bool,
@@ -66,7 +66,8 @@ impl Particle {
     /// that is on the move is in its place, that stops instead. Returns whether it goes on, as over a cliff.
     fn roll_as_grain(&mut self, submerged: bool, rightwards: bool, grid: &mut Lease, tick: Tick) -> bool {
         let (own, tables) = (self.grain.id, tick.tables);
-        let roll = Roll { sheer: if submerged { LONG_TUMBLE } else { TUMBLE }, ..Roll::LONG };
+        let level = if is_on_a_raft(self.pos, own, grid, tables) { RAFT_SLOPE } else { 1 };
+        let roll = Roll { sheer: if submerged { LONG_TUMBLE } else { TUMBLE }, level, ..Roll::LONG };
         for _ in 0..LONG_TUMBLE {
             let gives_way = |pos| {
                 is_no_footing(pos, own, grid, tables) || submerged && is_sinking(pos, own, grid, tables)
@@ -105,7 +106,9 @@ impl Particle {
                 let end = (1..=if side == 0 { 1 } else { roll.level })
                     .map(|step| side * step)
                     .find(|&dx| !open(dx, 0) || open(dx, 1));
-                end.filter(|&dx| open(dx, 0) && (dx == 0 || !repose.holds(from.x, |dy| !open(dx, dy))))
+                end.filter(|&dx| {
+                    open(dx, 0) && (dx == 0 || roll.level > 1 || !repose.holds(from.x, |dy| !open(dx, dy)))
+                })
             };
             let Some(dx) = [0, first, -first].into_iter().find_map(&mut drop) else { return false };
             sheer = if dx == 0 { sheer + 1 } else { 0 };
@@ -124,6 +127,14 @@ pub(super) fn sinks_in(own: Id, liquid: Id, tables: &Tables) -> bool {
 
 pub(super) fn wades_in(own: Id, liquid: Id, tables: &Tables) -> bool {
     sinks_in(own, liquid, tables) && tables[liquid].fluidity.in_256ths() >= THICK / 2
+}
+
+fn is_on_a_raft(pos: CellPos, own: Id, grid: &mut Lease, tables: &Tables) -> bool {
+    let mut under = (1..LONG_TUMBLE as i32).map(|down| grid.plain(pos.offset(0, down)).id);
+    tables.sets.floaters.contains(own)
+        && under
+            .find(|&id| !(tables.is_powder(id) || tables.is_open(id)))
+            .is_some_and(|id| tables.is_liquid(id) && id >= tables[own].floats_on)
 }
 
 /// Whether a grain of `own` rolls through `pos`, as it does through others that are on the move.

@@ -72,7 +72,7 @@ fn launch_stream(hit: CellPos, tick: Tick, grid: &mut Lease, launched: &mut Vec<
         launched.len() > before
     };
     launch(hit, grid);
-    for side in [-1, 1] {
+    for side in if tick.starts_left() { [-1, 1] } else { [1, -1] } {
         let (mut last, mut empty) = (hit, 0);
         while empty < STREAM_GAP
             && (last.x - hit.x).abs() < RUNOFF_REACH

@@ -5,16 +5,14 @@ use crate::{
     base::{chance::Purpose, geometry::CellPos, lanes::Mask, simd::Simd},
     grid::{
         Entry,
-        grain::Grain,
         neighbourhood::{At, Neighbourhood},
         planes::{HEAT, ID},
     },
-    materials::tables::{Heat, Id, IdSet, Tables},
+    materials::tables::{Heat, IdSet, Tables},
     sim::{
         event::{Blaze, Event},
         particle::Particle,
         tick::Tick,
-        tuning::CELL,
     },
 };
 
@@ -58,24 +56,6 @@ impl Job<'_> {
     #[inline(always)]
     pub fn has(&self, set: IdSet) -> bool {
         (self.hood.present & set).any()
-    }
-
-    /// Puts what a cell has turned into in its place. Loose matter that sets on its way down falls on as a
-    /// particle, or it would hang there.
-    pub fn transform(&mut self, at: At, grain: Grain) {
-        let (tables, Grain { id: old, state, .. }) = (self.tables, self.hood.get(at));
-        let under = (1..=2).map(|down| self.hood.id(at.offset(0, down)));
-        let sinks = |id: Id| id < old.min(tables.first_powder) && id < tables[old].floats_on;
-        let is_sinking = state.has_moved()
-            && sinks(self.hood.id(at.offset(0, -1)))
-            && !tables.is_open(self.hood.id(at.offset(0, -1)));
-        let falls = tables.is_solid(grain.id)
-            && tables.is_loose(old)
-            && (is_sinking || under.take_while(|&id| !tables.is_solid(id)).any(sinks));
-        if falls {
-            self.records.launched.push(Particle::new(self.hood.position(at), [0, CELL], grain));
-        }
-        self.hood.set(at, if falls { Grain::air(tables) } else { grain });
     }
 
     /// One roll for the whole job.

@@ -10,6 +10,7 @@ mod job;
 
 pub(crate) mod motion;
 pub(crate) mod quirks;
+mod setting;
 mod source;
 
 use std::sync::atomic::Ordering::Relaxed;

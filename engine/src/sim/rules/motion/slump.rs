@@ -21,6 +21,8 @@ use crate::{
 
 /// Faces are looked for in one row of so many, and in the others only if that has any.
 const BAND: usize = 16;
+/// Powder is slurry if one cell in so many is liquid.
+const SOAKED: usize = 6;
 
 #[inline(always)]
 pub fn run<S: Simd>(simd: S, job: &mut Job) {
@@ -75,7 +77,12 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
     // One liquid alone is left to make waves, unless it stands as a wall with no other beside it.
     let is_slurry = ids().any(|id| id != job.hood.id(face)) || is_loaded(&0) && !tables.is_liquid(fluid);
     let runniest = ids().filter(|&id| tables.is_liquid(id)).map(|id| tables[id].fluidity).max();
-    if !is_slurry || !runniest.is_some_and(|odds| odds.min(tables[fluid].fluidity).hit(roll >> 8)) {
+    // A heap that is only wet on its face is none.
+    let is_soaked = !ids().any(|id| tables.is_powder(id))
+        || ids().skip(2).filter(|&id| tables.is_liquid(id)).count() * SOAKED > last;
+    if !(is_slurry && is_soaked)
+        || !runniest.is_some_and(|odds| odds.min(tables[fluid].fluidity).hit(roll >> 8))
+    {
         return;
     }
     for stride in (1..=SLUMP_STRIDE).rev() {
