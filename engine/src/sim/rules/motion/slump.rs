@@ -80,9 +80,8 @@ fn push_out(job: &mut Job, face: At, dx: i32, roll: u64) {
     // A heap that is only wet on its face is none.
     let is_soaked = !ids().any(|id| tables.is_powder(id))
         || ids().skip(2).filter(|&id| tables.is_liquid(id)).count() * SOAKED > last;
-    if !(is_slurry && is_soaked)
-        || !runniest.is_some_and(|odds| odds.min(tables[fluid].fluidity).hit(roll >> 8))
-    {
+    let gives_way = runniest.is_some_and(|odds| odds.min(tables[fluid].fluidity).hit(roll >> 8));
+    if !(is_slurry && is_soaked && gives_way) {
         return;
     }
     for stride in (1..=SLUMP_STRIDE).rev() {
