@@ -41,10 +41,8 @@ pub(super) struct Wedges {
 impl Wedges {
     /// `pos` is a cell of either liquid at their boundary.
     pub fn lean(&mut self, tick: Tick, grid: &mut Grid, liquids: [Id; 2], pos: CellPos) {
-        if !tick.tables.is_liquid(liquids[0]) || !is_roofed(tick, grid, pos) {
-            return;
-        }
-        if self.done.iter().any(|span| span.x == pos.x && span.rows.contains(&pos.y)) {
+        let is_done = || self.done.iter().any(|span| span.x == pos.x && span.rows.contains(&pos.y));
+        if !tick.tables.is_liquid(liquids[0]) || is_done() || !is_roofed(tick, grid, pos) {
             return;
         }
         let Some(first) = Span::at(pos, liquids, tick, grid) else { return };

@@ -122,7 +122,7 @@ impl Particle {
 }
 
 pub(super) fn sinks_in(own: Id, liquid: Id, tables: &Tables) -> bool {
-    tables.is_liquid(liquid) && liquid < own && liquid < tables[own].floats_on
+    tables.is_liquid(liquid) && tables.displaces(own, liquid)
 }
 
 pub(super) fn wades_in(own: Id, liquid: Id, tables: &Tables) -> bool {

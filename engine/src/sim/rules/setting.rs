@@ -31,7 +31,7 @@ impl Job<'_> {
     fn way_down(&self, at: At) -> Option<i32> {
         let (tables, Grain { id: old, state, .. }) = (self.tables, self.hood.get(at));
         let id = |dx: i32, dy: i32| self.hood.id(at.offset(dx, dy));
-        let sinks = |id: Id| id < old.min(tables.first_powder) && id < tables[old].floats_on;
+        let sinks = |id: Id| id < tables.first_powder && tables.displaces(old, id);
         let is_sinking = state.has_moved() && sinks(id(0, -1)) && !tables.is_open(id(0, -1));
         if is_sinking || [id(0, 1), id(0, 2)].into_iter().take_while(|&id| !tables.is_solid(id)).any(sinks) {
             return Some(0);

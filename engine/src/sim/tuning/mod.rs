@@ -39,7 +39,7 @@ pub(crate) const HOVER_ODDS: u8 = 6;
 pub(crate) const SPLASH_SPEED: u8 = 6;
 /// The odds in 256ths that a drop which lands hard bounces.
 pub(crate) const SPLASH_ODDS: u64 = 64;
-/// A stream of powder rolls off a heap from this far in from its edges, and from this far up.
+/// A stream rolls off a heap from this far in from its edges, and from this far up.
 pub(crate) const RUNOFF_REACH: i32 = 64;
 /// It ends at so many empty columns.
 pub(crate) const STREAM_GAP: u8 = 4;
